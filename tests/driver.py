@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox,
 
 from virgule.learning.queue import connect
 from virgule.ui import opening
+from virgule.ui.features.learning import Learning
 
 PATIENCE_MS = 120_000
 
@@ -117,7 +118,9 @@ class Driver:
         QTest.mouseClick(button, Qt.MouseButton.LeftButton)
 
     def corrections(self, count, columns="outcome, before, after"):
-        self.window.queue._thread.submit(int).result()  # Waits for the writes before it.
-        assert self.window.queue.size == count
+        self.window.feature(Learning).queue._thread.submit(
+            int
+        ).result()  # Waits for the writes before it.
+        assert self.window.feature(Learning).queue.size == count
         with closing(connect()) as database:
             return database.execute(f"SELECT {columns} FROM corrections ORDER BY id").fetchall()

@@ -81,7 +81,8 @@ def restore(
 ) -> str | Transcript:
     """Return a new string or transcript with marks and capitals restored, and nothing else."""
     from virgule.formats.text import read_text, write_as_read
-    from virgule.restore.language import NoPackError, choose_pack
+    from virgule.learning.personal import personalised
+    from virgule.restore.choosing import NoPackError, choose_packs
     from virgule.restore.restoring import accept_all, reviewed
 
     if not isinstance(text, str | Transcript):
@@ -90,11 +91,13 @@ def restore(
         raise ValueError("min_confidence is a probability, from 0 to 1")
     transcript = read_text(text) if isinstance(text, str) else text
     try:
-        pack = choose_pack(transcript.words, language, Path(model) if model else None)
+        choice = choose_packs(transcript, language, Path(model) if model else None, personalised)
     except NoPackError as error:
         warnings.warn(str(error), stacklevel=2)
         return text if isinstance(text, str) else text.copy()
-    restored = accept_all(reviewed(transcript, pack, timing), min_confidence)
+    for code in choice.unserved:
+        warnings.warn(f"in some paragraphs, {NoPackError(code)}", stacklevel=2)
+    restored = accept_all(reviewed(transcript, choice, timing), min_confidence)
     if isinstance(text, Transcript):
         return restored
     assert restored.source

@@ -16,9 +16,14 @@ def bundled(name: str) -> Path:
     return package / name if (package / name).is_dir() else package.parents[1] / name
 
 
+def user_home() -> Path:
+    """Return the user's data folder, for reading. It may not exist."""
+    return Path(os.environ.get("VIRGULE_HOME") or user_data_path("Virgule", appauthor=False))
+
+
 def user_folder(name: str = "") -> Path:
-    """Return the user's data folder, or one inside it. Only the user can read it."""
-    home = Path(os.environ.get("VIRGULE_HOME") or user_data_path("Virgule", appauthor=False))
+    """Make and return the user's data folder, or one inside it. Only the user can read it."""
+    home = user_home()
     for folder in (home, home / name):
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     return home / name

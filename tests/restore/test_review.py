@@ -29,7 +29,9 @@ def choose(review, word, chosen):
         for p in review.suggestions()
         if words[p.position].text == word and isinstance(p.suggestion.value, Mark)
     )
-    History(review.transcript).apply(decide(words, [Decision(*placed, chosen)], Origin.DECISION))
+    History(review.transcript).apply(
+        decide(review.transcript, [Decision(*placed, chosen)], Origin.DECISION)
+    )
 
 
 def pending(review):
@@ -107,7 +109,7 @@ def test_accepting_some_does_not_silence_the_rest(pack):
     everything = list(review.suggestions())
     marks = [each for each in everything if isinstance(each.suggestion.value, Mark)]
     taken = [each for each in marks if each.suggestion.confidence > 0.6]
-    History(review.transcript).apply(decide(review.transcript.words, accepted(taken), Origin.BULK))
+    History(review.transcript).apply(decide(review.transcript, accepted(taken), Origin.BULK))
     left = [at for at, each in review.suggestions() if isinstance(each.value, Mark)]
     assert left == [each.position for each in marks if each not in taken] != []
 

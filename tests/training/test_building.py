@@ -123,7 +123,7 @@ def test_the_pack_has_learned_its_corpus_and_credits_it(trained):
 
 def test_the_pack_has_learned_what_a_pause_means(trained):
     words = read(timed("it was cold") + timed("but we stayed", start=2000)).words
-    added = timing_features(Stretch(words, 0, range(6), True)) @ Pack.open(trained).head.timing
+    added = timing_features(Stretch(words, 0, range(6))) @ Pack.open(trained).head.timing
     stop_over_comma = added[:, Mark.STOP] - added[:, Mark.COMMA]
     assert stop_over_comma[2] > stop_over_comma[1] + 1
 
@@ -133,7 +133,7 @@ def test_the_int8_graph_computes_what_torch_does(folder, tmp_path):
     from virgule.training.network import pretrained_network
 
     recipe = read_recipe(folder / "tiny.toml")
-    network, tokenizer = pretrained_network(recipe)
+    network, tokenizer = pretrained_network(recipe, {})
     with torch.no_grad():
         for weights in network.encoder.body.encoder.parameters():
             weights.add_(torch.randn_like(weights) * 0.2)

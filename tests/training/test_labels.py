@@ -6,11 +6,14 @@ from virgule.training.labels import UNKNOWN, label_text
 from virgule.training.lexicon import collect_lexicon
 from virgule.training.recipe import read_recipe
 from virgule.transcript.casing import Case
+from virgule.transcript.conventions import conventions_of
 from virgule.transcript.marks import Mark
+
+ENGLISH = conventions_of("en")
 
 
 def test_house_styles_are_evened_out():
-    labels = label_text("so... we -- we left... Then Mr. Low came\nyes.")
+    labels = label_text("so... we -- we left... Then Mr. Low came\nyes.", ENGLISH)
     assert [(word.key, word.mark) for word in labels if word.mark] == [
         ("so", Mark.COMMA),
         ("we", Mark.DASH),
@@ -21,7 +24,7 @@ def test_house_styles_are_evened_out():
 
 
 def test_a_capital_that_only_opens_a_sentence_is_no_label():
-    cases = [word.case for word in label_text("Then Ann left. I saw NASA. iPhones too")]
+    cases = [word.case for word in label_text("Then Ann left. I saw NASA. iPhones too", ENGLISH)]
     initial, lower = Case.INITIAL, Case.LOWER
     assert cases == [UNKNOWN, initial, lower, initial, lower, Case.UPPER, Case.MIXED, lower]
 

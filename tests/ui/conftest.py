@@ -6,13 +6,12 @@ from PySide6.QtWidgets import QApplication
 from driver import Driver
 from virgule.ui.window import MainWindow
 
-_OUR_THREADS = ("tagger", "player", "decoder", "autosave", "corrections")
-
 
 @pytest.fixture
 def app(qtbot, tmp_path):
     """A user at the real window. The test fails if it leaves a thread or a dialog behind."""
     QApplication.setStyle("Fusion")
+    threads = set(threading.enumerate())
     window = MainWindow()
     with qtbot.waitActive(window):
         window.show()
@@ -24,4 +23,6 @@ def app(qtbot, tmp_path):
     window.close()
     window.deleteLater()
     driver.stop()
-    qtbot.waitUntil(lambda: not any(t.name.startswith(_OUR_THREADS) for t in threading.enumerate()))
+    qtbot.waitUntil(
+        lambda: all(t in threads or t.name.startswith("Dummy") for t in threading.enumerate())
+    )

@@ -229,10 +229,11 @@ def test_the_visible_text_is_tagged_first_and_closing_cancels_the_rest(app):
 
 
 def test_another_language_gets_no_suggestions_unless_the_user_insists(app):
-    app.open("ayer fuimos al mercado y compramos pan queso y fruta para la cena de esta noche " * 2)
-    assert "looks like Spanish" in app.workspace.notices.texts["tagger"]
+    app.open("ieri siamo andati al mercato e abbiamo comprato pane e formaggio per la cena " * 2)
+    assert "looks like Italian" in app.workspace.notices.texts["tagger"]
     assert app.editor.chips == []
-    app.push("It Is English")
+    app.will_answer(lambda dialog: (dialog.setTextValue("English"), dialog.accept()))
+    app.push("Choose Language…")
     app.settle()
     assert app.editor.chips
 

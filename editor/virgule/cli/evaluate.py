@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from virgule.cli.console import emit
-from virgule.cli.transform import Language, Model, NoTiming
+from virgule.cli.options import Language, Model, NoTiming
 from virgule.formats.reading import read_file
 from virgule.storage import write_atomically
 

@@ -2,13 +2,15 @@
 
 import sys
 from collections.abc import Callable
+from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 import virgule
-from virgule.cli import corrections, evaluate, train, transform
+from virgule.cli import convert, corrections, evaluate, options, restore, train
 from virgule.cli.console import say
 from virgule.errors import VirguleError
 
@@ -43,7 +45,7 @@ def edit(
     file: Annotated[Path | None, typer.Argument(help="A transcript or a project.")] = None,
     audio: Annotated[Path | None, typer.Argument(help="By default, the same name.")] = None,
     demo: Annotated[bool, typer.Option("--demo", help="Open a sample interview.")] = False,
-    encoding: transform.Encoding = None,
+    encoding: options.Encoding = None,
 ) -> None:
     """Open the editor. The word `edit` may be left out."""
     paths = [path for path in (file, audio) if path]
@@ -58,21 +60,30 @@ def edit(
 
 
 _COMMANDS: dict[str, Callable[..., None]] = {
-    "restore": transform.restore,
-    "convert": transform.convert,
+    "restore": restore.restore,
+    "convert": convert.convert,
     "eval": evaluate.evaluate,
     "train": train.train,
 }
+_GROUPS = {"corrections": corrections.app}
+for _name in ("learn", "models", "align", "speakers"):
+    if find_spec(f"virgule.cli.{_name}"):
+        _module = import_module(f"virgule.cli.{_name}")
+        if hasattr(_module, "app"):
+            _GROUPS[_name] = _module.app
+        else:
+            _COMMANDS[_name] = getattr(_module, _name)
 for _name, _command in _COMMANDS.items():
     app.command(_name)(_command)
-app.add_typer(corrections.app, name="corrections")
+for _name, _group in _GROUPS.items():
+    app.add_typer(_group, name=_name)
 
 
 def main() -> None:
     arguments = sys.argv[1:]
     if not arguments or arguments[0] not in (
         *_COMMANDS,
-        "corrections",
+        *_GROUPS,
         "edit",
         "-h",
         "--help",

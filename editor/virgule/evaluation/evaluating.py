@@ -8,7 +8,7 @@ from virgule.errors import VirguleError
 from virgule.evaluation.comparing import Conditions, Pair, compare, restored
 from virgule.evaluation.metrics import Metrics, measure
 from virgule.evaluation.references import read_references
-from virgule.restore.language import choose_pack
+from virgule.restore.choosing import choose_packs
 from virgule.transcript.transcript import Transcript
 
 
@@ -30,7 +30,7 @@ def evaluate(
     pairs: dict[str, list[Pair]] = defaultdict(list)
     for reference, systems in read_references(path):
         try:
-            pack = choose_pack(reference.words, language, model)
+            pack = choose_packs(reference, language, model).pack
         except VirguleError as error:
             raise VirguleError(f"{path}: {error}") from error
         pairs[path.name] += compare(reference, restored(reference, pack, conditions))

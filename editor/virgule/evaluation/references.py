@@ -54,7 +54,10 @@ def corpus_transcript(document: dict[str, Any]) -> Transcript:
     for turn in document.get("turns", ()):
         builder.add_text(turn["text"], speaker=turn.get("speaker"))
         builder.end_paragraph()
+    # In WikiPunct a final hyphen is the dash. Elsewhere it is a word cut off.
+    dashed = document.get("id", "").startswith(("wikinews", "wikitalks"))
     for text, start, end, speaker in document.get("words", ()):
+        text = text[:-1] + "—" if dashed and text.endswith("-") else text
         name = None if speaker is None else str(speaker)
         builder.add_text(text, milliseconds(start), milliseconds(end), name)
     return builder.build(estimate=False)

@@ -14,7 +14,7 @@ from virgule.transcript.source import Source, Span
 from virgule.transcript.transcript import Tagging, Transcript
 from virgule.transcript.word import Cue, Style, Word
 
-VERSION = 1
+VERSION = 2
 _APPLICATION_ID = b"Vrgl"
 _WORD_COLUMNS = ", ".join(f'"{name}"' for name in Word._fields)
 _SCHEMA = f"""
@@ -24,7 +24,8 @@ CREATE TABLE words (
     id INTEGER NOT NULL, text TEXT NOT NULL, space TEXT NOT NULL, start INTEGER, "end" INTEGER,
     estimated INTEGER, speaker TEXT, confidence REAL, cue INTEGER, style INTEGER, file_space TEXT,
     flowed INTEGER, mark_settled INTEGER, case_settled INTEGER,
-    mark_confidence REAL, case_confidence REAL
+    mark_confidence REAL, case_confidence REAL, wording_settled INTEGER, language TEXT,
+    highlighted INTEGER, note TEXT, off_record INTEGER, unheard INTEGER
 );
 CREATE TABLE cues (start INTEGER NOT NULL, "end" INTEGER NOT NULL, joined INTEGER NOT NULL);
 CREATE TABLE spans (start INTEGER, "end" INTEGER, cue INTEGER, names_speaker INTEGER);
@@ -33,13 +34,15 @@ CREATE TABLE facts (name TEXT PRIMARY KEY, value);
 
 
 def words_from_rows(rows: Iterable[Sequence[Any]]) -> list[Word]:
+    """A later version only adds columns, so an earlier one's rows take their defaults."""
     styles = [Style(bits) for bits in range(8)]
-    return [
-        Word._make(
-            (*r[:5], bool(r[5]), *r[6:9], styles[r[9]], r[10], *map(bool, r[11:14]), *r[14:])
-        )
-        for r in rows
-    ]
+    columns: list[Iterable[Any]] = list(zip(*rows, strict=True))
+    for number, name in enumerate(Word._fields[: len(columns)]):
+        if Word.__annotations__[name] is bool:
+            columns[number] = map(bool, columns[number])
+        elif name == "style":
+            columns[number] = map(styles.__getitem__, columns[number])
+    return list(map(Word, *columns)) if columns else []
 
 
 def _detect(file: Input) -> bool:
@@ -67,15 +70,14 @@ def _transcript(database: sqlite3.Connection) -> Transcript:
     rows = database.execute("SELECT * FROM cues ORDER BY rowid")
     return Transcript(
         cues=[Cue(start, end, bool(joined)) for start, end, joined in rows],
-        words=words_from_rows(
-            database.execute(f"SELECT {_WORD_COLUMNS} FROM words ORDER BY rowid")
-        ),
+        words=words_from_rows(database.execute("SELECT * FROM words ORDER BY rowid")),
         source=source,
         language=facts["language"],
         audio=Path(facts["audio"]) if facts["audio"] else None,
         caret=facts["caret"],
         playhead=facts["playhead"],
         tagging=Tagging(*map(facts.__getitem__, Tagging._fields)) if "model" in facts else None,
+        facts=json.loads(facts.get("chosen", "{}")),
     )
 
 
@@ -85,6 +87,7 @@ def project_bytes(transcript: Transcript) -> bytes:
         "source": source and json.dumps(asdict(replace(source, spans=[]))),
         "language": transcript.language,
         "audio": transcript.audio and transcript.audio.as_posix(),
+        "chosen": json.dumps(transcript.facts),
         "caret": transcript.caret,
         "playhead": transcript.playhead,
         **(tagging._asdict() if tagging else {}),

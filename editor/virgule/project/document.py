@@ -97,6 +97,14 @@ class Document:
     def saves_in_place(self) -> bool:
         return bool(self.path and self.format and self.format.saves_in_place)
 
+    def set_fact(self, name: str, value: str | None) -> None:
+        """Keep a choice about the document, or with None drop it. This is not an undoable edit."""
+        facts = self.transcript.facts
+        if facts.get(name) != value:
+            facts.pop(name) if value is None else facts.update({name: value})
+            self.history.mark_unsaved()
+            self.autosave.keep_version("Autosaved", unsaved=True)
+
     def changed_on_disk(self) -> bool:
         """Tell whether another program wrote the file since it was opened or saved."""
         return self.path is not None and _digest(self.path) not in (None, self._digest)

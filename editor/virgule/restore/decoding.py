@@ -6,21 +6,31 @@ import numpy as np
 
 from virgule.restore import evidence, timing
 from virgule.restore.forms import case_is_fixed, forms_of
-from virgule.restore.head import CASES, FAMILIES, FAMILY_OF, IN_FAMILY, MARKS, softmax
+from virgule.restore.head import (
+    CASES,
+    CLOSES_QUOTE,
+    FAMILIES,
+    FAMILY_OF,
+    IN_FAMILY,
+    INVERTED,
+    MARKS,
+    softmax,
+)
 from virgule.restore.names import Names
 from virgule.restore.pack import Pack
 from virgule.restore.stretch import Floats, Stretch
 from virgule.transcript.casing import Case, capitalised, case_of, has_case, lower
-from virgule.transcript.marks import Mark, mark_in
+from virgule.transcript.marks import INVERTED_MARKS, Mark, mark_in
 from virgule.transcript.suggestion import (
     DOUBTFUL_BELOW,
     FOLLOWER_REACH,
+    OPENER_REACH,
     Aspect,
     Follower,
     Placed,
     Suggestion,
 )
-from virgule.transcript.tokens import TITLES, without_marks
+from virgule.transcript.tokens import QUOTES, without_marks
 
 REACH = max(evidence.REACH, timing.REACH) + 20
 """How far, in words, a change can alter suggestions."""
@@ -37,14 +47,16 @@ def decode(
     stretch: Stretch, scores: Floats, pack: Pack, names: Names, use_timing: bool
 ) -> Iterator[Placed]:
     """Yield the target's suggestions in order. `scores` has a row, or NaNs, for each word."""
-    if not stretch.asked:
+    if not stretch.speech:
         return
     decoder = _Decoder(stretch, scores, pack, names, use_timing)
     for index in decoder.candidates():
         position = int(stretch.positions[index])
-        for suggestion in (decoder.case_suggestion(index), decoder.mark_suggestion(index)):
-            if suggestion:
-                yield Placed(position, suggestion)
+        if position in stretch.target and (case := decoder.case_suggestion(index)):
+            yield Placed(position, case)
+        position += decoder.past_quote(index)
+        if position in stretch.target and (mark := decoder.mark_suggestion(index)):
+            yield Placed(position, mark)
 
 
 class _Decoder:
@@ -55,6 +67,7 @@ class _Decoder:
     ) -> None:
         self._stretch, self._speech, self._pack = stretch, stretch.speech, pack
         rows = scores[stretch.speech.positions].astype(np.float64)
+        self._rows, self._conventions = rows, pack.conventions
         self._tagged = ~np.isnan(rows[:, 0])
         rows[~self._tagged] = 0
         mark_scores = rows[:, MARKS]
@@ -63,7 +76,7 @@ class _Decoder:
         self._unaided_end = (softmax(mark_scores) @ IN_FAMILY)[:, 2:].sum(axis=1)
         self._marks, contested = evidence.mark_probabilities(stretch, mark_scores, self._tagged)
         self._families = self._marks @ IN_FAMILY
-        self._usages = [names.usual.get(key) for key in stretch.speech.keys]
+        self._usages = names.usages(stretch.speech.keys)
         for index, usage in enumerate(self._usages):
             if usage:
                 rows[index, CASES.start + case_of(usage.form)] += usage.weight
@@ -82,22 +95,39 @@ class _Decoder:
         after_mark = np.concatenate([[True], (marked | self._stretch.turn_ends)[:-1]])
         capital = (np.array(self._cases.present) > 0) | (self._cases.probabilities[:, 0] < 0.5)
         found = np.flatnonzero((marked | after_mark | capital) & self._tagged).tolist()
-        return [index for index in found if index in self._stretch.asked]
+        asked = self._stretch.asked
+        return [index for index in found if asked.start - 1 <= index < asked.stop]
+
+    def past_quote(self, index: int) -> int:
+        """Return 1 if a closing quotation mark stands alone after the word, and takes its mark."""
+        at = self._speech.positions[index] + 1
+        if (
+            not self._pack.sees_quotes
+            or self._speech.marks[index]
+            or at == len(self._stretch.words)
+        ):
+            return 0
+        opens, closes = self._rows[index, CLOSES_QUOTE]
+        return int(self._stretch.words[at].text in QUOTES and closes > opens)
 
     def _best_mark(self, index: int, family: Mark) -> Mark:
         present, parts = self._speech.marks[index], self._speech.parts[index]
-        word, ends_turn = self._stretch.spoken[index], self._stretch.turn_ends[index]
-        last = index == len(self._speech) - 1
-        if word.mark_settled or mark_in(parts.after) is not present or not (word.space or last):
+        word = self._stretch.words[self._speech.positions[index] + self.past_quote(index)]
+        ends_turn, last = self._stretch.turn_ends[index], index == len(self._speech) - 1
+        has_room = word.space or last or not self._conventions.spaced
+        if word.mark_settled or mark_in(parts.after) is not present or not has_room:
             return present
         if present not in FAMILIES or (present is Mark.STOP and self._may_be_abbreviated(index)):
             return present  # A richer mark was someone's choice.
         if last and ends_turn and present is Mark.NONE and family in (Mark.NONE, Mark.COMMA):
             family = FAMILIES[2 + self._families[index, 2:].argmax()]
-        if family is present.family or (self._speech.keys[index] in TITLES and not ends_turn):
+        if family is present.family or (
+            self._speech.keys[index] in self._conventions.titles and not ends_turn
+        ):
             return present
         likeliest = _MARKS[int(self._marks[index].argmax())]
-        if likeliest.family is family and self._marks[index, likeliest] > 0.5:
+        allowed = likeliest.name.lower() not in self._conventions.withheld
+        if allowed and likeliest.family is family and self._marks[index, likeliest] > 0.5:
             return likeliest
         return family
 
@@ -114,27 +144,65 @@ class _Decoder:
         return wanted is not present and not (doubled and present is Mark.NONE)
 
     def mark_suggestion(self, index: int) -> Suggestion | None:
-        if not self._is_pending(index):
+        if not (self._is_pending(index) or self._lacks_opener(index)):
             return None
         mark, shares = self._wanted[index], self._families[index].tolist()
         own = FAMILIES.index(mark.family)
         confidence = shares[own] if mark in FAMILIES else float(self._marks[index, mark])
         shares[own] -= confidence
         second = max(range(len(shares)), key=shares.__getitem__)
-        follower = self._follower(index + 1)
-        return Suggestion(Aspect.MARK, mark, confidence, FAMILIES[second], shares[second], follower)
+        positions, opener = self._speech.positions, None
+        if self._conventions.inverted:
+            opener = positions[index] + self.past_quote(index) - positions[self._clause(index)]
+        return Suggestion(
+            Aspect.MARK,
+            mark,
+            confidence,
+            FAMILIES[second],
+            shares[second],
+            self._follower(index + 1),
+            self._conventions,
+            opener,
+        )
+
+    def _clause(self, index: int) -> int:
+        """Find the word that `¿` or `¡` stands before, or would, if this one ended a question."""
+        starts, positions = [], self._speech.positions
+        for at in range(index, -1, -1):
+            if positions[index] - positions[at] >= OPENER_REACH:
+                break
+            if any(mark in self._speech.parts[at].before for mark in INVERTED_MARKS):
+                return at
+            if at == 0 or self._stretch.turn_ends[at - 1] or self._wanted[at - 1].ends_sentence:
+                starts.append(at)
+                break
+            if self._wanted[at - 1]:
+                starts.append(at)
+        return max(starts, key=lambda at: np.diff(self._rows[at, INVERTED])[0], default=index)
+
+    def _lacks_opener(self, index: int) -> bool:
+        opener = self._conventions.opener(mark_in(self._speech.parts[index].after))
+        if not opener or self._stretch.spoken[index].mark_settled:
+            return False
+        return not set(INVERTED_MARKS) & set(self._speech.parts[self._clause(index)].before)
 
     def _follower(self, index: int) -> Follower | None:
-        if index == len(self._speech) or not self._may_recase(index):
+        if index == len(self._speech) or not self._may_recase(index) or self._runs_on(index - 1):
             return None
         (inside, _), _ = self._ranked_forms(index)
         core = self._speech.parts[index].core
         if inside not in (core, inside.lower(), inside.capitalize()):
             return None  # An acronym or a mixed form is a question of its own.
-        distance = self._speech.positions[index] - self._speech.positions[index - 1]
-        return (
-            Follower(distance, capitalised(inside), inside) if distance <= FOLLOWER_REACH else None
-        )
+        positions = self._speech.positions
+        distance = positions[index] - positions[index - 1] - self.past_quote(index - 1)
+        opening = self._conventions.opening(inside)
+        return Follower(distance, opening, inside) if distance <= FOLLOWER_REACH else None
+
+    def _runs_on(self, index: int) -> bool:
+        """Tell a word after which a full stop calls for no capital."""
+        abbreviated = self._conventions.may_end_in_dot(self._speech.keys[index])
+        inner = self._wanted[index] is Mark.STOP and not self._stretch.turn_ends[index]
+        return not self._conventions.has_case or (abbreviated and inner)
 
     def _may_recase(self, index: int) -> bool:
         core = self._speech.parts[index].core
@@ -142,7 +210,11 @@ class _Decoder:
         return bool(
             self._tagged[index]
             and has_case(core)
-            and not (deliberate or self._stretch.spoken[index].case_settled or case_is_fixed(core))
+            and not (
+                deliberate
+                or self._stretch.spoken[index].case_settled
+                or case_is_fixed(core, self._pack)
+            )
         )
 
     def _ranked_forms(self, index: int) -> tuple[tuple[str, float], tuple[str, float]]:
@@ -170,6 +242,8 @@ class _Decoder:
         elif opens and form.islower():
             second, second_confidence = form, (1 - opens) * confidence
             form, confidence = capitalised(form), 1 - second_confidence
+        elif opens and form != self._conventions.opening(form):
+            form = self._conventions.opening(form)
         elif opens and form == capitalised(second):
             confidence += opens * second_confidence
             second_confidence *= 1 - opens
@@ -194,6 +268,8 @@ class _Decoder:
 
     def _opening_probability(self, index: int) -> float | None:
         """Return how likely the word is to open a sentence, or None where either case will do."""
+        if not self._conventions.has_case or (index and self._runs_on(index - 1)):
+            return None
         if index == 0:
             return _BY_RULE
         before, cased = index - 1, self._cases.opens_in_capitals[index]

@@ -1,44 +1,65 @@
 """Runs a pack's encoder over a stretch of words, in overlapping windows."""
 
 import math
+import threading
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import pairwise
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from virgule.restore.head import WIDTH
+from virgule.restore.head import MARKS, RULED_OUT, WIDTH
 from virgule.restore.pack import ENCODER, TOKENIZER, Pack
 from virgule.restore.pieces import PieceCutter, Pieces
-from virgule.restore.stretch import Floats, Stretch
+from virgule.restore.stretch import Flags, Floats, Stretch
+
+_LOADING = threading.Lock()
+
+
+@lru_cache(maxsize=2)
+def _loaded(encoder: Path, tokenizer: Path) -> tuple[Any, PieceCutter]:
+    """Languages and learned heads that share an encoder share its memory."""
+    import onnxruntime
+    from tokenizers import Tokenizer
+
+    onnxruntime.disable_telemetry_events()  # Its reports on Windows have their own switch.
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    # The graph is written fused, so optimising it would only slow the start.
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+    options.enable_mem_pattern = False
+    session = onnxruntime.InferenceSession(encoder, options, providers=["CPUExecutionProvider"])
+    return session, PieceCutter(Tokenizer.from_file(str(tokenizer)))
 
 
 class EncoderTagger:
     """Each calling thread keeps one core busy."""
 
     def __init__(self, pack: Pack) -> None:
-        import onnxruntime
-        from tokenizers import Tokenizer
-
-        onnxruntime.disable_telemetry_events()  # Its reports on Windows have their own switch.
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        # The graph is written fused, so optimising it would only slow the start.
-        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
-        options.enable_mem_pattern = False
         self._pack = pack
-        self._cutter = PieceCutter(Tokenizer.from_file(str(pack.folder / TOKENIZER)))
-        self._session = onnxruntime.InferenceSession(
-            pack.folder / ENCODER, options, providers=["CPUExecutionProvider"]
-        )
+        with _LOADING:
+            self._session, self._cutter = _loaded(pack.file(ENCODER), pack.file(TOKENIZER))
 
     def score(self, stretch: Stretch) -> Floats:
         scores = np.zeros((len(stretch.target), WIDTH), dtype=np.float16)
-        keys, ends = stretch.speech.keys, stretch.turn_ends.tolist()
-        pieces = self._cutter.cut(keys, ends, opens_turn=stretch.offset == 0)
-        for words in self._windows(pieces, stretch.asked):
-            rows = stretch.positions[words] - stretch.target.start
-            scores[rows] = self._pack.head.scores(self._vectors(pieces, words))
+        vectors, inside = self.encode(stretch)
+        spoken = self._pack.head.scores(vectors)
+        spoken[inside, MARKS.start + 1 : MARKS.stop] = spoken[inside, :1] + RULED_OUT
+        asked = slice(stretch.asked.start, stretch.asked.stop)
+        scores[stretch.positions[asked] - stretch.target.start] = spoken
         return scores
+
+    def encode(self, stretch: Stretch) -> tuple[Floats, Flags]:
+        """Return the vector of each spoken word of the target, and whether no mark can follow."""
+        quotes = stretch.quotes if self._pack.sees_quotes else None
+        keys, ends = stretch.speech.keys, stretch.turn_ends.tolist()
+        pieces = self._cutter.cut(keys, ends, stretch.opens_document, quotes)
+        vectors = [self._vectors(pieces, words) for words in self._windows(pieces, stretch.asked)]
+        none = np.zeros((0, len(self._pack.head.weights)), np.float32)
+        inside = pieces.inside[stretch.asked.start : stretch.asked.stop]
+        return np.concatenate([none, *vectors]), inside
 
     def _windows(self, pieces: Pieces, asked: range) -> Iterator[slice]:
         """Share the words evenly among as few windows as hold them with their margins."""
@@ -46,7 +67,8 @@ class EncoderTagger:
             return
         start, stop = pieces.first[asked.start], pieces.last[asked.stop - 1] + 1
         count = math.ceil((stop - start) / (self._pack.window - 2 - 2 * self._pack.margin))
-        edges = np.searchsorted(pieces.first, np.linspace(start, stop, count + 1))
+        inner = np.searchsorted(pieces.first, np.linspace(start, stop, count + 1)[1:-1])
+        edges = [asked.start, *inner.clip(asked.start, asked.stop), asked.stop]
         yield from (slice(first, after) for first, after in pairwise(np.unique(edges)))
 
     def _vectors(self, pieces: Pieces, words: slice) -> Floats:

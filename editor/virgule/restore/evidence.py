@@ -64,7 +64,7 @@ def case_evidence(stretch: Stretch, scores: Floats, tagged: Flags) -> CaseEviden
     shouted = _shouted(in_capitals | settled, cased, stretch.turn_ends)
     capital = (np.array(present) != Case.LOWER) & ~shouted
     ends = ENDS_SENTENCE[np.array(speech.marks, dtype=np.int64)]
-    opens = np.concatenate([[stretch.offset == 0], (ends | stretch.turn_ends)[:-1]])
+    opens = np.concatenate([[stretch.opens_document], (ends | stretch.turn_ends)[:-1]])
     # Recognisers that know no other capital still write `I`.
     pronoun = np.array([key in FORMS_OF_I for key in speech.keys], dtype=bool)
     given = capital & ~settled & ~pronoun

@@ -12,15 +12,17 @@ _STEM = re.compile(r"(.+?)(['’]s|\.)?")
 _SMALL_WORDS = frozenset("a an and at by de for in la of on the to upon".split())
 
 
-def case_is_fixed(core: str) -> bool:
+def case_is_fixed(core: str, pack: Pack) -> bool:
     """Tell addresses, handles, paths and other scripts, which pass through."""
-    return (not core.isalpha() and (is_address(core) or core[0] in "@#/\\<")) or not is_latin(core)
+    foreign = pack.conventions.script == "latin" and not is_latin(core)
+    return foreign or (not core.isalpha() and (is_address(core) or core[0] in "@#/\\<"))
 
 
 @lru_cache(maxsize=1 << 15)
 def forms_of(core: str, pack: Pack, keep_own: bool) -> tuple[str, ...]:
     """Return the word's form for each `Case`. With `keep_own`, its present form is among them."""
-    small, lexicon = lower(core), pack.lexicon
+    elided, small = pack.conventions.split_elision(lower(core))
+    lexicon = pack.lexicon
     match = _STEM.fullmatch(small)
     stem, ending = match.groups("") if match else (small, "")
     known = lexicon.get(small) or (stem in lexicon and lexicon[stem] + ending)
@@ -28,6 +30,7 @@ def forms_of(core: str, pack: Pack, keep_own: bool) -> tuple[str, ...]:
         forms = [small, known, known, known]
     else:
         forms = [small, capitalised(small), upper(stem) + ending, _mixed(stem, ending, lexicon)]
+    forms = [elided + form for form in forms]
     if keep_own:
         forms[case_of(core)] = core
     return tuple(forms)

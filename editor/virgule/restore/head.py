@@ -14,7 +14,20 @@ from virgule.transcript.marks import Mark
 MARKS = slice(0, len(Mark))
 CASES = slice(MARKS.stop, MARKS.stop + len(Case))
 PARAGRAPH = slice(CASES.stop, CASES.stop + 2)
-WIDTH = PARAGRAPH.stop
+INVERTED = slice(PARAGRAPH.stop, PARAGRAPH.stop + 2)
+"""Whether `¿` or `¡` stands before the word."""
+OPENS_QUOTE = slice(INVERTED.stop, INVERTED.stop + 2)
+CLOSES_QUOTE = slice(OPENS_QUOTE.stop, OPENS_QUOTE.stop + 2)
+WIDTH = CLOSES_QUOTE.stop
+COLUMNS = {
+    "mark": MARKS,
+    "case": CASES,
+    "paragraph": PARAGRAPH,
+    "inverted": INVERTED,
+    "opens_quote": OPENS_QUOTE,
+    "closes_quote": CLOSES_QUOTE,
+}
+RULED_OUT = -15.0
 
 FAMILIES = (Mark.NONE, Mark.COMMA, Mark.STOP, Mark.QUESTION)
 IN_FAMILY = np.array([[mark.family is family for family in FAMILIES] for mark in Mark], np.float32)
@@ -36,13 +49,22 @@ class Head:
     @classmethod
     def load(cls, path: Path) -> "Head":
         with np.load(path) as arrays:
-            return cls(**arrays)
+            weights, bias, timing = arrays["weights"], arrays["bias"], arrays["timing"]
+        if len(bias) < WIDTH:
+            weights, bias = _widened(weights, 0), _widened(bias, RULED_OUT)
+        return cls(weights, bias, timing)
 
     def save(self, path: Path) -> None:
         np.savez(path, weights=self.weights, bias=self.bias, timing=self.timing)
 
     def scores(self, vectors: Floats) -> Floats:
         return vectors @ self.weights + self.bias
+
+
+def _widened(values: Floats, for_yes: float) -> Floats:
+    """Fill in what the first packs lack: the list comma, and all that follows the paragraph."""
+    values = np.insert(values, Mark.LIST_COMMA, for_yes, axis=-1)
+    return np.insert(values, [PARAGRAPH.stop] * 6, [0, for_yes] * 3, axis=-1)
 
 
 def softmax(scores: Floats) -> Floats:

@@ -1,55 +1,87 @@
-"""Tells a transcript's language, so that no pack is let loose on another."""
+"""Tells the language of a document and of its paragraphs, from bare words."""
 
-from collections.abc import Sequence
-from pathlib import Path
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import pairwise
+from typing import Any
 
-from virgule.errors import VirguleError
-from virgule.restore.pack import Pack, installed_pack
+from virgule.preferences import Preferences
 from virgule.transcript.casing import is_latin
-from virgule.transcript.tokens import word_key
+from virgule.transcript.tokens import is_unspaced, word_key
 from virgule.transcript.word import Word
 
-DEFAULT = "en"
-_CODES = {"english": "en"}
-"""Whisper takes and reports languages by name."""
 _SAMPLE_WORDS = 600
-_FEWEST_WORDS = 20
-_LEAST_CERTAINTY = 0.9
+# A language with a pack is believed sooner: to be wrong about one without silences the tagger.
+_FEWEST_WORDS, _FEWEST_WORDS_WITHOUT_PACK = 8, 20
+_LEAST_CERTAINTY, _CERTAINTY_AGAINST_DOCUMENT = 0.9, 0.999
+_PACK_PRIOR = 30
+_CHINESE = frozenset({"zh", "wuu", "yue"})
 # Text with this share of these words is English, which spares loading the identifier.
 _ENGLISH_WORDS = frozenset(
     "the and you that it this with have are they what but not there would about it's i'm".split()
+    + "of is for be that's don't yeah just think know our".split()
 )
-_ENGLISH_SHARE = 0.06
+_ENGLISH_SHARE = 0.09
 
 
-class NoPackError(VirguleError):
-    def __init__(self, language: str) -> None:
-        super().__init__(f"there is no language pack for {language!r}, so nothing is suggested")
-        self.language = language
+@dataclass
+class LanguagePreferences(Preferences):
+    FILE = "language.json"
+
+    default: str = "en"
+    """For a document too short to tell."""
 
 
-def identify(words: Sequence[Word]) -> str:
-    """Return an ISO 639-1 code. Text too short to tell is English."""
-    sample = words[:: max(len(words) // _SAMPLE_WORDS, 1)]
-    keys = [key[:40] for word in sample if (key := word_key(word.text))]
-    if sum(key in _ENGLISH_WORDS for key in keys) >= _ENGLISH_SHARE * len(keys):
-        return DEFAULT
-    latin = 2 * sum(map(is_latin, keys)) > len(keys)
-    if latin and len(keys) < _FEWEST_WORDS:
-        return DEFAULT
+@cache
+def _identifier() -> Any:
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
-    identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
-    language, certainty = identifier.classify(" ".join(keys))
-    return str(language) if certainty >= _LEAST_CERTAINTY or not latin else DEFAULT
+    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
 
 
-def choose_pack(words: Sequence[Word], language: str | None, model: Path | None) -> Pack:
-    """Take the pack in `model`, else that of `language`, else that of the words' language."""
-    if model:
-        return Pack.open(model)
-    code = language.lower().replace("_", "-").split("-")[0] if language else identify(words)
-    pack = installed_pack(_CODES.get(code, code))
-    if pack is None:
-        raise NoPackError(code)
-    return pack
+def identify(
+    words: Sequence[Word], known: Collection[str], certainty: float = _LEAST_CERTAINTY
+) -> str | None:
+    """Return an ISO 639 code, or None if the words cannot tell. `known` have packs."""
+    stride = max(len(words) // _SAMPLE_WORDS, 1)
+    sample = [word for at, word in enumerate(words) if at // 20 % stride == 0]
+    keys = [key[:40] for word in sample if (key := word_key(word.text))]
+    latin = 2 * sum(map(is_latin, keys)) > len(keys)
+    if not keys or (latin and len(keys) < _FEWEST_WORDS):
+        return None
+    if sum(key in _ENGLISH_WORDS for key in keys) >= max(_ENGLISH_SHARE * len(keys), 2):
+        return "en"
+    text = "".join(key if is_unspaced(key) else f" {key} " for key in keys)
+    if 2 * sum(map(is_unspaced, text)) > sum(map(str.isalpha, text)) and _lacks_kana(text):
+        return "zh"
+    shares: Counter[str] = Counter()
+    for code, share in _identifier().rank(" ".join(text.split())):
+        code = "zh" if code in _CHINESE else code
+        shares[code] += share * (_PACK_PRIOR if code in known else 1)
+    ((language, share),) = shares.most_common(1)
+    if latin and language not in known and len(keys) < _FEWEST_WORDS_WITHOUT_PACK:
+        return None
+    return language if share >= certainty * shares.total() or not latin else None
+
+
+def _lacks_kana(text: str) -> bool:
+    return not any("\u3040" <= character <= "\u30ff" for character in text)
+
+
+def turns(words: Sequence[Word]) -> Iterator[range]:
+    """Yield the paragraphs that the file or the user made."""
+    ends = (at for at, word in enumerate(words[:-1], 1) if "\n" in word.space)
+    return (range(*edges) for edges in pairwise([0, *ends, len(words)]))
+
+
+def other_languages(
+    words: Sequence[Word], known: Collection[str], usual: str
+) -> Iterator[tuple[range, str]]:
+    """Yield the paragraphs that are clearly not in the document's usual language."""
+    for span in turns(words):
+        language = identify(words[span.start : span.stop], known, _CERTAINTY_AGAINST_DOCUMENT)
+        if language not in (None, usual):
+            assert language
+            yield span, language

@@ -1,7 +1,7 @@
 """How each word is cased elsewhere in the document, so that a name is spelled one way."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from virgule.transcript.casing import FORMS_OF_I, has_case
@@ -10,7 +10,7 @@ from virgule.transcript.tokens import split_word, word_key
 from virgule.transcript.word import Word
 
 # Added to the form's score. Bounded, so that `Will` does not capitalise every `will`.
-_FILE_WEIGHT, _USER_WEIGHT = 2.0, 4.5
+_FILE_WEIGHT, _USER_WEIGHT, _PHRASE_WEIGHT = 2.0, 4.5, 9.0
 
 
 class Usage(NamedTuple):
@@ -24,7 +24,31 @@ class Names:
         """By `word_key`."""
         self._votes: list[Usage | None] = []
         self._tallies: dict[str, Counter[Usage]] = defaultdict(Counter)
+        self._terms: dict[str, set[str]] = {}
+        self._phrases: dict[str, list[tuple[list[str], list[Usage]]]] = {}
         self.follow(words, 0, 0, len(words))
+
+    def set_terms(self, origin: str, terms: Iterable[str]) -> set[str]:
+        """Take an origin's names and phrases, and return the keys whose form may have changed."""
+        before, self._terms[origin] = self._terms.get(origin, set()), set(terms)
+        self._phrases = defaultdict(list)
+        for term in sorted(set().union(*self._terms.values()), key=lambda t: (len(t), t)):
+            if forms := [split_word(word).core for word in term.split()]:
+                weight = _PHRASE_WEIGHT if len(forms) > 1 else _USER_WEIGHT
+                keys = list(map(word_key, forms))
+                self._phrases[keys[0]].append((keys, [Usage(form, weight) for form in forms]))
+        return {word_key(word) for term in before ^ self._terms[origin] for word in term.split()}
+
+    def usages(self, keys: list[str]) -> list[Usage | None]:
+        """Return the form to favour for each word of a run. The document's user comes first."""
+        usages = list(map(self.usual.get, keys))
+        for start in (at for at, key in enumerate(keys) if key in self._phrases):
+            for wanted, forms in self._phrases[keys[start]]:
+                if keys[start : start + len(wanted)] == wanted:
+                    for at, usage in enumerate(forms, start):
+                        if (own := usages[at]) is None or own.weight < usage.weight:
+                            usages[at] = usage
+        return usages
 
     def follow(self, words: Sequence[Word], start: int, removed: int, added: int) -> set[str]:
         """Take in a splice, and return the keys whose usual form has changed."""

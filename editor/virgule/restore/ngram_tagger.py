@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from virgule.restore import ngram_model as lm
-from virgule.restore.head import CASES, FAMILIES, WIDTH
+from virgule.restore.head import CASES, FAMILIES, RULED_OUT, WIDTH
 from virgule.restore.ngram_model import Keys, NgramModel
 from virgule.restore.pack import NGRAMS, Pack
 from virgule.restore.stretch import Floats, Integers, Stretch
@@ -18,7 +18,6 @@ from virgule.transcript.casing import Case, case_of
 from virgule.transcript.marks import Mark
 
 _BEAM = 12
-_RULED_OUT = -15.0
 _UNKNOWN = {lm.UNKNOWN_WORD: Case.LOWER, lm.UNKNOWN_NAME: Case.INITIAL}
 
 
@@ -35,19 +34,19 @@ class _Arcs(NamedTuple):
 
 class NgramTagger:
     def __init__(self, pack: Pack) -> None:
-        self._model = NgramModel.load(pack.folder / NGRAMS)
+        self._model = NgramModel.load(pack.file(NGRAMS))
         self._forms: dict[str, dict[int, Case]] = defaultdict(dict)
         for token, word in enumerate(self._model.words.tolist(), lm.FIRST_WORD):
             self._forms[word.lower()][token] = case_of(word)
 
     def score(self, stretch: Stretch) -> Floats:
         lattice = self._lattice(stretch)
-        rows = np.full((len(lattice), WIDTH), _RULED_OUT)
+        rows = np.full((len(lattice), WIDTH), RULED_OUT)
         onward = np.zeros(_BEAM)
         for row, arcs in zip(rows[::-1], lattice[::-1], strict=True):
             rest = np.append(onward, -np.inf)[arcs.target]
             through = arcs.arrival + rest
-            through = np.maximum(through - through.max(), _RULED_OUT)
+            through = np.maximum(through - through.max(), RULED_OUT)
             row[list(FAMILIES)] = through.max(axis=(0, 1))
             np.maximum.at(row[CASES], arcs.cases, through.max(axis=(0, 2)))
             onward = (arcs.weight + rest).max(axis=(1, 2))
@@ -58,7 +57,7 @@ class NgramTagger:
 
     def _lattice(self, stretch: Stretch) -> list[_Arcs]:
         lattice = []
-        states: Keys = np.array([Mark.STOP if stretch.offset == 0 else 0], dtype=np.uint64)
+        states: Keys = np.array([Mark.STOP if stretch.opens_document else 0], dtype=np.uint64)
         best, marks = np.zeros(1), np.array(FAMILIES[1:], dtype=np.uint64)
         for key, ends_turn in zip(stretch.speech.keys, stretch.turn_ends, strict=True):
             forms = self._forms.get(key, _UNKNOWN)
@@ -66,7 +65,7 @@ class NgramTagger:
             ngrams = np.concatenate([plain, lm.followed_by(plain, marks)], axis=2)
             weight = self._model.log_probability(ngrams)
             weight[..., 1:] += weight[..., :1]
-            weight[..., :2] += _RULED_OUT * ends_turn
+            weight[..., :2] += RULED_OUT * ends_turn
             arrival = best[:, None, None] + weight
             reached, which = np.unique(lm.last_tokens(ngrams, lm.ORDER - 1), return_inverse=True)
             scores = np.full(len(reached), -np.inf)

@@ -7,12 +7,14 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from virgule.transcript.tokens import is_unspaced
+
 if TYPE_CHECKING:
     from tokenizers import Tokenizer
 
 # Longer words keep their first and last pieces, so that any word fits in a window.
 MOST_PIECES = 8
-_LONGEST_WORD = 60
+_LONGEST_WORD, _LONGEST_UNSPACED_WORD = 60, 4
 
 
 class Pieces(NamedTuple):
@@ -22,6 +24,11 @@ class Pieces(NamedTuple):
     first: NDArray[np.int64]
     last: NDArray[np.int64]
 
+    @property
+    def inside(self) -> NDArray[np.bool_]:
+        """Tell the words that end in the middle of a piece, where no mark can go."""
+        return np.append(self.last[:-1] == self.first[1:], False)[: len(self.last)]
+
 
 class PieceCutter:
     def __init__(self, tokenizer: "Tokenizer") -> None:
@@ -29,23 +36,55 @@ class PieceCutter:
         tokenizer.encode_special_tokens = True
         self._tokenizer = tokenizer
         self._start, self._end = map(tokenizer.token_to_id, ("<s>", "</s>"))
-        self._turn: int = self._encode("\n")[0]
+        # SentencePiece reads a line feed as a space, so there the end of a text stands for it.
+        line_feed = self._encode("\n")
+        self._turn = (
+            line_feed[0] if line_feed and "\n" in tokenizer.decode(line_feed) else self._end
+        )
+        self._quote = self._encode('"')[-1]
         self._pieces_of = lru_cache(maxsize=1 << 15)(self._word_pieces)
 
     def _encode(self, text: str) -> list[int]:
         return list(self._tokenizer.encode(text, add_special_tokens=False).ids)
 
-    def cut(self, keys: Sequence[str], turn_ends: Sequence[bool], opens_turn: bool) -> Pieces:
-        """Cut a run of words, with a separator wherever a turn is known to end."""
+    def cut(
+        self,
+        keys: Sequence[str],
+        turn_ends: Sequence[bool],
+        opens_turn: bool,
+        quotes: Sequence[bool] | None = None,
+    ) -> Pieces:
+        """Cut a run of words, with a separator wherever a quote or a turn's end follows."""
         ids = [self._turn] if opens_turn else []
-        first, last = [], []
-        for key, ends_turn in zip(keys, turn_ends, strict=True):
-            first.append(len(ids))
-            ids += self._pieces_of(key)
-            last.append(len(ids) - 1)
+        first: list[int] = []
+        last: list[int] = []
+        unspaced = [*map(is_unspaced, keys), False]
+        for index, (key, ends_turn) in enumerate(zip(keys, turn_ends, strict=True)):
+            quoted = quotes is not None and quotes[index]
+            if not unspaced[index]:
+                first.append(len(ids))
+                ids += self._pieces_of(key)
+                last.append(len(ids) - 1)
+            elif ends_turn or quoted or not unspaced[index + 1]:
+                run = self._cut_unspaced(keys[len(first) : index + 1])
+                first += (run.first + len(ids)).tolist()
+                last += (run.last + len(ids)).tolist()
+                ids += run.ids.tolist()
+            if quoted:
+                ids.append(self._quote)
             if ends_turn:
                 ids.append(self._turn)
         return Pieces(*(np.array(values, dtype=np.int64) for values in (ids, first, last)))
+
+    def _cut_unspaced(self, keys: Sequence[str]) -> Pieces:
+        """Cut the words as one text, as the encoder learned them. Several may share a piece."""
+        keys = [key[-_LONGEST_UNSPACED_WORD:] for key in keys]
+        encoding = self._tokenizer.encode("".join(keys), add_special_tokens=False)
+        starts, stops = np.array(encoding.offsets).T
+        edges = np.cumsum([0, *map(len, keys)])
+        last = np.searchsorted(starts, edges[1:]) - 1
+        first = np.minimum(np.searchsorted(stops, edges[:-1], side="right"), last)
+        return Pieces(np.array(encoding.ids), first, last)
 
     def _word_pieces(self, key: str) -> list[int]:
         ids = self._encode(" " + key[:_LONGEST_WORD])

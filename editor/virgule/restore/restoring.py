@@ -4,9 +4,10 @@ import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
+from virgule.restore.choosing import Choice
 from virgule.restore.pack import Pack
 from virgule.restore.paragraphs import settle_breaks
-from virgule.restore.review import Review
+from virgule.restore.review import Job, Review
 from virgule.restore.tagger import load_tagger
 from virgule.transcript.deciding import accepted, decide
 from virgule.transcript.edit import Origin
@@ -24,17 +25,21 @@ def usable_cores() -> int:
 
 
 def reviewed(
-    transcript: Transcript, pack: Pack, use_timing: bool = True, progress: Progress | None = None
+    transcript: Transcript,
+    choice: Choice | Pack,
+    use_timing: bool = True,
+    progress: Progress | None = None,
 ) -> Review:
     """Tag a copy of the transcript on every core."""
-    review = Review(transcript.copy(), pack, use_timing)
+    review = Review(transcript.copy(), choice, use_timing)
     jobs, total = list(iter(review.next_job, None)), len(transcript.words)
     if not jobs:
         return review
-    tagger = load_tagger(pack)
+    for pack in {job.pack for job in jobs}:
+        load_tagger(pack)
     pool = ThreadPoolExecutor(usable_cores())
     try:
-        results = pool.map(tagger.score, [job.stretch for job in jobs])
+        results = pool.map(Job.run, jobs)
         for job, scores in zip(jobs, results, strict=True):
             review.finish(job, scores)
             if progress:
@@ -51,6 +56,6 @@ def accept_all(review: Review, min_confidence: float = 0) -> Transcript:
     result = transcript.copy()
     result.tagging = review.tagging()
     if chosen:
-        edit = decide(result.words, accepted(chosen), Origin.BULK)
+        edit = decide(result, accepted(chosen), Origin.BULK)
         result.splice(edit.start, len(edit.old), edit.new)
     return result

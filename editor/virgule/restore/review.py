@@ -1,32 +1,41 @@
 """Keeps a transcript's scores and suggestions in step with its edits."""
 
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from virgule.restore import tagger
+from virgule.restore.choosing import Choice
 from virgule.restore.decoding import REACH, decode
 from virgule.restore.head import WIDTH
 from virgule.restore.names import Names
 from virgule.restore.pack import Pack
-from virgule.restore.stretch import Floats, Integers, Stretch, sums_around
+from virgule.restore.stretch import Floats, Integers, Stretch
 from virgule.transcript.edit import common_ends
 from virgule.transcript.suggestion import DOUBTFUL_BELOW, FOLLOWER_REACH, Placed, Suggestion
-from virgule.transcript.tokens import word_key
+from virgule.transcript.tokens import QUOTES, word_key
 from virgule.transcript.transcript import Change, Tagging, Transcript
 from virgule.transcript.word import Word
 
 # Work is cut at fixed places, so that the answers do not depend on the order of the jobs.
 _JOB_WORDS = 480
 _RETAGGED_AROUND_AN_EDIT = 24
-_DECODED_AT_ONCE = 1440
+_DECODED_AT_ONCE = 960
+_LONGEST_WORDING = 30
+
+Adviser = Callable[[Stretch, Pack], Iterable[Placed]]
+"""Suggests other wording, for runs of words that begin in the stretch's target."""
 
 
 class Job(NamedTuple):
     stretch: Stretch
+    pack: Pack
     revision: int
+
+    def run(self) -> Floats:
+        return tagger.load_tagger(self.pack).score(self.stretch)
 
 
 class Review:
@@ -35,85 +44,152 @@ class Review:
     Only the jobs may run on other threads.
     """
 
-    def __init__(self, transcript: Transcript, pack: Pack, use_timing: bool = True) -> None:
-        self.transcript, self.pack, self._use_timing = transcript, pack, use_timing
-        count = len(transcript.words)
+    def __init__(
+        self, transcript: Transcript, choice: Choice | Pack, use_timing: bool = True
+    ) -> None:
+        self.choice = choice = choice if isinstance(choice, Choice) else Choice(choice)
+        self.transcript, self.pack, self._use_timing = transcript, choice.pack, use_timing
+        words, count = transcript.words, len(transcript.words)
+        self._packs = list(dict.fromkeys([None, choice.pack, *choice.others.values()]))
+        self._pack_numbers = np.ones(count, dtype=np.int8)
+        if choice.others:
+            numbers = {pack: number for number, pack in enumerate(self._packs)}
+            self._pack_numbers[:] = [numbers[choice.others.get(w.id, self.pack)] for w in words]
         self.scores: Floats = np.full((count, WIDTH), np.nan, dtype=np.float16)
         stored = transcript.tagging
-        if stored and stored.model == pack.id and stored.checksum == self._checksum():
+        if (
+            stored
+            and (stored.model, len(stored.scores)) == (self._model, self.scores.nbytes)
+            and stored.checksum == self._checksum()
+        ):
             self.scores[:] = np.frombuffer(stored.scores, np.float16).reshape(-1, WIDTH)
-        self._stale = np.isnan(self.scores[:, 0])
+        self._stale = np.isnan(self.scores[:, 0]) & (self._pack_numbers > 0)
+        self._taken = np.zeros(count, dtype=bool)
         self._undecoded = ~self._stale
+        self._keys = _key_hashes(words)
         self._suggestions: list[tuple[Suggestion, ...]] = [()] * count
         self._confidences = np.full((count, 2), -1.0)
-        self._running: set[int] = set()
         self._revision = 0
-        self._names = Names(transcript.words)
+        self._advisers: Sequence[Adviser] = ()
+        self._names = Names(words)
+        self._names.set_terms("learned", [t for p in self._packs if p for t in p.terms])
         transcript.listeners.append(self._follow)
+
+    def detach(self) -> None:
+        self.transcript.listeners.remove(self._follow)
 
     @property
     def untagged(self) -> int:
         return int(np.count_nonzero(self._stale))
 
+    def pack_at(self, position: int) -> Pack | None:
+        return self._packs[self._pack_numbers[position]] if len(self._keys) else self.pack
+
+    def set_terms(self, origin: str, terms: Iterable[str]) -> None:
+        """Favour these names and phrases in their own case, in place of the origin's last ones."""
+        self._redecode_uses(self._names.set_terms(origin, terms))
+
+    def set_advisers(self, advisers: Sequence[Adviser]) -> None:
+        self._advisers = advisers
+        self._undecoded[:] = True
+
+    @property
+    def _model(self) -> str:
+        return " ".join(pack.id for pack in self._packs if pack)
+
     def tagging(self) -> Tagging:
         scores = np.where(self._stale[:, None], np.nan, self.scores).astype(np.float16)
-        return Tagging(self.pack.id, self._checksum(), scores.tobytes())
+        return Tagging(self._model, self._checksum(), scores.tobytes())
 
     def _checksum(self) -> int:
-        return zlib.crc32(" ".join(map(_heard, self.transcript.words)).encode())
+        heard = " ".join(map(_heard, self.transcript.words)).encode()
+        return zlib.crc32(heard + self._pack_numbers.tobytes())
 
     def next_job(self, near: int = 0) -> Job | None:
         """Take the first waiting words from the job that holds `near` on, else from the start."""
-        waiting = self._stale.copy()
-        for number in self._running:
-            waiting[number * _JOB_WORDS : (number + 1) * _JOB_WORDS] = False
+        waiting = self._stale & ~self._taken
         if not waiting.any():
             return None
         near -= near % _JOB_WORDS
         first = (
             near + int(waiting[near:].argmax()) if waiting[near:].any() else int(waiting.argmax())
         )
-        number = first // _JOB_WORDS
-        last = first + int(np.flatnonzero(waiting[first : (number + 1) * _JOB_WORDS])[-1])
-        self._running.add(number)
-        stretch = Stretch.around(self.transcript.words, range(first, last + 1), tagger.CONTEXT)
-        return Job(stretch, self._revision)
+        block = range(first, first - first % _JOB_WORDS + _JOB_WORDS)
+        stop = self._in_one_language(block).stop
+        stop = first + int(np.flatnonzero(waiting[first:stop])[-1]) + 1
+        self._taken[first:stop] = True
+        pack = self.pack_at(first)
+        assert pack
+        return Job(self._stretch(range(first, stop), tagger.CONTEXT), pack, self._revision)
+
+    def _in_one_language(self, span: range) -> range:
+        """Cut a span short where the language of its first word ends."""
+        same = self._pack_numbers[span.start : span.stop] == self._pack_numbers[span.start]
+        return range(span.start, span.start + (len(same) if same.all() else int(same.argmin())))
+
+    def _stretch(self, target: range, context: int) -> Stretch:
+        """To the tagger, each run of one language is a document of its own."""
+        start = max(target.start - context - 1, 0)
+        before = self._pack_numbers[start : target.start] != self._pack_numbers[target.start]
+        opening = start + int(np.flatnonzero(before)[-1]) + 1 if before.any() else 0
+        closing = self._in_one_language(range(target.start, target.stop + context + 1)).stop
+        return Stretch.around(self.transcript.words, target, context, range(opening, closing))
 
     def finish(self, job: Job, scores: Floats) -> None:
         """Take a job's result, unless words were changed while it ran."""
         if job.revision != self._revision:
             return
         start, stop = job.stretch.target.start, job.stretch.target.stop
-        self._running.discard(start // _JOB_WORDS)
         self.scores[start:stop] = scores
-        self._stale[start:stop] = False
+        self._stale[start:stop] = self._taken[start:stop] = False
         self._undecoded[max(start - REACH, 0) : stop + REACH] = True
 
     def _follow(self, change: Change) -> None:
         old, new = list(map(_heard, change.old)), list(map(_heard, change.new))
         if old != new:
             self._revision += 1
-            self._running.clear()
             head, tail = common_ends(old, new)
-            self._resize(change.start + head, len(old) - head - tail, len(new) - head - tail)
+            added = change.new[head : len(new) - tail]
+            self._replace(change.start + head, change.old[head : len(old) - tail], added)
         self._undecoded[max(change.start - REACH, 0) : change.start + len(new) + REACH] = True
         words = self.transcript.words
-        if keys := self._names.follow(words, change.start, len(old), len(new)):
-            uses = np.array([word_key(word.text) in keys for word in words], dtype=bool)
-            self._undecoded |= sums_around(uses, FOLLOWER_REACH) > 0
+        self._redecode_uses(self._names.follow(words, change.start, len(old), len(new)))
 
-    def _resize(self, start: int, removed: int, added: int) -> None:
-        def spliced(array: np.ndarray, blank: object) -> np.ndarray:
-            fresh = np.full((added, *array.shape[1:]), blank, dtype=array.dtype)
-            return np.concatenate([array[:start], fresh, array[start + removed :]])
+    def _redecode_uses(self, keys: set[str]) -> None:
+        if keys:
+            uses = np.flatnonzero(np.isin(self._keys, [*map(hash, keys)], kind="sort"))
+            near = uses[:, None] + np.arange(-FOLLOWER_REACH, FOLLOWER_REACH + 1)
+            self._undecoded[near.clip(0, len(self._keys) - 1)] = True
 
+    def _replace(self, start: int, old: Sequence[Word], new: Sequence[Word]) -> None:
+        stop, added = start + len(old), len(new)
+
+        def spliced(array: np.ndarray, fresh: object) -> np.ndarray:
+            if added != len(old):
+                room = np.empty((added, *array.shape[1:]), dtype=array.dtype)
+                array = np.concatenate([array[:start], room, array[stop:]])
+            array[start : start + added] = fresh
+            return array
+
+        self._pack_numbers = spliced(self._pack_numbers, self._languages_of(start, old, new))
+        self._keys = spliced(self._keys, _key_hashes(new))
         self.scores = spliced(self.scores, np.nan)
         self._stale = spliced(self._stale, True)
+        self._taken = np.zeros_like(self._stale)
         self._undecoded = spliced(self._undecoded, True)
         self._confidences = spliced(self._confidences, -1)
-        self._suggestions[start : start + removed] = [()] * added
-        around = _RETAGGED_AROUND_AN_EDIT
-        self._stale[max(start - around, 0) : start + added + around] = True
+        self._suggestions[start:stop] = [()] * added
+        reach = _RETAGGED_AROUND_AN_EDIT
+        around = slice(max(start - reach, 0), start + added + reach)
+        self._stale[around] = self._pack_numbers[around] > 0
+
+    def _languages_of(self, start: int, old: Sequence[Word], new: Sequence[Word]) -> list[int]:
+        """Words that stay keep their language, and new ones take that of the word before."""
+        numbers = self._pack_numbers
+        kept = dict(zip((word.id for word in old), numbers[start:].data, strict=False))
+        joins = not old and start and "\n" not in self.transcript.words[start - 1].space
+        number = int(numbers[min(start - bool(joins), len(numbers) - 1)]) if len(numbers) else 1
+        return [number := kept.get(word.id, number) for word in new]
 
     def decode_some(self) -> bool:
         """Do a short piece of any decoding that is due. Return whether there was some."""
@@ -124,22 +200,43 @@ class Review:
         return True
 
     def _refresh(self, span: range) -> None:
-        due = np.flatnonzero(self._undecoded[span.start : span.stop]) + span.start
-        if not len(due):
+        while len(due := np.flatnonzero(self._undecoded[span.start : span.stop]) + span.start):
+            start, stop = int(due[0]), int(due[-1]) + 1
+            # Reach on into what is due anyway, as each call pays for its context.
+            stop += int(np.count_nonzero(self._undecoded[stop : stop + REACH]))
+            self._decode(self._in_one_language(range(start, stop)))
+
+    def _decode(self, span: range) -> None:
+        place = slice(span.start, span.stop)
+        self._suggestions[place] = [()] * len(span)
+        self._confidences[place] = -1
+        self._undecoded[place] = False
+        if (pack := self.pack_at(span.start)) is None:
             return
-        start, stop = int(due[0]), int(due[-1]) + 1
-        # Reach on into what is due anyway, as each call pays for its context.
-        stop += int(np.count_nonzero(self._undecoded[stop : stop + REACH]))
-        stretch = Stretch.around(self.transcript.words, range(start, stop), REACH)
+        stretch = self._stretch(span, REACH)
         scores = self.scores[stretch.offset : stretch.offset + len(stretch.words)]
-        self._suggestions[start:stop] = [()] * (stop - start)
-        self._confidences[start:stop] = -1
-        self._undecoded[start:stop] = False
-        for position, suggestion in decode(
-            stretch, scores, self.pack, self._names, self._use_timing
-        ):
+        wordings, covered = self._wordings(span, pack)
+        marks = decode(stretch, scores, pack, self._names, self._use_timing)
+        for position, suggestion in (*wordings, *(m for m in marks if m.position not in covered)):
             self._confidences[position, len(self._suggestions[position])] = suggestion.confidence
             self._suggestions[position] += (suggestion,)
+
+    def _wordings(self, span: range, pack: Pack) -> tuple[list[Placed], set[int]]:
+        """Return the advisers' suggestions, and the words whose marks and case wait on them."""
+        if not self._advisers:
+            return [], set()
+        wider = range(max(span.start - _LONGEST_WORDING, 0), span.stop)
+        stretch = Stretch.around(self.transcript.words, wider, _LONGEST_WORDING)
+        found = [placed for adviser in self._advisers for placed in adviser(stretch, pack)]
+        wordings, covered = [], set[int]()
+        for placed in sorted(found, key=lambda each: (each.position, -each.suggestion.length)):
+            words = range(placed.position, placed.position + placed.suggestion.length)
+            settled = any(self.transcript.words[at].wording_settled for at in words)
+            if not settled and covered.isdisjoint(words):
+                covered.update(words)
+                if placed.position in span:
+                    wordings.append(placed)
+        return wordings, covered
 
     def suggestions(self, span: range | None = None, backward: bool = False) -> Iterator[Placed]:
         """Yield the pending suggestions on these words, or on all, decoding as far as is asked."""
@@ -165,7 +262,12 @@ class Review:
         return int(np.count_nonzero(self._confidences >= least_confidence))
 
 
+def _key_hashes(words: Sequence[Word]) -> Integers:
+    return np.array([hash(word_key(word.text)) for word in words], dtype=np.int64)
+
+
 def _heard(word: Word) -> str:
     """What the tagger is given of a word. Marks and case are not, so a decision costs no job."""
     bracket = word.text[:1] if word.text[:1] in "[<(" else ""
-    return bracket + word_key(word.text) + "\n" * ("\n" in word.space)
+    quote = "" if QUOTES.isdisjoint(word.text) else '"'
+    return bracket + word_key(word.text) + quote + "\n" * ("\n" in word.space)

@@ -24,6 +24,17 @@ class Speech:
     def __len__(self) -> int:
         return len(self.keys)
 
+    def gaps(self, words: Sequence[str]) -> list[str]:
+        """Return all that stands after each spoken word's core, up to the next one's."""
+        stops = [*self.positions[1:], len(words)]
+        openers = [*(parts.before for parts in self.parts[1:]), ""]
+        return [
+            parts.after + "".join(words[at + 1 : stop]) + opener
+            for at, stop, parts, opener in zip(
+                self.positions, stops, self.parts, openers, strict=False
+            )
+        ]
+
 
 def read_speech(words: Sequence[str], in_captions: bool = False) -> Speech:
     """Skip notes (`[music]`), symbols and lone marks. Their marks count for the word before."""

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from virgule.restore.speech import Speech, read_speech
+from virgule.transcript.tokens import QUOTES
 from virgule.transcript.word import Word
 
 Floats = NDArray[np.floating]
@@ -22,12 +23,20 @@ class Stretch:
     """The position in the transcript of `words[0]`."""
     target: range
     """The positions in the transcript that are asked about; the rest is context."""
-    closes_document: bool
+    opens_document: bool = True
+    closes_document: bool = True
 
     @classmethod
-    def around(cls, words: Sequence[Word], target: range, context: int) -> "Stretch":
-        start, stop = max(target.start - context, 0), target.stop + context
-        return cls(words[start:stop], start, target, stop >= len(words))
+    def around(
+        cls, words: Sequence[Word], target: range, context: int, within: range | None = None
+    ) -> "Stretch":
+        """Take the words `within`, if given, for the whole document."""
+        whole = range(len(words)) if within is None else within
+        start, stop = (
+            max(target.start - context, whole.start),
+            min(target.stop + context, whole.stop),
+        )
+        return cls(words[start:stop], start, target, start == whole.start, stop == whole.stop)
 
     @cached_property
     def speech(self) -> Speech:
@@ -47,6 +56,12 @@ class Stretch:
     def asked(self) -> range:
         """Which of the spoken words lie in the target."""
         return range(*np.searchsorted(self.positions, [self.target.start, self.target.stop]))
+
+    @cached_property
+    def quotes(self) -> list[bool]:
+        """Whether a quotation mark stands between each spoken word and the next."""
+        gaps = self.speech.gaps([word.text for word in self.words])
+        return [not QUOTES.isdisjoint(gap) for gap in gaps]
 
     @cached_property
     def turn_ends(self) -> Flags:

@@ -21,11 +21,11 @@ class Tagger(Protocol):
         """
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=8)
 def load_tagger(pack: Pack) -> Tagger:
     """Load everything in the pack, so that any damage shows now."""
     try:
-        _ = pack.head, pack.lexicon
+        _ = pack.head, pack.lexicon, pack.terms
         return NgramTagger(pack) if pack.kind == "ngram" else EncoderTagger(pack)
     except Exception as error:  # onnxruntime and tokenizers raise direct subclasses of Exception.
         raise VirguleError(f"{pack.folder}: the language pack is damaged: {error}") from error

@@ -1,7 +1,7 @@
 """Draws training windows. A batch depends on its seed alone, so a resumed run repeats exactly."""
 
 import random
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 import numpy as np
 import torch
@@ -9,15 +9,17 @@ import torch
 from virgule.restore.pieces import PieceCutter
 from virgule.training.labels import UNKNOWN, Labelled, label_text
 from virgule.training.recipe import EncoderRecipe
+from virgule.transcript.conventions import conventions_of
 from virgule.transcript.marks import Mark
 
 _TURNS_SHOWN = 0.4
+_QUOTES_SHOWN = 0.6
 _NOISY_WINDOWS = 0.2
 _ERROR_RATE = 0.06
 _FALSE_TURN_RATE = 0.005
 _SHORT_BATCHES = 0.06
 _SHORT_DIVISOR = 6
-_CHARACTERS_A_PIECE = 7
+_CHARACTERS_A_PIECE, _MOST_WORDS_A_PIECE = 7, 2
 # Words this near a window's cut end have nothing to be judged by, and are never asked in use.
 _BLIND_PIECES = 3
 
@@ -46,16 +48,19 @@ class BatchDrawer:
         }
 
     def _passage(self, rng: random.Random, source: int, length: int) -> list[Labelled]:
+        name = list(self._recipe.sources)[source]
+        conventions = conventions_of(self._recipe.language_of(name))
+        cased = name not in self._recipe.uncased_sources
         words: list[Labelled] = []
         while len(words) < length:
             (text,) = rng.choices(self._texts[source], cum_weights=self._sizes[source])
             start = 0 if words else rng.randrange(len(text))
             end = start + length * _CHARACTERS_A_PIECE + 100
             # The words at a cut are partial, and lack the neighbours that their labels need.
-            words += label_text(text[start:end])[
+            words += label_text(text[start:end], conventions, cased)[
                 2 if start else 0 : -2 if end < len(text) else None
             ]
-        return words
+        return words[: _MOST_WORDS_A_PIECE * length]
 
     def _window(
         self, rng: random.Random, source: int, length: int, row: int
@@ -69,16 +74,25 @@ class BatchDrawer:
             shown and (word.ends_turn or (noisy and rng.random() < _FALSE_TURN_RATE))
             for word in words
         ]
-        ids, first, last = self._cutter.cut([word.key for word in words], turn_ends, False)
-        words = words[: np.searchsorted(last, length - 2 - _BLIND_PIECES)]
+        quotes = None
+        if self._recipe.sees_quotes and rng.random() < _QUOTES_SHOWN:
+            quotes = [*(a.closes_quote or b.opens_quote for a, b in pairwise(words)), False]
+        pieces = self._cutter.cut([word.key for word in words], turn_ends, False, quotes)
+        ids, first, last = pieces
+        if len(ids) < length:  # Chinese words share pieces.
+            return self._window(rng, source, length, row)
+        asked = np.flatnonzero((last < length - 2 - _BLIND_PIECES) & ~pieces.inside)
+        words = [words[index] for index in asked]
         offset = row * length + 1
         return {
             "ids": self._cutter.framed(ids[: length - 2])[None],
-            "first": first[: len(words)] + offset,
-            "last": last[: len(words)] + offset,
+            "first": first[asked] + offset,
+            "last": last[asked] + offset,
             "source": np.full(len(words), source),
-            "mark": np.array([word.mark for word in words], dtype=np.int64),
-            "case": np.array([word.case for word in words], dtype=np.int64),
+            **{
+                name: np.array([getattr(word, name) for word in words], dtype=np.int64)
+                for name in ("mark", "case", "inverted", "opens_quote", "closes_quote")
+            },
             "paragraph": np.array([_paragraph_label(word, shown) for word in words], np.int64),
         }
 

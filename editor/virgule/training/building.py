@@ -27,7 +27,7 @@ _log = logging.getLogger(__name__)
 def build_pack(recipe: EncoderRecipe, corpus_folder: Path, checkpoints: Path, output: Path) -> None:
     corpus = Corpus(corpus_folder, recipe)
     texts = corpus.training_texts()
-    network, tokenizer = pretrained_network(recipe)
+    network, tokenizer = pretrained_network(recipe, texts)
     batches = BatchDrawer(recipe, texts, PieceCutter(tokenizer))
     if not fit(network, batches, recipe, checkpoints / "checkpoint.pt"):
         return

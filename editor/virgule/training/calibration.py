@@ -47,7 +47,7 @@ def _scored(pack: Pack, transcript: Transcript) -> tuple[Floats, np.ndarray, np.
     labels = [
         word
         for paragraph in transcript.paragraphs()
-        for word in label_speech([each.text for each in paragraph.words])
+        for word in label_speech([each.text for each in paragraph.words], pack.conventions)
     ]
     if len(labels) != len(scores):  # A bracket that spans paragraphs hid some words.
         labels, scores = [], scores[:0]
@@ -94,7 +94,7 @@ def _timing_weights(pack: Pack, scale: Floats, timed: Sequence[Sequence[Transcri
             scores, marks, _ = _scored(pack, transcript)
             words = stripped(transcript, Conditions()).words[: len(scores)]
             for heard in (words, _with_starts_only(words)):
-                features = timing_features(Stretch(heard, 0, range(len(heard)), True))
+                features = timing_features(Stretch(heard, 0, range(len(heard))))
                 rows = features.any(axis=1)  # Whether a time is missing leaks the label.
                 origin = np.full(rows.sum(), source)
                 parts.append((features[rows], (scores * scale)[rows, MARKS], marks[rows], origin))

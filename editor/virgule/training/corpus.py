@@ -1,5 +1,6 @@
 """Reads the sources that a recipe names, split by document id."""
 
+import re
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
@@ -11,6 +12,7 @@ from virgule.training.recipe import Recipe
 from virgule.transcript.transcript import Transcript
 
 _DEVELOPMENT_EVERY = 25
+_LONE_QUOTES = re.compile(r'(?<!\S)" ([^"]+) "')
 # How many words calibration takes from each kind of source.
 _WORDS_A_SHARE, _HELD_OUT_WORDS, _TIMED_WORDS, _WORDS_A_DOCUMENT = 500, 25_000, 20_000, 5_000
 
@@ -25,12 +27,23 @@ class Corpus:
         self._folder, self._recipe = folder, recipe
         # A missing source should stop the run now, not after hours of training.
         for source in (*recipe.sources, *recipe.development_sources):
-            self._path("train", source)
+            self._path(self._kind(source), source)
         for source in recipe.timed_sources:
             self._path("timed", source)
 
+    def _kind(self, source: str) -> str:
+        """A source may come with times alone."""
+        only_timed = (
+            source in self._recipe.timed_sources and not self._place("train", source).exists()
+        )
+        return "timed" if only_timed else "train"
+
+    def _place(self, kind: str, source: str) -> Path:
+        name = f"{source.rpartition('/')[2]}.jsonl.xz"
+        return self._folder / kind / self._recipe.language_of(source) / name
+
     def _path(self, kind: str, source: str) -> Path:
-        path = self._folder / kind / self._recipe.language / f"{source}.jsonl.xz"
+        path = self._place(kind, source)
         if not path.is_file():
             raise VirguleError(f"{path}: the recipe names this source, but the corpus lacks it")
         return path
@@ -42,10 +55,7 @@ class Corpus:
     def training_texts(self) -> dict[str, list[str]]:
         """Return each source's training documents, with a turn a line."""
         return {
-            source: [
-                "\n".join(" ".join(turn["text"].split()) for turn in document["turns"]) + "\n"
-                for document in self._split("train", source, development=False)
-            ]
+            source: list(map(_text, self._split(self._kind(source), source, development=False)))
             for source in self._recipe.sources
         }
 
@@ -61,6 +71,13 @@ class Corpus:
     def timed_texts(self) -> list[list[Transcript]]:
         sources = self._recipe.timed_sources
         return [_sample(self._split("timed", source, True), _TIMED_WORDS) for source in sources]
+
+
+def _text(document: dict[str, Any]) -> str:
+    if "turns" in document:
+        return "".join(" ".join(turn["text"].split()) + "\n" for turn in document["turns"])
+    turns = [paragraph.text for paragraph in corpus_transcript(document).paragraphs()]
+    return "".join(_LONE_QUOTES.sub(r"“\1”", turn) + "\n" for turn in turns)
 
 
 def _sample(documents: Iterator[dict[str, Any]], words: int) -> list[Transcript]:

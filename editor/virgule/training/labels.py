@@ -3,9 +3,10 @@
 from typing import NamedTuple
 
 from virgule.restore.speech import read_speech
-from virgule.transcript.casing import FORMS_OF_I, Case, case_of, has_case
+from virgule.transcript.casing import Case, case_of, has_case
+from virgule.transcript.conventions import Conventions
 from virgule.transcript.marks import Mark
-from virgule.transcript.tokens import TITLES, Parts, tokenize, word_key
+from virgule.transcript.tokens import QUOTES, TITLES, Parts, tokenize, word_key
 
 UNKNOWN = -100
 
@@ -15,23 +16,43 @@ class Labelled(NamedTuple):
     mark: int
     case: int
     ends_turn: bool
+    inverted: int = UNKNOWN
+    """Whether `¿` or `¡` stands before the word."""
+    opens_quote: bool = False
+    closes_quote: bool = False
 
 
-def label_text(text: str) -> list[Labelled]:
+def label_text(text: str, conventions: Conventions, cased: bool = True) -> list[Labelled]:
     """Label each spoken word of a text that has a turn a line."""
     turns = ([word for word, _ in tokenize(turn)] for turn in text.split("\n"))
-    return [word for turn in turns for word in label_speech(turn)]
+    return [word for turn in turns for word in label_speech(turn, conventions, cased)]
 
 
-def label_speech(turn: list[str]) -> list[Labelled]:
+def label_speech(turn: list[str], conventions: Conventions, cased: bool = True) -> list[Labelled]:
+    """Without `cased`, the text's capitals say nothing, of a word or of the mark before it."""
     speech = read_speech(turn)
     labelled = []
     previous: int = Mark.STOP
-    for index, parts in enumerate(speech.parts):
+    for index, (at, parts) in enumerate(zip(speech.positions, speech.parts, strict=True)):
         following = speech.parts[index + 1] if index + 1 < len(speech) else None
-        mark = _mark_label(parts, speech.marks[index], following)
+        mark: int = speech.marks[index]
+        if cased or following is None:
+            mark = _mark_label(parts, speech.marks[index], following)
+        # French sets its quotation marks apart.
+        before = parts.before + "«" * (turn[at - 1 : at] == ["«"])
+        after = parts.after + "»" * ("»" in "".join(each[:1] for each in turn[at + 1 : at + 2]))
         labelled.append(
-            Labelled(speech.keys[index], mark, _case_label(parts, previous), following is None)
+            Labelled(
+                speech.keys[index],
+                mark,
+                _case_label(parts, previous, conventions) if cased else UNKNOWN,
+                following is None,
+                any(each in before for each in conventions.inverted.values())
+                if conventions.inverted
+                else UNKNOWN,
+                not QUOTES.isdisjoint(before),
+                not QUOTES.isdisjoint(after),
+            )
         )
         previous = mark
     return labelled
@@ -54,12 +75,14 @@ def _mark_label(parts: Parts, mark: Mark, following: Parts | None) -> int:
     return mark
 
 
-def _case_label(parts: Parts, previous_mark: int) -> int:
+def _case_label(parts: Parts, previous_mark: int, conventions: Conventions) -> int:
     """Label the case that the word has inside a sentence; decoding adds opening capitals."""
-    if not has_case(parts.core):
+    elided, stem = conventions.split_elision(parts.core)
+    if not has_case(stem):
         return UNKNOWN
-    case = case_of(parts.core)
+    case = case_of(stem)
     may_open_sentence = previous_mark not in (Mark.NONE, Mark.COMMA, Mark.SEMICOLON) or parts.before
-    if not may_open_sentence or case in (Case.UPPER, Case.MIXED):
+    if elided or not (may_open_sentence and conventions.has_case) or case > Case.INITIAL:
         return case
-    return Case.INITIAL if case is Case.INITIAL and word_key(parts.core) in FORMS_OF_I else UNKNOWN
+    always = case is Case.INITIAL and word_key(stem) in conventions.capitalised
+    return Case.INITIAL if always else UNKNOWN

@@ -6,21 +6,27 @@ from torch import nn
 from torch.nn import functional
 from transformers import AutoModel, AutoTokenizer
 
+from virgule.restore.head import COLUMNS
 from virgule.training.batches import Batch
 from virgule.training.labels import UNKNOWN
 from virgule.training.recipe import EncoderRecipe
-from virgule.training.vocabulary import pruned_tokenizer
-from virgule.transcript.casing import Case
+from virgule.training.vocabulary import Origins, pruned_tokenizer
 from virgule.transcript.marks import Mark
 
-_HEAD_SIZES = {"mark": len(Mark), "case": len(Case), "paragraph": 2}
-_LOSS_WEIGHTS = {"mark": 1.0, "case": 0.7, "paragraph": 0.02}
+_LOSS_WEIGHTS = {
+    "mark": 1.0,
+    "case": 0.7,
+    "paragraph": 0.02,
+    "inverted": 0.3,
+    "opens_quote": 0.3,
+    "closes_quote": 0.3,
+}
 
 
 class WordEncoder(nn.Module):
     """One vector a word, from its first and last piece and the piece that follows."""
 
-    def __init__(self, recipe: EncoderRecipe, kept_pieces: list[int]) -> None:
+    def __init__(self, recipe: EncoderRecipe, origins: Origins) -> None:
         super().__init__()
         # A run sees almost no text twice, and dropout would cost a third of its speed.
         self.body = AutoModel.from_pretrained(
@@ -31,7 +37,10 @@ class WordEncoder(nn.Module):
             attention_probs_dropout_prob=0.0,
             attn_implementation="eager",
         )
-        table = self.body.get_input_embeddings().weight.detach()[kept_pieces]
+        former = self.body.get_input_embeddings().weight.detach()
+        shares = torch.tensor(origins.shares, dtype=former.dtype)[:, None]
+        table = torch.zeros(max(origins.kept) + 1, former.shape[1])
+        table.index_add_(0, torch.tensor(origins.kept), former[origins.former] * shares)
         self.body.set_input_embeddings(nn.Embedding.from_pretrained(table))
         self.body.embeddings.requires_grad_(False)
         self.body.encoder.layer[: recipe.frozen_layers].requires_grad_(False)
@@ -44,11 +53,14 @@ class WordEncoder(nn.Module):
 
 
 class Network(nn.Module):
-    def __init__(self, recipe: EncoderRecipe, kept_pieces: list[int]) -> None:
+    def __init__(self, recipe: EncoderRecipe, origins: Origins) -> None:
         super().__init__()
-        self.encoder = WordEncoder(recipe, kept_pieces)
+        self.encoder = WordEncoder(recipe, origins)
         self.heads = nn.ModuleDict(
-            {name: nn.Linear(recipe.vector_size, size) for name, size in _HEAD_SIZES.items()}
+            {
+                name: nn.Linear(recipe.vector_size, at.stop - at.start)
+                for name, at in COLUMNS.items()
+            }
         )
         # Takes up each source's house style, so that the encoder need not guess it. Not exported.
         self.house_style = nn.Parameter(torch.zeros(len(recipe.sources), len(Mark)))
@@ -69,8 +81,10 @@ class Network(nn.Module):
         return torch.stack(losses).sum()
 
 
-def pretrained_network(recipe: EncoderRecipe) -> tuple[Network, Tokenizer]:
+def pretrained_network(
+    recipe: EncoderRecipe, texts: dict[str, list[str]]
+) -> tuple[Network, Tokenizer]:
     torch.manual_seed(recipe.seed)
     full = AutoTokenizer.from_pretrained(recipe.encoder).backend_tokenizer
-    tokenizer, kept_pieces = pruned_tokenizer(full)
-    return Network(recipe, kept_pieces), tokenizer
+    tokenizer, origins = pruned_tokenizer(full, recipe, texts)
+    return Network(recipe, origins), tokenizer

@@ -17,6 +17,7 @@ from virgule.training.lexicon import collect_lexicon
 from virgule.training.packing import drafted_pack, write_lexicon
 from virgule.training.recipe import NgramRecipe
 from virgule.transcript.casing import Case, capitalised, upper
+from virgule.transcript.conventions import Conventions, conventions_of
 from virgule.transcript.marks import Mark
 
 _DISCOUNT = 0.8
@@ -28,7 +29,7 @@ def build_ngram_pack(recipe: NgramRecipe, corpus_folder: Path, output: Path) -> 
     texts = list(_sample(Corpus(corpus_folder, recipe).training_texts(), recipe))
     with drafted_pack(recipe, corpus_folder, output) as draft:
         write_lexicon(collect_lexicon(texts), draft)
-        estimate(*_tokens(texts)).save(draft / files.NGRAMS)
+        estimate(*_tokens(texts, conventions_of(recipe.language))).save(draft / files.NGRAMS)
         # The language model gives the scores itself, so the head has nothing to weigh.
         Head.untimed(np.zeros((0, WIDTH)), np.zeros(WIDTH)).save(draft / files.HEAD)
 
@@ -43,9 +44,9 @@ def _sample(texts: dict[str, list[str]], recipe: NgramRecipe) -> Iterator[str]:
                 break
 
 
-def _tokens(texts: Sequence[str]) -> tuple[list[str], Keys]:
+def _tokens(texts: Sequence[str], conventions: Conventions) -> tuple[list[str], Keys]:
     """Return the vocabulary, and the texts as tokens of it with their marks between them."""
-    labels = [word[:3] for text in texts for word in label_text(text)]
+    labels = [word[:3] for text in texts for word in label_text(text, conventions)]
     counts = Counter((key, case) for key, _, case in labels if case != UNKNOWN)
     usual = {key: case for (key, case), _ in reversed(counts.most_common())}
     forms = [

@@ -16,6 +16,15 @@ class Recipe:
     development_sources: list[str] = field(default_factory=list)
     test_sources: list[str] = field(default_factory=list)
     timed_sources: list[str] = field(default_factory=list)
+    uncased_sources: list[str] = field(default_factory=list)
+
+    def language_of(self, source: str) -> str:
+        """A recipe for several languages names its sources as `pl/sejm-1991`."""
+        return source.rpartition("/")[0] or self.language
+
+    @property
+    def languages(self) -> list[str]:
+        return sorted(set(map(self.language_of, self.sources)))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,6 +41,8 @@ class EncoderRecipe(Recipe):
     learning_rate: float
     head_learning_rate: float
     seed: int
+    pieces: int = 40_000
+    sees_quotes: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,19 +1,49 @@
-"""Prunes a byte-level BPE vocabulary to the pieces that lower-case, unmarked words can use."""
+"""Prunes an encoder's vocabulary to the pieces that lower-case, unmarked words can use."""
 
 import json
+import math
+import random
 import re
+from collections import Counter, defaultdict
+from typing import Any, NamedTuple
 
 from tokenizers import Tokenizer
 
+from virgule.errors import VirguleError
+from virgule.training.recipe import EncoderRecipe
+from virgule.transcript.casing import lower
+
 _NEVER_SEEN = re.compile(r"[A-Z]|[!-/:-@\[-`{-~]{2}")
+_WORD = re.compile(r"[\w'-]+")
+_SAMPLED_CHARACTERS = 4_000_000
+_PLAIN_CHARACTERS = 0x180
+"""Every character below this one is kept, whether or not the corpus has it."""
 
 
-def pruned_tokenizer(full: Tokenizer) -> tuple[Tokenizer, list[int]]:
-    """Return the pruned tokenizer, and the former id of each piece that it keeps.
+class Origins(NamedTuple):
+    """Each kept piece's embedding is a weighted sum of former ones. The lists are parallel."""
 
-    Every single byte stays, so any text can still be encoded.
-    """
+    kept: list[int]
+    former: list[int]
+    shares: list[float]
+
+
+def pruned_tokenizer(
+    full: Tokenizer, recipe: EncoderRecipe, texts: dict[str, list[str]]
+) -> tuple[Tokenizer, Origins]:
     spec = json.loads(full.to_str())
+    spec.update(post_processor=None, truncation=None, padding=None)
+    if spec["model"]["type"] == "BPE":
+        origins = _prune_bytes(spec)
+    elif spec["model"]["type"] == "Unigram":
+        origins = _prune_unigrams(spec, recipe, texts)
+    else:
+        raise VirguleError(f"{recipe.encoder}: the encoder must be of the RoBERTa or XLM-R kind")
+    return Tokenizer.from_str(json.dumps(spec)), origins
+
+
+def _prune_bytes(spec: dict[str, Any]) -> Origins:
+    """Every single byte stays, so any text can still be encoded."""
     model = spec["model"]
     special = {token["content"] for token in spec["added_tokens"]}
     kept = [
@@ -21,12 +51,67 @@ def pruned_tokenizer(full: Tokenizer) -> tuple[Tokenizer, list[int]]:
         for piece in sorted(model["vocab"], key=model["vocab"].get)
         if len(piece) == 1 or piece in special or not _NEVER_SEEN.search(piece)
     ]
-    former_ids = [model["vocab"][piece] for piece in kept]
+    former = [model["vocab"][piece] for piece in kept]
     model["vocab"] = vocabulary = {piece: index for index, piece in enumerate(kept)}
     model["merges"] = [
         pair for pair in model["merges"] if all(p in vocabulary for p in (*pair, "".join(pair)))
     ]
     for token in spec["added_tokens"]:
         token["id"] = vocabulary[token["content"]]
-    spec.update(post_processor=None, truncation=None, padding=None)
-    return Tokenizer.from_str(json.dumps(spec)), former_ids
+    return Origins(list(range(len(kept))), former, [1.0] * len(kept))
+
+
+def _prune_unigrams(
+    spec: dict[str, Any], recipe: EncoderRecipe, texts: dict[str, list[str]]
+) -> Origins:
+    """Fold the pieces to lower case, and keep those that the corpus uses most.
+
+    `regierung` so takes over what the encoder knew of `Regierung`, its capital included.
+    """
+    forms: dict[str, dict[int, float]] = defaultdict(dict)
+    for number, (piece, score) in enumerate(spec["model"]["vocab"]):
+        forms[lower(piece)][number] = math.exp(score)
+    totals = {piece: sum(shares.values()) for piece, shares in forms.items()}
+    uses = _uses(_with_pieces(spec, totals), recipe, texts)
+    special = {token["content"] for token in spec["added_tokens"]}
+
+    def rank(piece: str) -> tuple[bool, float, float]:
+        needed = len(piece) == 1 and (ord(piece) < _PLAIN_CHARACTERS or piece in uses)
+        return needed or piece in special, uses.get(piece, 0), totals[piece]
+
+    chosen = set(sorted(forms, key=rank, reverse=True)[: recipe.pieces])
+    kept = {piece: total for piece, total in totals.items() if piece in chosen}
+    _with_pieces(spec, kept)
+    origins = Origins([], [], [])
+    for number, (piece, total) in enumerate(kept.items()):
+        origins.kept.extend([number] * len(forms[piece]))
+        origins.former.extend(forms[piece])
+        origins.shares.extend(share / total for share in forms[piece].values())
+    return origins
+
+
+def _with_pieces(spec: dict[str, Any], probabilities: dict[str, float]) -> Tokenizer:
+    spec["model"]["vocab"] = [[p, round(math.log(share), 3)] for p, share in probabilities.items()]
+    numbers = {piece: number for number, piece in enumerate(probabilities)}
+    for token in spec["added_tokens"]:
+        token["id"] = numbers[token["content"]]
+    return Tokenizer.from_str(json.dumps(spec))
+
+
+def _uses(
+    tokenizer: Tokenizer, recipe: EncoderRecipe, texts: dict[str, list[str]]
+) -> dict[str, float]:
+    """Return each piece's share of each source, summed with the sources' weights."""
+    uses: dict[str, float] = defaultdict(float)
+    for source, documents in texts.items():
+        shuffled = random.Random(0).sample(documents, len(documents))
+        words = Counter(_WORD.findall("".join(shuffled)[:_SAMPLED_CHARACTERS].lower()))
+        pieces: Counter[str] = Counter()
+        encodings = tokenizer.encode_batch(list(words), add_special_tokens=False)
+        for encoding, count in zip(encodings, words.values(), strict=True):
+            for piece in encoding.tokens:
+                pieces[piece] += count
+        weight = recipe.sources[source] / max(pieces.total(), 1)
+        for piece, count in pieces.items():
+            uses[piece] += weight * count
+    return uses

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 
 from virgule.transcript.edit import Edit, Origin
-from virgule.transcript.marks import Mark, mark_after, with_mark
-from virgule.transcript.suggestion import Decision, Placed, Suggestion
+from virgule.transcript.marks import Mark, mark_after, with_mark, with_opener
+from virgule.transcript.rewording import reworded
+from virgule.transcript.suggestion import Aspect, Decision, Placed, Suggestion
 from virgule.transcript.tokens import split_word, with_core
+from virgule.transcript.transcript import Transcript
 from virgule.transcript.word import Word
 
 
@@ -13,29 +15,59 @@ def accepted(suggestions: Sequence[Placed]) -> list[Decision]:
     return [Decision(index, suggestion, suggestion.value) for index, suggestion in suggestions]
 
 
-def decide(words: Sequence[Word], decisions: Sequence[Decision], origin: Origin) -> Edit:
+def decide(transcript: Transcript, decisions: Sequence[Decision], origin: Origin) -> Edit:
     """Carry out one or more decisions, given in the order of the text."""
-    start = decisions[0].position
-    stop = 1 + max(
-        index + (suggestion.follower.distance if suggestion.follower else 0)
-        for index, suggestion, _ in decisions
-    )
-    new = list(words[start:stop])
+    words = transcript.words
+    reaches = [suggestion.reach(index) for index, suggestion, _ in decisions]
+    start = max(min(each.start for each in reaches), 0)
+    stop = max(each.stop for each in reaches)
+    new = words[start:stop]
     for index, suggestion, chosen in decisions:
-        at, word = index - start, new[index - start]
-        confidence = suggestion.confidence if chosen == suggestion.value else None
-        if isinstance(suggestion.value, str):
-            text = with_core(word.text, chosen) if isinstance(chosen, str) else word.text
-            new[at] = word._replace(text=text, case_settled=True, case_confidence=confidence)
-            continue
-        text = with_mark(word.text, chosen) if isinstance(chosen, Mark) else word.text
-        new[at] = word._replace(text=text, mark_settled=True, mark_confidence=confidence)
-        if isinstance(chosen, Mark) and suggestion.follower:
-            at += suggestion.follower.distance
-            if core := follower_core(word, new[at], suggestion, chosen):
-                text = with_core(new[at].text, core)
-                new[at] = new[at]._replace(text=text, case_settled=True, case_confidence=confidence)
+        if suggestion.aspect is Aspect.MARK:
+            _decide_mark(new, index - start, suggestion, chosen)
+        elif suggestion.aspect is Aspect.CASE:
+            _decide_case(new, index - start, suggestion, chosen)
+    # These change the number of words, so they come last and from the end.
+    for index, suggestion, chosen in reversed(decisions):
+        if suggestion.aspect is Aspect.WORDING:
+            at = index - start
+            span = range(at, at + suggestion.length)
+            if isinstance(chosen, str):
+                near = slice(max(at - 1, 0), span.stop + 1)
+                inside = range(at - near.start, span.stop - near.start)
+                new[near] = reworded(new[near], inside, chosen, transcript.new_id)
+            else:
+                new[at : span.stop] = [new[i]._replace(wording_settled=True) for i in span]
     return Edit(start, words[start:stop], new, origin, decisions)
+
+
+def _decide_case(
+    words: list[Word], at: int, suggestion: Suggestion, chosen: Mark | str | None
+) -> None:
+    word = words[at]
+    text = with_core(word.text, chosen) if isinstance(chosen, str) else word.text
+    confidence = suggestion.confidence if chosen == suggestion.value else None
+    words[at] = word._replace(text=text, case_settled=True, case_confidence=confidence)
+
+
+def _decide_mark(
+    words: list[Word], at: int, suggestion: Suggestion, chosen: Mark | str | None
+) -> None:
+    word, conventions = words[at], suggestion.conventions
+    confidence = suggestion.confidence if chosen == suggestion.value else None
+    words[at] = word._replace(mark_settled=True, mark_confidence=confidence)
+    if not isinstance(chosen, Mark):
+        return
+    words[at] = words[at]._replace(text=with_mark(word.text, chosen, conventions.spelling(chosen)))
+    if suggestion.opener is not None:
+        opener = words[at - suggestion.opener]
+        text = with_opener(opener.text, conventions.opener(chosen))
+        words[at - suggestion.opener] = opener._replace(text=text)
+    if suggestion.follower:
+        at += suggestion.follower.distance
+        if core := follower_core(word, words[at], suggestion, chosen):
+            text = with_core(words[at].text, core)
+            words[at] = words[at]._replace(text=text, case_settled=True, case_confidence=confidence)
 
 
 def follower_core(word: Word, follower: Word, suggestion: Suggestion, mark: Mark) -> str | None:

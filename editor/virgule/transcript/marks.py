@@ -18,6 +18,7 @@ class Mark(IntEnum):
     SEMICOLON = 6
     DASH = 7
     ELLIPSIS = 8
+    LIST_COMMA = 9
 
     @property
     def text(self) -> str:
@@ -37,7 +38,8 @@ class Mark(IntEnum):
         return self in (Mark.STOP, Mark.QUESTION, Mark.EXCLAMATION)
 
 
-_TEXTS = ("", ",", ".", "?", "!", ":", ";", "—", "…")
+INVERTED_MARKS = "¿¡"
+_TEXTS = ("", ",", ".", "?", "!", ":", ";", "—", "…", "、")
 _LABELS = (
     "no mark",
     "comma",
@@ -48,10 +50,12 @@ _LABELS = (
     "semicolon",
     "dash",
     "ellipsis",
+    "list comma",
 )
 _FAMILIES = {
     Mark.COLON: Mark.COMMA,
     Mark.DASH: Mark.COMMA,
+    Mark.LIST_COMMA: Mark.COMMA,
     Mark.EXCLAMATION: Mark.STOP,
     Mark.SEMICOLON: Mark.STOP,
     Mark.ELLIPSIS: Mark.STOP,
@@ -63,7 +67,8 @@ _SPELLINGS = (
     (Mark.ELLIPSIS, ("…", "..")),
     (Mark.SEMICOLON, ";；"),
     (Mark.COLON, ":："),
-    (Mark.COMMA, ",，、،"),
+    (Mark.COMMA, ",，،"),
+    (Mark.LIST_COMMA, "、"),
     (Mark.STOP, ".。"),
     (Mark.DASH, "—–-"),
 )
@@ -82,12 +87,22 @@ def mark_after(word: str) -> Mark:
     return mark_in(split_word(word).after)
 
 
-def with_mark(word: str, mark: Mark) -> str:
+def with_mark(word: str, mark: Mark, spelling: str | None = None) -> str:
     """Return the word with this mark in place of its own. Quotes and brackets stay."""
     before, core, after = split_word(word)
     if mark_in(after) is mark:
         return word
-    text = "" if mark is Mark.STOP and core.endswith(".") else mark.text
+    text = "" if mark is Mark.STOP and core.endswith(".") else spelling or mark.text
     closers = without_marks(after)
     mark_was_inside = after[:1] != closers[:1]
     return before + core + (text + closers if mark_was_inside else closers + text)
+
+
+def with_opener(word: str, opener: str) -> str:
+    """Return the word with `¿`, `¡` or nothing in place of its own inverted mark."""
+    before, core, after = split_word(word)
+    return (
+        word
+        if opener and opener in before
+        else before.strip(INVERTED_MARKS) + opener + core + after
+    )

@@ -132,6 +132,10 @@ class _Matcher:
                 speaker=donor.speaker,
                 cue=donor.cue,
                 style=donor.style,
+                language=donor.language,
+                highlighted=donor.highlighted,
+                note=donor.note,
+                off_record=donor.off_record,
             )
             for (text, space), donor, (begins, ends) in zip(tokens, donors, times, strict=True)
         ]

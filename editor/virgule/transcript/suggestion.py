@@ -3,12 +3,15 @@
 from enum import StrEnum
 from typing import NamedTuple
 
+from virgule.transcript.conventions import PLAIN, Conventions
 from virgule.transcript.marks import Mark
 
 
 class Aspect(StrEnum):
     MARK = "mark"
     CASE = "case"
+    WORDING = "wording"
+    """Other words in the place of these. Only ever suggested if the user asks for it."""
 
 
 class Certainty(StrEnum):
@@ -19,6 +22,8 @@ class Certainty(StrEnum):
 
 DOUBTFUL_BELOW = 0.7
 SURE_FROM = 0.9
+OPENER_REACH = 80
+"""A suggestion's `¿` lies at most this many words before its mark."""
 FOLLOWER_REACH = 10
 """A suggestion's capital lies at most this many words after its mark."""
 
@@ -36,11 +41,25 @@ class Follower(NamedTuple):
 class Suggestion(NamedTuple):
     aspect: Aspect
     value: Mark | str
-    """The mark to put after the word, or the word's core in its new case."""
+    """The mark to put after the word, the word's core in its new case, or the new wording."""
     confidence: float
     runner_up: Mark | str
     runner_up_confidence: float
     follower: Follower | None = None
+    conventions: Conventions = PLAIN
+    opener: int | None = None
+    """How many words back the clause begins, where a language opens it with `¿` or `¡`."""
+    length: int = 1
+    """How many words a wording replaces."""
+    reason: str = ""
+    """Why a wording is suggested, such as `Filler`."""
+
+    def reach(self, position: int) -> range:
+        """Return the words that deciding this may change."""
+        if self.aspect is Aspect.WORDING:
+            return range(position - 1, position + self.length + 1)
+        onward = self.follower.distance if self.follower else 0
+        return range(position - (self.opener or 0), position + onward + 1)
 
     @property
     def certainty(self) -> Certainty:

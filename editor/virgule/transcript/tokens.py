@@ -5,9 +5,24 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-_OPENERS = "\"'“‘„«‹¿¡([{*_♪-–—…"
-_CLOSERS = "\"'”’»›)]}*♪"
-_MARK_CHARACTERS = ",.?!:;…—–-，。？！、；：،؟"
+# German closes with the quotation marks that others open with, and the other way round.
+_OPENERS = "\"'“‘„«»‹›¿¡([{*_♪-–—…（《〈「『【\u00a0\u202f"
+_CLOSERS = "\"'”’“‘»«›‹)]}*♪）》〉」』】"
+_MARK_CHARACTERS = ",.?!:;…—–-，。？！、；：،؟\u00a0\u202f"
+_CLOSER = re.compile(f"[\u00a0\u202f]»|[{re.escape(_CLOSERS)}]")
+QUOTES = frozenset('"“”„«»「」')
+
+_HAN = "\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
+_IS_HAN = re.compile(f"[{_HAN}]")
+_WIDE_MARKS, _WIDE_OPENERS = "，。？！、；：", "（《〈「『【“‘"
+# Without spaces to go by, each character is a word, as is each run of other letters or digits.
+_UNSPACED_WORD = re.compile(
+    rf"[{_WIDE_OPENERS}(\[]*(?:[{_HAN}]|[^{_HAN}{_WIDE_MARKS}{_WIDE_OPENERS}]+)"
+    rf"[^\w{_WIDE_OPENERS}(\[]*|[^\w]+"
+)
+_SOUND = re.compile(r"\[[^\]]{1,12}\]")
+# French and Polish tie some marks to their word with a space that does not break.
+_RUN = re.compile(r"((?:«[\u00a0\u202f])?\S+(?:[\u00a0\u202f][?!:;–»]\S*)*)(\s*)")
 
 # A dash or ellipsis typed between two words, with no space, still ends the first of them.
 _TOKEN = re.compile(r"(\S+?(?<=\w)(?:—|--|…|\.\.\.)(?=[^\W\d_])|\S+)(\s*)")
@@ -27,12 +42,21 @@ class Parts(NamedTuple):
 
 def tokenize(text: str) -> Iterator[tuple[str, str]]:
     """Yield each word with the white space that follows it."""
-    for run in re.finditer(r"(\S+)(\s*)", text):
+    for run in _RUN.finditer(text):
         word, space = run.groups()
-        if word.isalnum() or is_address(word):
+        if not word.isascii() and _IS_HAN.search(word) and not _SOUND.fullmatch(word):
+            *leading, final = _UNSPACED_WORD.findall(word)
+            yield from ((each, "") for each in leading)
+            yield final, space
+        elif word.isalnum() or is_address(word) or len(word.split()) > 1:
             yield word, space
         else:
             yield from _TOKEN.findall(run.group())
+
+
+def is_unspaced(text: str) -> bool:
+    """Tell whether the text begins in a script that puts no spaces between words."""
+    return _IS_HAN.match(text) is not None
 
 
 def is_address(text: str) -> bool:
@@ -67,7 +91,7 @@ def word_key(text: str) -> str:
 
 def without_marks(closing: str) -> str:
     """Keep only the quotes and brackets among a word's closing marks."""
-    return "".join(character for character in closing if character in _CLOSERS)
+    return "".join(_CLOSER.findall(closing))
 
 
 def with_core(text: str, core: str) -> str:

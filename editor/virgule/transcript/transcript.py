@@ -67,6 +67,8 @@ class Transcript:
     caret: int = 0
     playhead: int = 0
     tagging: Tagging | None = field(default=None, repr=False)
+    facts: dict[str, str] = field(default_factory=dict)
+    """What the user chose for this document, such as its language."""
 
     def __post_init__(self) -> None:
         self.listeners: list[Callable[[Change], None]] = []
@@ -75,7 +77,9 @@ class Transcript:
 
     def copy(self) -> "Transcript":
         """Return a snapshot that later edits leave alone."""
-        snapshot = replace(self, words=list(self.words))
+        snapshot = replace(
+            self, words=list(self.words), cues=list(self.cues), facts=dict(self.facts)
+        )
         snapshot.reserve_ids_of(self)
         return snapshot
 

@@ -39,6 +39,15 @@ class Word(NamedTuple):
     mark_confidence: float | None = None
     """Of the suggestion that was accepted."""
     case_confidence: float | None = None
+    wording_settled: bool = False
+    language: str | None = None
+    """The language that the user chose for this passage."""
+    highlighted: bool = False
+    note: str | None = None
+    """The user's note on the passage, held by each of its words."""
+    off_record: bool = False
+    unheard: bool = False
+    """Alignment did not find the word in the recording."""
 
     @property
     def ends_paragraph(self) -> bool:

@@ -62,8 +62,7 @@ class ReviewPanel(Panel):
         _add_section(column, "Keys", [(label(key), text) for key, text in _KEYS.items()])
         column.addStretch()
         column.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
-        self.setFixedWidth(max(column.minimumSize().width(), 15 * self.fontMetrics().height()))
-        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Ignored)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
         editor.current_changed.connect(self._show_current)
         self._show_current()
 

@@ -2,8 +2,7 @@
 
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
-from virgule.learning.queue import CorrectionQueue
-from virgule.ui.widgets import counted, label
+from virgule.ui.widgets import label
 from virgule.ui.workspace import Workspace
 
 _WORDS_WORTH_A_BAR = 200
@@ -21,7 +20,7 @@ class StatusBar(QStatusBar):
         self.addPermanentWidget(self.progress)
         self.setContentsMargins(8, 0, 12, 0)
 
-    def describe(self, workspace: Workspace | None, queue: CorrectionQueue) -> None:
+    def describe(self, workspace: Workspace | None, others: list[str]) -> None:
         parts, working = [], False
         if workspace:
             worker, review = workspace.worker, workspace.worker.review
@@ -36,7 +35,7 @@ class StatusBar(QStatusBar):
                 ]
             document = workspace.document
             parts.append("unsaved" if document.history.modified or not document.path else "saved")
-            parts.append(f"{counted(queue.size, 'correction')} queued")
+            parts += filter(None, others)
         self.summary.setText(" · ".join(parts))
         self._doing.setText(f"Finding suggestions, {self.progress.value()}%" if working else "")
         self.progress.setVisible(working)

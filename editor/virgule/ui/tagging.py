@@ -7,29 +7,32 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from virgule.errors import VirguleError
-from virgule.restore.language import choose_pack
-from virgule.restore.pack import Pack
+from virgule.learning.personal import personalised
+from virgule.restore.choosing import Choice, choose_packs
 from virgule.restore.paragraphs import settle_breaks
 from virgule.restore.restoring import usable_cores
 from virgule.restore.review import Job, Review
 from virgule.restore.stretch import Floats
 from virgule.restore.tagger import load_tagger
 from virgule.transcript.transcript import Change, Transcript
-from virgule.transcript.word import Word
 
 _POLL_MS = 10
 _TYPING_PAUSE_S = 0.15
+_WORDS_THAT_MAY_CHANGE_LANGUAGE = 8
 
 
-def _loaded_pack(words: list[Word], language: str | None) -> Pack:
-    pack = choose_pack(words, language, None)
-    load_tagger(pack)
-    return pack
+def _loaded(transcript: Transcript) -> Choice:
+    choice = choose_packs(transcript, personalise=personalised)
+    for pack in filter(None, {choice.pack, *choice.others.values()}):
+        load_tagger(pack)
+    return choice
 
 
 class TaggingWorker(QObject):
     changed = Signal()
     """The suggestions or the progress did."""
+    began = Signal(Review)
+    """There is a new review, which has no terms or advisers yet."""
     failed = Signal(VirguleError)
 
     def __init__(self, transcript: Transcript, first_visible: Callable[[], int]) -> None:
@@ -39,14 +42,13 @@ class TaggingWorker(QObject):
         # One core is left to the window and the sound.
         self._threads = max(usable_cores() - 1, 1)
         self._pool = ThreadPoolExecutor(self._threads, "tagger")
-        self._loading: Future[Pack] | None = None
+        self._loading: Future[Choice] | None = None
         self._running: dict[Future[Floats], Job] = {}
         self._resume_at = 0.0
         self._timer = QTimer(self, interval=_POLL_MS)
         self._timer.timeout.connect(self._poll)
         transcript.listeners.append(self._edited)
-        tagging = transcript.tagging
-        self.start(tagging and tagging.model.split("-")[0])
+        self.choose_again()
 
     @property
     def busy(self) -> bool:
@@ -56,40 +58,62 @@ class TaggingWorker(QObject):
     def progress(self) -> float:
         return 1 - self.review.untagged / max(len(self._transcript.words), 1) if self.review else 0
 
-    def start(self, language: str | None) -> None:
-        self._loading = self._pool.submit(_loaded_pack, list(self._transcript.words), language)
+    def choose_again(self) -> None:
+        """Look at the languages and the learned versions anew. If none differs, nothing changes."""
+        self._loading = self._pool.submit(_loaded, self._transcript.copy())
         self._timer.start()
+
+    def wake(self) -> None:
+        """Catch up with a change to the review's terms or advisers."""
+        if self.review:
+            self._timer.start()
 
     def cancel(self) -> None:
         self._timer.stop()
         self._transcript.listeners.remove(self._edited)
         self._pool.shutdown(wait=False, cancel_futures=True)
 
-    def _edited(self, _: Change) -> None:
-        if self.review and not self._timer.isActive():
+    def _edited(self, change: Change) -> None:
+        pasted = len(change.new) - len(change.old) >= _WORDS_THAT_MAY_CHANGE_LANGUAGE
+        if pasted or any(
+            old.id == new.id and old.language != new.language
+            for old, new in zip(change.old, change.new, strict=False)
+        ):
+            self.choose_again()
+        elif self.review and not self._timer.isActive():
             self._resume_at = time.monotonic() + _TYPING_PAUSE_S
             self._timer.start()
 
     def _poll(self) -> None:
-        if self._loading and not self._loading.done():
-            return
-        if self._loading:
+        if self._loading and self._loading.done():
             loading, self._loading = self._loading, None
             try:
-                self.review = Review(self._transcript, loading.result())
+                self._begin(loading.result())
             except VirguleError as error:
+                self._drop_review()
                 self._timer.stop()
                 self.failed.emit(error)
-                return
-        assert self.review
+        if not self.review:
+            return
         worked = self._collect(self.review) | self.review.decode_some()
         if time.monotonic() >= self._resume_at:
             self._dispatch(self.review)
-        if not (worked or self._running or self.review.untagged):
+        if not (worked or self._running or self._loading or self.review.untagged):
             self._timer.stop()
             worked = True
         if worked:
             self.changed.emit()
+
+    def _begin(self, choice: Choice) -> None:
+        if not (self.review and self.review.choice == choice):
+            self._drop_review()
+            self.review = Review(self._transcript, choice)
+            self.began.emit(self.review)
+
+    def _drop_review(self) -> None:
+        if self.review:
+            self.review.detach()
+        self.review, self._running = None, {}
 
     def _collect(self, review: Review) -> bool:
         done = [future for future in self._running if future.done()]
@@ -103,4 +127,4 @@ class TaggingWorker(QObject):
         while len(self._running) < self._threads and (
             job := review.next_job(self._first_visible())
         ):
-            self._running[self._pool.submit(load_tagger(review.pack).score, job.stretch)] = job
+            self._running[self._pool.submit(job.run)] = job

@@ -53,13 +53,24 @@ def ask(
     return next((a for a, each in zip(answers, buttons, strict=True) if each is chosen), None)
 
 
+def ask_choice(
+    parent: QWidget, title: str, question: str, choices: Sequence[str], present: str = ""
+) -> str | None:
+    return ask_text(parent, title, question, present or choices[0], choices, free=False)
+
+
 def ask_text(
-    parent: QWidget, title: str, question: str, text: str = "", choices: Sequence[str] = ()
+    parent: QWidget,
+    title: str,
+    question: str,
+    text: str = "",
+    choices: Sequence[str] = (),
+    free: bool = True,
 ) -> str | None:
     dialog = QInputDialog(parent.window())
     dialog.setWindowTitle(title)
     dialog.setLabelText(question)
-    dialog.setComboBoxEditable(True)
+    dialog.setComboBoxEditable(free)
     dialog.setComboBoxItems(choices)
     dialog.setTextValue(text)
     dialog.resize(380, dialog.sizeHint().height())

@@ -2,6 +2,7 @@
 
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 from PySide6.QtCore import QByteArray, QTimer
 from PySide6.QtGui import (
@@ -15,11 +16,13 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
-from virgule.learning.queue import CorrectionQueue
 from virgule.project.document import Document
 from virgule.storage import bundled
 from virgule.ui import opening, saving
-from virgule.ui.actions import COMMANDS, MENUS, Command
+from virgule.ui.actions import COMMANDS, MENUS
+from virgule.ui.command import Command
+from virgule.ui.feature import Feature
+from virgule.ui.features import FEATURES
 from virgule.ui.palette import Palette
 from virgule.ui.settings import Settings
 from virgule.ui.status_bar import StatusBar
@@ -33,6 +36,7 @@ from virgule.ui.workspace import Workspace
 _MESSAGE_MS = 4000
 _WATCH_MS = 300
 _TEXT_SIZES = range(8, 37)
+_Kind = TypeVar("_Kind", bound=Feature)
 
 
 class MainWindow(QMainWindow):
@@ -41,9 +45,7 @@ class MainWindow(QMainWindow):
         self.workspace: Workspace | None = None
         self.folder = Path.home()
         self.settings: Settings = Settings.load()
-        self.queue = CorrectionQueue()
         self.themes = Themes(self, self.settings.theme)
-        self._problems: dict[str, str | None] = {}
         self.setWindowIcon(QIcon(str(bundled("resources") / "icons/virgule.svg")))
         self.setAcceptDrops(True)
         self.setMinimumSize(560, 420)
@@ -73,6 +75,7 @@ class MainWindow(QMainWindow):
         self._pages.addWidget(Welcome(self.windowIcon(), *opens))
         self.setCentralWidget(self._pages)
 
+        self.features = [kind(self) for kind in FEATURES]
         self.themes.changed.connect(self._restyle)
         # The autosave and the queue write on other threads, and are only ever looked at.
         self._watch = QTimer(self, interval=_WATCH_MS)
@@ -80,8 +83,11 @@ class MainWindow(QMainWindow):
         self._watch.start()
         self._describe()
 
+    def feature(self, kind: type[_Kind]) -> _Kind:
+        return next(each for each in self.features if isinstance(each, kind))
+
     def _action(self, command: Command) -> QAction:
-        action = QAction(command.title, self, checkable=bool(command.checks))
+        action = QAction(command.title, self, checkable=bool(command.ticked))
         action.setObjectName(command.name)
         action.setIconVisibleInMenu(False)
         if command.in_editor:
@@ -108,12 +114,15 @@ class MainWindow(QMainWindow):
 
     def show_document(self, document: Document) -> Workspace:
         self._drop_workspace()
-        self.workspace = workspace = Workspace(document, self.queue, self.themes.current)
-        self.folder, self._problems = document.folder or self.folder, {}
+        self.workspace = workspace = Workspace(document, self.themes.current)
+        self.folder = document.folder or self.folder
         workspace.changed.connect(self._describe)
         workspace.said.connect(lambda text: self.status.showMessage(text, _MESSAGE_MS))
         workspace.transport.audio_wanted.connect(self.commands["audio"].trigger)
         workspace.editor.word_clicked.connect(self._word_clicked)
+        for feature in self.features:
+            feature.opened(workspace)
+            workspace.menu_fillers.append(feature.fill_menu)
         self._restyle()
         self._pages.addWidget(workspace)
         self._pages.setCurrentWidget(workspace)
@@ -134,6 +143,8 @@ class MainWindow(QMainWindow):
 
     def _drop_workspace(self) -> None:
         if self.workspace:
+            for feature in self.features:
+                feature.closing(self.workspace)
             self.workspace.release()
             self._pages.removeWidget(self.workspace)
             self.workspace.deleteLater()
@@ -190,6 +201,8 @@ class MainWindow(QMainWindow):
     def _restyle(self) -> None:
         if self.workspace:
             self.workspace.editor.set_look(self.themes.current, self.settings.text_size)
+        for feature in self.features:
+            feature.restyle()
         self._describe()
 
     def _describe(self) -> None:
@@ -199,24 +212,16 @@ class MainWindow(QMainWindow):
         name = workspace and workspace.document.name.replace("[*]", "[*][*]")
         self.setWindowTitle(f"{name}[*] — Virgule" if name else "Virgule[*]")
         self.setWindowModified(bool(history and history.modified))
-        possible = {"undo": history and history.can_undo, "redo": history and history.can_redo}
         for command in COMMANDS.values():
             action = self.commands[command.name]
-            action.setEnabled(bool(possible.get(command.name, command.on_window or workspace)))
-            if command.checks:
-                action.setChecked(getattr(self.settings, command.checks[0]) == command.checks[1])
+            possible = workspace and (command.possible is None or command.possible(self, workspace))
+            action.setEnabled(bool(command.on_window or possible))
+            if command.ticked:
+                action.setChecked(command.ticked(self))
         self.tools.describe(workspace, self.themes.current)
-        self.status.describe(workspace, self.queue)
+        self.status.describe(workspace, [feature.status() for feature in self.features])
         if workspace:
-            self._report(workspace, "Autosave", workspace.document.autosave.problem)
-            self._report(workspace, "The correction queue", self.queue.problem)
-
-    def _report(self, workspace: Workspace, what: str, problem: str | None) -> None:
-        if problem != self._problems.get(what):
-            self._problems[what] = problem
-            workspace.notices.dismiss(what)
-            if problem:
-                workspace.notices.post(what, f"{what} cannot write to the disk: {problem}.")
+            workspace.report("Autosave", workspace.document.autosave.problem)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
@@ -235,4 +240,5 @@ class MainWindow(QMainWindow):
         self._watch.stop()
         self.settings.geometry = bytes(self.saveGeometry().toBase64().data()).decode()
         self.settings.store()
-        self.queue.close()
+        for feature in self.features:
+            feature.shut_down()

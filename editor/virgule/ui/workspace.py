@@ -1,15 +1,13 @@
 """One open document in the window: its editor, tagger, playback and corrections."""
 
+from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QEventLoop, QLocale, QPoint, Qt, Signal
+from PySide6.QtCore import QEventLoop, QPoint, Qt, Signal
 from PySide6.QtGui import QAction, QResizeEvent
-from PySide6.QtWidgets import QGridLayout, QMenu, QProgressDialog, QWidget
+from PySide6.QtWidgets import QMenu, QProgressDialog, QSplitter, QTabWidget, QVBoxLayout, QWidget
 
-from virgule.errors import VirguleError
-from virgule.learning.queue import CorrectionQueue
 from virgule.project.document import Document
-from virgule.restore.language import DEFAULT, NoPackError
 from virgule.transcript.edit import Edit, Origin
 from virgule.transcript.suggestion import Aspect
 from virgule.ui.find_bar import FindBar
@@ -21,15 +19,20 @@ from virgule.ui.text.editor import Editor
 from virgule.ui.theme import Theme
 from virgule.ui.transport import Transport
 
+_TABS = ("Review", "Captions", "Interview", "Glossary", "Learning")
+_SIDE_IN_LINES, _ROOM_IN_LINES = 23, 48
+
 
 class Workspace(QWidget):
     changed = Signal()
     said = Signal(str)
     """A passing message."""
 
-    def __init__(self, document: Document, queue: CorrectionQueue, theme: Theme) -> None:
+    def __init__(self, document: Document, theme: Theme) -> None:
         super().__init__()
-        self.document, self._queue = document, queue
+        self.document = document
+        self.menu_fillers: list[Callable[[QMenu, int], None]] = []
+        self._problems: dict[str, str | None] = {}
         self.asks_before_saving = self.warns_of_paragraphs = True
         self.notices = Notices()
         self.editor = editor = Editor(document.history, theme)
@@ -37,19 +40,24 @@ class Workspace(QWidget):
         self.transport = Transport(editor)
         self.worker = TaggingWorker(document.transcript, editor.first_visible_word)
 
-        grid = QGridLayout(self)
-        grid.setSpacing(0)
-        grid.setContentsMargins(0, 0, 0, 0)
-        grid.addWidget(self.notices, 0, 0, 1, 2)
-        grid.addWidget(editor, 1, 0)
-        grid.addWidget(self.find_bar, 2, 0, 1, 2)
-        grid.addWidget(self.panel, 1, 1)
-        grid.addWidget(self.transport, 3, 0, 1, 2)
-        grid.setRowStretch(1, 1)
+        self.tabs = QTabWidget(documentMode=True)
+        self.tabs.setObjectName("side")
+        self.tabs.tabBar().setDrawBase(False)
+        self.add_tab(self.panel, "Review")
+        self._sides = QSplitter(childrenCollapsible=False, handleWidth=1)
+        self._sides.addWidget(editor)
+        self._sides.addWidget(self.tabs)
+        self._sides.setStretchFactor(0, 1)
+        self._sides.setSizes([1, _SIDE_IN_LINES * self.fontMetrics().height()])
+        self.column = QVBoxLayout(self)
+        self.column.setSpacing(0)
+        self.column.setContentsMargins(0, 0, 0, 0)
+        for widget in (self.notices, self._sides, self.find_bar, self.transport):
+            self.column.addWidget(widget, int(widget is self._sides))
 
         document.history.listeners.append(self._edited)
         self.worker.changed.connect(self._tagged)
-        self.worker.failed.connect(self._tagging_failed)
+        self.worker.failed.connect(self._tagged)
         editor.customContextMenuRequested.connect(self._show_menu)
         editor.gutter.speaker_clicked.connect(partial(rename_speaker, editor))
         editor.refused.connect(self.said)
@@ -68,33 +76,37 @@ class Workspace(QWidget):
         self.editor.refresh()
         self.changed.emit()
 
-    def _tagging_failed(self, error: VirguleError) -> None:
-        if isinstance(error, NoPackError) and error.language != DEFAULT:
-            name = QLocale.languageToString(QLocale.codeToLanguage(error.language))
-            text = f"This looks like {name}, which has no language pack, so nothing is suggested."
-            self.notices.post(
-                "tagger", text, {"It Is English": partial(self.worker.start, DEFAULT)}
-            )
-        else:
-            self.notices.post("tagger", f"Nothing can be suggested: {error}.")
-        self.changed.emit()
+    def add_tab(self, page: QWidget, title: str) -> None:
+        earlier = _TABS[: _TABS.index(title)]
+        place = sum(self.tabs.tabText(number) in earlier for number in range(self.tabs.count()))
+        self.tabs.insertTab(place, page, title)
 
-    def _edited(self, edit: Edit, stands: bool) -> None:
-        review, document = self.worker.review, self.document
+    def show_tab(self, page: QWidget) -> None:
+        self.tabs.setCurrentWidget(page)
+        self.tabs.show()
+
+    def switch_focus(self) -> None:
+        if self.editor.hasFocus():
+            self.tabs.show()
+            self.tabs.setFocus()
+        else:
+            self.editor.setFocus()
+
+    def report(self, what: str, problem: str | None) -> None:
+        """Tell of a failure to write, once, for as long as it lasts."""
+        if problem != self._problems.get(what):
+            self._problems[what] = problem
+            self.notices.dismiss(what)
+            if problem:
+                self.notices.post(what, f"{what} cannot write to the disk: {problem}.")
+
+    def _edited(self, edit: Edit, _stands: bool) -> None:
         self.notices.dismiss("saved")
         if {word.speaker for word in edit.old} != {
             word.speaker for word in edit.new
         } or edit.origin is Origin.COMMAND:
             self.editor.gutter.read_speakers()
             self.editor.fit()
-        if stands:
-            name, model = (
-                str(document.path.resolve() if document.path else document.name),
-                review.pack.id if review else None,
-            )
-            self._queue.record(edit, document.transcript.words, name, model)
-        else:
-            self._queue.withdraw(edit)
         self.changed.emit()
 
     def remember_place(self) -> None:
@@ -145,7 +157,7 @@ class Workspace(QWidget):
             self.transport.toggle()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.panel.setVisible(event.size().width() >= 3 * self.panel.width())
+        self.tabs.setVisible(event.size().width() >= _ROOM_IN_LINES * self.fontMetrics().height())
 
     def _show_menu(self, point: QPoint) -> None:
         editor, menu = self.editor, QMenu(self)
@@ -158,6 +170,11 @@ class Workspace(QWidget):
             for text, value in choices.items():
                 menu.addAction(text).triggered.connect(lambda _=False, v=value: editor.choose(v))
             menu.addSeparator()
+        if editor.transcript.words:
+            position = editor.mirror.word_at(editor.cursorForPosition(point).position())
+            for fill in self.menu_fillers:
+                fill(menu, position)
+                menu.addSeparator()
         for name in ("undo", "redo", "cut", "copy", "paste", "speaker"):
             if action := self.window().findChild(QAction, name):
                 menu.addAction(action)

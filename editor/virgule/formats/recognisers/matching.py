@@ -11,11 +11,13 @@ from itertools import pairwise
 from virgule.formats.builder import check_word_count
 from virgule.formats.recognisers.pieces import UNSPACED, Piece, is_unspaced, least_confidence
 from virgule.transcript.times import shares
-from virgule.transcript.tokens import tokenize
+from virgule.transcript.tokens import split_word, tokenize
 
 _UNIT = re.compile(rf"(?=\w)[{UNSPACED}]|[^\W_{UNSPACED}]+")
 # Looking no further than this for the next agreement keeps the time linear.
 _WINDOW = 60
+# A Chinese word keeps its measured times. Anything longer is a phrase, cut into characters.
+_LONGEST_UNSPACED_WORD = 4
 
 
 def matched(phrases: Sequence[Piece], heard: Sequence[Piece]) -> list[Piece]:
@@ -44,6 +46,9 @@ def matched(phrases: Sequence[Piece], heard: Sequence[Piece]) -> list[Piece]:
 def words_of(piece: Piece) -> list[Piece]:
     """Share a piece's time among the words in it."""
     tokens = list(tokenize(piece.text))
+    core = split_word(piece.text.strip()).core
+    if core.isalnum() and len(core) <= _LONGEST_UNSPACED_WORD:
+        tokens = [(piece.text.strip(), "")]
     check_word_count(len(tokens))
     if len(tokens) == 1:
         return [piece._replace(text=tokens[0][0], joins=bool(piece.joins))]

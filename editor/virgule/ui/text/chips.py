@@ -6,7 +6,7 @@ from typing import NamedTuple
 from virgule.transcript.deciding import follower_core
 from virgule.transcript.edit import common_ends
 from virgule.transcript.marks import Mark, mark_after
-from virgule.transcript.suggestion import Placed
+from virgule.transcript.suggestion import Aspect, Placed
 from virgule.transcript.tokens import split_word
 from virgule.transcript.word import Word
 from virgule.ui.text.mirror import qt_length
@@ -21,10 +21,18 @@ class Chip(NamedTuple):
     letters: str = ""
     """How the characters from `start` to `end` are shown. Without these, they are to go."""
     ghost: str = ""
-    """A mark that is drawn after `end`, and is not in the document."""
+    """Text that is drawn after `end`, and is not in the document."""
+    crowded: bool = False
+    """No space follows for the ghost to be drawn in, so it goes before `end`."""
+
+    @property
+    def rewords(self) -> bool:
+        return self.placed.suggestion.aspect is Aspect.WORDING
 
     def holds_caret(self, position: int) -> bool:
-        return self.start <= position < self.end if self.letters else position == self.end
+        if self.letters or self.rewords:
+            return self.start <= position < self.end
+        return position == self.end
 
 
 def chips_of(
@@ -32,11 +40,27 @@ def chips_of(
 ) -> list[Chip]:
     index, suggestion = placed
     word, start = words[index], position_of(index)
+    if isinstance(suggestion.value, str) and suggestion.aspect is Aspect.WORDING:
+        last = index + suggestion.length - 1
+        end = position_of(last) + qt_length(words[last].text)
+        return [Chip(placed, start, end, ghost=suggestion.value)]
     if isinstance(suggestion.value, str):
         return [_letters_chip(placed, word, start, suggestion.value)]
     end = start + qt_length(word.text)
-    struck = len(split_word(word.text).after) if mark_after(word.text) else 0
-    chips = [Chip(placed, end - struck, end, ghost=suggestion.value.text)]
+    present, conventions = mark_after(word.text), suggestion.conventions
+    struck = len(split_word(word.text).after) if present else 0
+    ghost = (
+        conventions.spelling(suggestion.value).strip() if suggestion.value is not present else ""
+    )
+    crowded = bool(ghost) and not (word.space or struck) and index + 1 < len(words)
+    chips = [
+        Chip(placed, end - struck * (suggestion.value is not present), end, "", ghost, crowded)
+    ]
+    if suggestion.opener is not None and (opener := conventions.opener(suggestion.value)):
+        opening = index - suggestion.opener
+        if opener not in split_word(words[opening].text).before:
+            at = position_of(opening)
+            chips.append(Chip(placed, at, at, ghost=opener, crowded=True))
     if suggestion.follower and suggestion.follower.opening != suggestion.follower.inside:
         index += suggestion.follower.distance
         if core := follower_core(word, words[index], suggestion, suggestion.value):
@@ -55,8 +79,11 @@ def _letters_chip(placed: Placed, word: Word, start: int, core: str) -> Chip:
 def headline(placed: Placed, words: Sequence[Word]) -> str:
     value = placed.suggestion.value
     if isinstance(value, str):
-        return _named(value)
+        reason = placed.suggestion.reason
+        return f"{reason}: {_named(value) if value else 'remove'}" if reason else _named(value)
     present = mark_after(words[placed.position].text)
+    if value is present:
+        return f"Open with {placed.suggestion.conventions.opener(value)}"
     if value is Mark.NONE:
         return f"Remove the {present.label}"
     return value.label.capitalize() + (f", not {present.label}" if present else "")
@@ -65,6 +92,8 @@ def headline(placed: Placed, words: Sequence[Word]) -> str:
 def odds(placed: Placed) -> tuple[str, str]:
     """Return a line on the probability and one on the runner-up."""
     suggestion = placed.suggestion
+    if suggestion.aspect is Aspect.WORDING:
+        return f"{_percent(suggestion.confidence)} likely", "This changes the words."
     return (
         f"{_percent(suggestion.confidence)} likely",
         f"Runner-up: {_named(suggestion.runner_up)}, {_percent(suggestion.runner_up_confidence)}",

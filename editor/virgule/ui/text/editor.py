@@ -1,6 +1,6 @@
 """The page as a reviewer works on it: stepping and deciding, by key and by mouse."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from html import escape
 
 from PySide6.QtCore import QEvent, QPoint, Qt, Signal
@@ -11,13 +11,14 @@ from virgule.restore.paragraphs import settle_breaks
 from virgule.transcript.deciding import accepted, decide
 from virgule.transcript.edit import Origin
 from virgule.transcript.history import History
-from virgule.transcript.marks import Mark, with_mark
+from virgule.transcript.marks import Mark, mark_in, with_mark
 from virgule.transcript.suggestion import Aspect, Certainty, Decision, Placed
+from virgule.transcript.word import Word
 from virgule.ui.text.chips import headline, odds
 from virgule.ui.text.writing import WritingPage
 from virgule.ui.theme import Theme
 
-_TYPED_MARKS = {mark.text: mark for mark in Mark if mark.text}
+_TYPED_MARKS = {text: mark_in(text) for text in ",.?!:;—…，。？！、；："}
 
 
 class Editor(WritingPage):
@@ -28,6 +29,8 @@ class Editor(WritingPage):
 
     def __init__(self, history: History, theme: Theme) -> None:
         super().__init__(history, theme)
+        self.explainers: list[Callable[[Word], str]] = []
+        """Each may give a line of plain text for a word's tooltip."""
         self._stepped_to: int | None = None
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.cursorPositionChanged.connect(self._find_current)
@@ -54,7 +57,7 @@ class Editor(WritingPage):
 
     def _anchor(self, placed: Placed) -> int:
         chip = self.chips_for([placed])[0]
-        return chip.start if chip.letters else chip.end
+        return chip.start if chip.letters or chip.rewords else chip.end
 
     def step(self, backward: bool = False, doubtful: bool = False) -> Placed | None:
         """Go to the next or previous suggestion, round the end of the document if need be."""
@@ -117,12 +120,14 @@ class Editor(WritingPage):
         word, scrolled = self.caret_word(), self.verticalScrollBar().value()
         caret = self.textCursor().position()
         offset = None if caret >= self.end_of(word) else caret - self.mirror.position_of(word)
-        self.history.apply(decide(self.transcript.words, decisions, origin))
+        self.history.apply(decide(self.transcript, decisions, origin))
+        if any(decision.suggestion.aspect is Aspect.WORDING for decision in decisions):
+            word, offset = min(word, len(self.transcript.words) - 1), 0
         if origin is Origin.DECISION:
             settle_breaks(self.review, range(word, word))
         cursor = self.textCursor()
         cursor.setPosition(
-            self.end_of(word) if offset is None else self.mirror.position_of(word) + offset
+            self.end_of(word) if offset is None else self.mirror.position_of(max(word, 0)) + offset
         )
         self.setTextCursor(cursor)
         self.verticalScrollBar().setValue(scrolled)
@@ -185,16 +190,20 @@ class Editor(WritingPage):
             likely, runner_up = map(escape, odds(chip.placed))
             text = f"<p style='white-space:pre'><b>{title}</b>, {likely}<br>{runner_up}</p>"
             QToolTip.showText(event.globalPos(), text, self)
-        elif (index := self._word_under(event.pos())) is not None and self.transcript.words[
-            index
-        ].is_unsure:
-            sure = self.transcript.words[index].confidence
+        elif (index := self._word_under(event.pos())) is not None and (said := self._about(index)):
             QToolTip.showText(
-                event.globalPos(), f"The recogniser was {sure:.0%} sure of this word", self
+                event.globalPos(), f"<p style='white-space:pre-wrap'>{said}</p>", self
             )
         else:
             QToolTip.hideText()
         return True
+
+    def _about(self, index: int) -> str:
+        word = self.transcript.words[index]
+        lines = [explain(word) for explain in self.explainers]
+        if word.is_unsure:
+            lines.append(f"The recogniser was {word.confidence:.0%} sure of this word")
+        return "<br>".join(map(escape, filter(None, lines)))
 
     def _word_under(self, point: QPoint) -> int | None:
         if not self.transcript.words:

@@ -1,15 +1,16 @@
 """Shows a transcript, with the suggestions of the visible paragraphs in the line."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 
 from PySide6.QtCore import QPoint, QRect, QRectF, Qt, QTimer
-from PySide6.QtGui import QPainter, QPaintEvent, QPen, QResizeEvent, QTextCursor
+from PySide6.QtGui import QPainter, QPaintEvent, QPen, QResizeEvent, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QFrame, QTextEdit
 
 from virgule.restore.review import Review
 from virgule.transcript.history import History
 from virgule.transcript.suggestion import FOLLOWER_REACH, Placed
+from virgule.transcript.word import Word
 from virgule.ui.text import shading
 from virgule.ui.text.chips import Chip, chips_of
 from virgule.ui.text.doubt_map import DoubtMap
@@ -28,6 +29,8 @@ class Page(QTextEdit):
         self.setObjectName("page")
         self.history, self.transcript, self.theme = history, history.transcript, theme
         self.review: Review | None = None
+        self.decorators: list[Callable[[int, Word], QTextCharFormat | None]] = []
+        """Each is asked for a look for every visible word, with its position, at every refresh."""
         self.chips: list[Chip] = []
         self.current: Placed | None = None
         self._spoken: int | None = None
@@ -113,8 +116,12 @@ class Page(QTextEdit):
         layout, origin, formats = block.layout(), block.position(), []
         if layout.preeditAreaText():
             return
-        words = map(self.transcript.words.__getitem__, self.transcript.word_range(paragraph))
-        for word, start in zip(words, self.mirror.word_edges(paragraph), strict=False):
+        span = self.transcript.word_range(paragraph)
+        for index, start in zip(span, self.mirror.word_edges(paragraph), strict=False):
+            word = self.transcript.words[index]
+            for decorate in self.decorators:
+                if (look := decorate(index, word)) is not None:
+                    formats.append(shading.word_format(start - origin, word, look))
             if word.style:
                 formats.append(
                     shading.style_format(start - origin, qt_length(word.text), word.style)
@@ -146,6 +153,14 @@ class Page(QTextEdit):
 
     def chip_box(self, chip: Chip) -> QRectF:
         box = self.box(chip.start, chip.end)
+        if chip.crowded:
+            room = shading.ghost_width(self.font(), chip.ghost)
+            if box.left() <= _MARGIN + 1 and chip.placed.suggestion.opener is None:
+                # The line wraps here, so the room is at the end of the one before.
+                box = self.box(chip.end - 1, chip.end - 1)
+                letter = self.document().characterAt(chip.end - 1)
+                box.translate(self.fontMetrics().horizontalAdvance(letter) + room + 1, 0)
+            return box.adjusted(-room - 0.5, 0, -0.5, 0)
         if chip.ghost:
             inset = 1 if chip.start == chip.end else 0
             return box.adjusted(inset, 0, 1 + shading.ghost_width(self.font(), chip.ghost), 0)

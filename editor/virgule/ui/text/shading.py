@@ -10,8 +10,9 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPen, QTextCharFormat, QTextLayout
 
 from virgule.transcript.suggestion import Certainty
-from virgule.transcript.word import Style
+from virgule.transcript.word import Style, Word
 from virgule.ui.text.chips import Chip
+from virgule.ui.text.mirror import qt_length
 from virgule.ui.theme import Theme
 
 _GHOST_PADDING = 0.17
@@ -49,12 +50,19 @@ def chip_formats(
         yield _range(at, length, style)
         at += length
     if chip.end > chip.start and not chip.letters:
+        style.setFontStrikeOut(chip.rewords)
         yield _range(at, chip.end - chip.start, style)
     if chip.ghost:
         room = QTextCharFormat()
         room.setFontLetterSpacingType(QFont.SpacingType.AbsoluteSpacing)
         room.setFontLetterSpacing(ghost_width(font, chip.ghost) + 1)
-        yield _range(chip.end - origin, 1, room)
+        yield _range(chip.end - origin - chip.crowded, 1, room)
+
+
+def word_format(start: int, word: Word, look: QTextCharFormat) -> QTextLayout.FormatRange:
+    """A background runs on under the space, so that a passage reads as one band."""
+    banded = look.background().style() is not Qt.BrushStyle.NoBrush and not word.ends_paragraph
+    return _range(start, qt_length(word.text) + banded * len(word.space), look)
 
 
 def style_format(start: int, length: int, style: Style) -> QTextLayout.FormatRange:
@@ -89,7 +97,7 @@ def paint_chip(painter: QPainter, chip: Chip, box: QRectF, font: QFont, theme: T
     paint_shade(painter, box, certainty, theme)
     painter.setPen(QPen(theme.shades[certainty].ink, 1.2))
     ghost_left = box.right() - ghost_width(font, chip.ghost)
-    if chip.end > chip.start and not chip.letters:
+    if chip.end > chip.start and not (chip.letters or chip.rewords):
         # A cross above the mark, as a line through a dot would read as another mark.
         centre, arm = QPointF((box.left() + ghost_left) / 2, box.top() + 5), 2.5
         for slant in (arm, -arm):

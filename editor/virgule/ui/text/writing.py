@@ -94,7 +94,8 @@ class WritingPage(Page):
         elif edit.decisions:
             position, suggestion, _ = edit.decisions[0]
             on_mark = suggestion.aspect is Aspect.MARK
-            self.move_caret((self.end_of if on_mark else self.mirror.position_of)(position))
+            position = min(position, len(self.transcript.words) - 1)
+            self.move_caret((self.end_of if on_mark else self.mirror.position_of)(max(position, 0)))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, cursor, character = event.key(), self.textCursor(), self.document().characterAt

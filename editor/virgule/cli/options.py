@@ -1,0 +1,30 @@
+"""Arguments and options that several commands take."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from virgule.formats.registry import WRITABLE
+
+_FORMATS = ", ".join(sorted(each.name for each in WRITABLE))
+
+Inputs = Annotated[
+    list[Path], typer.Argument(metavar="IN", help="Files, folders, or - for standard input.")
+]
+Output = Annotated[
+    str | None,
+    typer.Option(
+        "-o",
+        "--output",
+        metavar="OUT",
+        help="A file, whose extension picks the format, or a folder.",
+    ),
+]
+To = Annotated[str | None, typer.Option(metavar="FORMAT", help=f"One of {_FORMATS}.")]
+Encoding = Annotated[str | None, typer.Option(help="The input's, if it is detected wrongly.")]
+Speakers = Annotated[bool, typer.Option(help="Write speakers' names.")]
+Times = Annotated[bool, typer.Option("--times", help="Write each paragraph's time in documents.")]
+Language = Annotated[str | None, typer.Option(help="A code such as en. By default, detected.")]
+Model = Annotated[Path | None, typer.Option(help="The folder of a language pack.")]
+NoTiming = Annotated[bool, typer.Option("--no-timing", help="Ignore the pauses in word times.")]

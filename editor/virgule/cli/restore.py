@@ -1,0 +1,58 @@
+"""`virgule restore`."""
+
+from typing import Annotated
+
+import typer
+
+from virgule.cli.batch import Destination, run_batch
+from virgule.cli.console import progress_bar, say
+from virgule.cli.options import (
+    Encoding,
+    Inputs,
+    Language,
+    Model,
+    NoTiming,
+    Output,
+    Speakers,
+    Times,
+    To,
+)
+from virgule.formats.contract import Options
+from virgule.transcript.transcript import Transcript
+
+
+def restore(
+    inputs: Inputs,
+    output: Output = None,
+    to: To = None,
+    min_confidence: Annotated[
+        float, typer.Option(min=0, max=1, help="Apply only suggestions this sure, from 0 to 1.")
+    ] = 0,
+    language: Language = None,
+    no_timing: NoTiming = False,
+    model: Model = None,
+    encoding: Encoding = None,
+    speakers: Speakers = True,
+    times: Times = False,
+) -> None:
+    """Add punctuation and capitals: every suggestion that the editor would show."""
+    from virgule.learning.personal import personalised
+    from virgule.restore.choosing import NoPackError, choose_packs
+    from virgule.restore.restoring import accept_all, reviewed
+
+    if language or model:  # A pack asked for by name must exist, or there is no point in starting.
+        choose_packs(Transcript(), language, model)
+
+    def step(transcript: Transcript, name: str) -> Transcript:
+        try:
+            choice = choose_packs(transcript, language, model, personalised)
+        except NoPackError as error:
+            say(f"{name}: {error}; if that is not its language, give --language")
+            return transcript
+        for code in choice.unserved:
+            say(f"{name}: in some paragraphs, {NoPackError(code)}")
+        with progress_bar(name) as progress:
+            return accept_all(reviewed(transcript, choice, not no_timing, progress), min_confidence)
+
+    if not run_batch(inputs, step, Destination(output, to, Options(speakers, times)), encoding):
+        raise typer.Exit(1)

@@ -1,0 +1,73 @@
+"""How each language writes its marks and capitals. The data is in `resources/languages`."""
+
+import tomllib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+
+from virgule.errors import VirguleError
+from virgule.storage import bundled
+from virgule.transcript.casing import capitalised
+from virgule.transcript.marks import Mark
+
+
+@dataclass(frozen=True, eq=False)
+class Conventions:
+    """Marks are named as in `Mark`, in lower case."""
+
+    name: str = ""
+    marks: Mapping[str, str] = field(default_factory=dict)
+    """Spellings that differ from the English ones, with any space before the mark."""
+    inverted: Mapping[str, str] = field(default_factory=dict)
+    """What opens the clause that a mark closes."""
+    withheld: Sequence[str] = ()
+    """Richer marks that are never suggested."""
+    quotes: Sequence[str] = ("“", "”")
+    script: str = ""
+    """If `latin`, words in other scripts keep their case."""
+    has_case: bool = True
+    spaced: bool = True
+    titles: Sequence[str] = ()
+    capitalised: Sequence[str] = ()
+    elisions: Sequence[str] = ()
+    abbreviations: Sequence[str] = ()
+    ordinal_dot: bool = False
+
+    def spelling(self, mark: Mark) -> str:
+        return self.marks.get(mark.name.lower(), mark.text)
+
+    def opener(self, mark: Mark) -> str:
+        return self.inverted.get(mark.name.lower(), "")
+
+    def split_elision(self, core: str) -> tuple[str, str]:
+        """Split `l'Europe` into `l'` and `Europe`."""
+        at = core.replace("’", "'").find("'") if self.elisions else 0
+        if 0 < at < len(core) - 1 and core[:at].lower() in self.elisions:
+            return core[: at + 1], core[at + 1 :]
+        return "", core
+
+    def opening(self, core: str) -> str:
+        """Return the form that starts a sentence."""
+        elided, stem = self.split_elision(core)
+        return capitalised(elided) + stem if elided else capitalised(core)
+
+    def may_end_in_dot(self, key: str) -> bool:
+        """Tell a word whose dot need not end its sentence."""
+        return key in self.abbreviations or (self.ordinal_dot and key.isdigit() and len(key) < 3)
+
+
+PLAIN = Conventions()
+
+
+@cache
+def conventions_of(language: str) -> Conventions:
+    path = bundled("resources") / "languages" / f"{language}.toml"
+    return read_conventions(path) if path.is_file() else PLAIN
+
+
+def read_conventions(path: Path) -> Conventions:
+    try:
+        return Conventions(**tomllib.loads(path.read_text(encoding="utf-8")))
+    except (OSError, ValueError, TypeError) as error:
+        raise VirguleError(f"{path}: not usable as a language's conventions: {error}") from error

@@ -1,0 +1,79 @@
+"""Cuts clips out of a recording, with silence in place of whatever is off the record."""
+
+import threading
+from collections.abc import Sequence
+from io import BytesIO
+
+import numpy as np
+import soundfile
+
+from virgule.audio.recording import AudioError, Recording, Samples
+from virgule.transcript.record import runs
+from virgule.transcript.word import Word
+
+Interval = tuple[int, int]
+"""A start and an end, in milliseconds."""
+
+_FOREVER = 2**53
+_MARGIN_MS, _MARGIN_OF_AN_ESTIMATE_MS = 80, 1000
+_POLL_S = 0.05
+
+
+def off_record_times(words: Sequence[Word]) -> list[Interval]:
+    """Return every stretch in which a word that is off the record may sound.
+
+    Each reaches to the nearest words whose times can be trusted, or to the ends of its cue.
+    """
+    words = [word for word in words if word.text]
+    intervals = []
+    for run in runs(words, lambda word: word.off_record):
+        first, last = _widened(words, run.start, -1), _widened(words, run.stop - 1, 1)
+        inside = words[first : last + 1]
+        times = [time for word in inside for time in (word.start, word.end) if time is not None]
+        times.append((words[first - 1].end or 0) if first else 0)
+        times.append((words[last + 1].start or _FOREVER) if last + 1 < len(words) else _FOREVER)
+        margin = _MARGIN_MS if all(map(_is_measured, inside)) else _MARGIN_OF_AN_ESTIMATE_MS
+        intervals.append((min(times) - margin, max(times) + margin))
+    return intervals
+
+
+def _is_measured(word: Word) -> bool:
+    return not (word.start is None or word.end is None or word.estimated or word.unheard)
+
+
+def _widened(words: Sequence[Word], index: int, step: int) -> int:
+    while 0 <= index + step < len(words):
+        neighbour = words[index + step]
+        if _is_measured(neighbour) or neighbour.cue != words[index].cue:
+            break
+        index += step
+    return index
+
+
+def clip(
+    recording: Recording,
+    span: Interval,
+    silenced: Sequence[Interval],
+    cancelled: threading.Event | None = None,
+) -> Samples:
+    """Return a stretch of sound, waiting for the decoder if need be: call it on a worker thread.
+
+    `silenced` comes from `off_record_times`. The recording must not be the one that is playing.
+    """
+    rate, cancelled = recording.rate, cancelled or threading.Event()
+    first, stop = (max(time, 0) * rate // 1000 for time in span)
+    while (read := recording.read(first, max(stop - first, 0))) is None:
+        if cancelled.wait(_POLL_S):
+            raise AudioError("the clip was cancelled")
+    samples = np.array(read)
+    for interval in silenced:
+        start, end = (min(max(time * rate // 1000 - first, 0), len(samples)) for time in interval)
+        samples[start:end] = 0
+    return samples
+
+
+def encoded(samples: Samples, rate: int, kind: str = "WAV") -> bytes:
+    """Return a 16-bit `WAV` or `FLAC` file, which has none of the recording's tags."""
+    file = BytesIO()
+    soundfile.write(file, samples, rate, "PCM_16", format=kind)
+    return file.getvalue()

@@ -1,0 +1,66 @@
+"""What is on the record: the transcript as anyone but its owner may see it."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby
+
+from virgule.transcript.source import Source, Span
+from virgule.transcript.transcript import Transcript
+from virgule.transcript.word import Word
+
+OMISSION = "[…]"
+
+
+def runs(words: Sequence[Word], key: Callable[[Word], object]) -> Iterator[range]:
+    """Yield each stretch of words that share a true value of `key`."""
+    start = 0
+    for value, group in groupby(words, key):
+        stop = start + len(list(group))
+        if value:
+            yield range(start, stop)
+        start = stop
+
+
+def count_off_record(words: Sequence[Word]) -> int:
+    return sum(bool(word.text) for word in words if word.off_record)
+
+
+def private_notes(words: Sequence[Word]) -> set[str]:
+    """A note on words that are off the record may well repeat them."""
+    return {word.note for word in words if word.off_record and word.note}
+
+
+def on_record(transcript: Transcript) -> Transcript:
+    """Return the transcript without its off-the-record words and all that could give them away.
+
+    The result is built from what is known to be safe: the file's own text, the tagger's scores
+    and the link to the recording stay behind.
+    """
+    if not any(word.off_record for word in transcript.words):
+        return transcript
+    private = private_notes(transcript.words)
+    words: list[Word] = []
+    for word in transcript.words:
+        if not word.off_record:
+            words.append(word._replace(note=None) if word.note in private else word)
+        elif words and not words[-1].space.endswith("\n") and _parts(word, words[-1]):
+            words[-1] = words[-1]._replace(space=word.space, file_space=None, flowed=False)
+    # With places but no text to patch, captions keep their cues and lines and are written afresh.
+    source = Source("", spans=[Span(0, 0, 0)]) if transcript.from_captions else None
+    result = Transcript(words, list(transcript.cues), source, transcript.language)
+    result.reserve_ids_of(transcript)
+    return result
+
+
+def _parts(removed: Word, before: Word) -> bool:
+    return "\n" in removed.space or (bool(removed.space) and not before.space)
+
+
+def with_omissions(words: Sequence[Word]) -> list[Word]:
+    """Put one sign in place of each stretch that is off the record."""
+    result: list[Word] = []
+    for off_record, group in groupby(words, lambda word: word.off_record):
+        run = list(group)
+        if off_record:
+            run = [Word(run[0].id, OMISSION, run[-1].space, speaker=run[0].speaker)]
+        result += run
+    return result

@@ -137,7 +137,7 @@ def test_the_int8_graph_computes_what_torch_does(folder, tmp_path):
     with torch.no_grad():
         for weights in network.encoder.body.encoder.parameters():
             weights.add_(torch.randn_like(weights) * 0.2)
-        export_pack(network, tokenizer, [], recipe, tmp_path)
+        export_pack(network, tokenizer, {}, recipe, tmp_path)
         keys, cutter = "did you see zürich".split(), PieceCutter(tokenizer)
         ids, first, last = cutter.cut(keys, [False, False, False, True], opens_turn=True)
         inputs = (cutter.framed(ids)[None], first + 1, last + 1)

@@ -13,11 +13,13 @@ from virgule.storage import bundled, user_folder
 
 def train(
     recipe: Annotated[
-        str, typer.Argument(help="english, english-ngram, or the path of a recipe file.")
+        str,
+        typer.Argument(help="english, english-ngram, multilingual, or the path of a recipe file."),
     ],
     corpus: Annotated[Path, typer.Option(help="The folder that holds train/ and timed/.")],
     output: Annotated[
-        Path | None, typer.Option("-o", "--output", help="By default, the language's own pack.")
+        Path | None,
+        typer.Option("-o", "--output", help="By default, it is installed in the data folder."),
     ] = None,
     checkpoints: Annotated[
         Path | None, typer.Option(help="A run resumes from here. By default, in the data folder.")
@@ -25,6 +27,7 @@ def train(
     steps: Annotated[int | None, typer.Option(min=1, help="Instead of the recipe's.")] = None,
 ) -> None:
     """Build a language pack. An encoder needs the `train` extra."""
+    from virgule.restore.pack import USER_PACKS, installed_pack
     from virgule.training.recipe import NgramRecipe, read_recipe
 
     path = Path(recipe) if Path(recipe).suffix else bundled("resources") / f"recipes/{recipe}.toml"
@@ -34,9 +37,10 @@ def train(
     if isinstance(settings, NgramRecipe):
         from virgule.training.ngram import build_ngram_pack
 
-        if output is None:
+        present = installed_pack(settings.language)
+        if output is None and present and present.kind != "ngram":
             raise VirguleError("give -o FOLDER, so that the n-gram pack replaces no better one")
-        build_ngram_pack(settings, corpus, output)
+        build_ngram_pack(settings, corpus, output or user_folder(USER_PACKS) / settings.language)
         return
     try:
         from virgule.training.building import build_pack
@@ -48,5 +52,5 @@ def train(
         replace(settings, steps=steps or settings.steps),
         corpus,
         checkpoints or user_folder("checkpoints") / path.stem,
-        output or bundled("models") / settings.language,
+        output or user_folder(USER_PACKS) / settings.language,
     )

@@ -1,5 +1,6 @@
 """Strips a text, restores it, and lines the result up with its reference word by word."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from typing import NamedTuple
@@ -8,8 +9,10 @@ from virgule.restore.pack import Pack
 from virgule.restore.restoring import accept_all, reviewed
 from virgule.restore.speech import read_speech
 from virgule.transcript.casing import lower
-from virgule.transcript.marks import Mark
+from virgule.transcript.marks import Mark, mark_in
+from virgule.transcript.tokens import UNITS, is_unspaced
 from virgule.transcript.transcript import Transcript
+from virgule.transcript.word import Word
 
 
 @dataclass(frozen=True)
@@ -33,29 +36,51 @@ class Pair(NamedTuple):
     """Of the mark, where one was suggested."""
 
 
+class _Token(NamedTuple):
+    position: int
+    key: str
+    core: str
+    mark: Mark
+
+
+def _tokens(words: Sequence[Word]) -> list[_Token]:
+    """List what can carry a mark: spoken words, and a `"` or a `%` that stands alone."""
+    speech = read_speech([word.text for word in words])
+    tokens = []
+    stops = [*speech.positions[1:], len(words)]
+    for at, stop, key, parts, mark in zip(
+        speech.positions, stops, speech.keys, speech.parts, speech.marks, strict=False
+    ):
+        lone = [
+            _Token(later, text[0], text[0], mark_in(text[1:]))
+            for later in range(at + 1, stop)
+            if (text := words[later].text) and (text[0] == '"' or text[0] in UNITS)
+        ]
+        own = mark_in(parts.after) if any(token.mark for token in lone) else mark
+        tokens += [_Token(at, key, parts.core, own), *lone]
+    return tokens
+
+
 def stripped(transcript: Transcript, conditions: Conditions) -> Transcript:
     """Return the spoken words in lower case, without what the conditions withhold."""
-    words = transcript.words
-    speech = read_speech([word.text for word in words])
-    bare = []
-    stops = [*speech.positions[1:], len(words)]
-    for at, stop, parts, mark in zip(
-        speech.positions, stops, speech.parts, speech.marks, strict=False
-    ):
+    words, bare = transcript.words, []
+    tokens = _tokens(words)
+    stops = [*(token.position for token in tokens[1:]), len(words)]
+    for (at, key, core, mark), stop in zip(tokens, stops, strict=False):
         ends_turn = conditions.turns and any("\n" in word.space for word in words[at:stop])
         bare.append(
             words[at]._replace(
-                text=lower(parts.core) + (mark.text if conditions.marks else ""),
-                space="\n" if ends_turn else " ",
+                text=lower(core) + (mark.text if conditions.marks else ""),
+                space="\n" if ends_turn else "" if is_unspaced(key) else " ",
                 speaker=words[at].speaker if conditions.turns else None,
-                cue=None,
+                cue=words[at].cue if conditions.timing else None,
                 flowed=False,
                 mark_settled=conditions.marks,
                 case_settled=False,
                 mark_confidence=None,
             )
         )
-    return Transcript(bare)
+    return Transcript(bare, transcript.cues)
 
 
 def restored(transcript: Transcript, pack: Pack, conditions: Conditions) -> Transcript:
@@ -64,22 +89,14 @@ def restored(transcript: Transcript, pack: Pack, conditions: Conditions) -> Tran
 
 def compare(reference: Transcript, scored: Transcript) -> list[Pair]:
     """Pair the words. Where the texts differ, only a match whose next word matches too counts."""
-    truth = read_speech([word.text for word in reference.words])
-    result = read_speech([word.text for word in scored.words])
-    if truth.keys == result.keys:
-        matches = [(index, index) for index in range(len(truth))]
+    truth, result = _tokens(reference.words), _tokens(scored.words)
+    true_keys, keys = [token.key for token in truth], [token.key for token in result]
+    if true_keys == keys:
+        matches = list(zip(truth, result, strict=True))
     else:
-        blocks = SequenceMatcher(
-            None, truth.keys, result.keys, autojunk=False
-        ).get_matching_blocks()
-        matches = [(i + step, j + step) for i, j, size in blocks for step in range(size - 1)]
+        blocks = SequenceMatcher(None, true_keys, keys, autojunk=False).get_matching_blocks()
+        matches = [(truth[i + n], result[j + n]) for i, j, size in blocks for n in range(size - 1)]
     return [
-        Pair(
-            truth.parts[i].core,
-            truth.marks[i],
-            result.parts[j].core,
-            result.marks[j],
-            scored.words[result.positions[j]].mark_confidence,
-        )
-        for i, j in matches
+        Pair(true.core, true.mark, own.core, own.mark, scored.words[own.position].mark_confidence)
+        for true, own in matches
     ]

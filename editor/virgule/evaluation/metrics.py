@@ -9,11 +9,13 @@ from virgule.evaluation.comparing import Pair
 from virgule.restore.head import FAMILIES
 from virgule.restore.stretch import Flags
 from virgule.transcript.casing import Case, case_of
+from virgule.transcript.marks import Mark
 
 # Neighbouring words are not independent, so the bootstrap resamples blocks of them.
 _BLOCK_WORDS = 200
 _RESAMPLES = 1000
 _BINS = 10
+_POLEVAL_MARKS = [mark for mark in Mark if mark not in (Mark.SEMICOLON, Mark.LIST_COMMA)]
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,11 @@ class Metrics:
     words: int
     marks: Score
     by_mark: dict[str, Score]
+    places: Score
+    """For where a mark goes, whichever it is."""
+    by_exact_mark: dict[str, Score]
+    weighted_f1: float
+    """PolEval's measure: the mean F1 of `. , ? ! :`, dash and ellipsis, weighted by support."""
     case: Score | None
     """None if the reference has no capitals."""
     by_case: dict[str, Score]
@@ -55,6 +62,14 @@ def measure(pairs: Sequence[Pair]) -> Metrics:
     true_case = np.array([case_of(pair.true_core) for pair in pairs], dtype=int)
     found_case = np.array([case_of(pair.core) for pair in pairs], dtype=int)
     same_form = np.array([pair.core == pair.true_core for pair in pairs], dtype=bool)
+    true_exact, exact = np.array([(pair.true_mark, pair.mark) for pair in pairs]).reshape(-1, 2).T
+    by_exact_mark = {
+        mark: _score(true_exact == mark, exact == mark, true_exact == exact)
+        for mark in Mark
+        if mark and (mark in true_exact or mark in exact)
+    }
+    weighed = [by_exact_mark[mark] for mark in _POLEVAL_MARKS if mark in by_exact_mark]
+    support = max(sum(each.support for each in weighed), 1)
     bins = _reliability(pairs)
     suggested = sum(each.count for each in bins)
     gap = sum(each.count * abs(each.accuracy - each.confidence) for each in bins)
@@ -66,6 +81,9 @@ def measure(pairs: Sequence[Pair]) -> Metrics:
             for number, family in enumerate(FAMILIES)
             if number
         },
+        places=_score(true > 0, found > 0, found > 0),
+        by_exact_mark={mark.label: score for mark, score in by_exact_mark.items()},
+        weighted_f1=round(sum(each.f1 * each.support for each in weighed) / support, 2),
         case=_score(true_case > 0, found_case > 0, same_form) if true_case.any() else None,
         by_case={
             case.name.lower(): _score(true_case == case, found_case == case, same_form)

@@ -25,7 +25,9 @@ svg text { fill: currentColor; font-size: 12px; text-anchor: middle }
 def _score_rows(metrics: Metrics) -> list[list[str]]:
     scores = {
         "Marks": metrics.marks,
-        **{f"  {name}": score for name, score in metrics.by_mark.items()},
+        **{f"  {name} family": score for name, score in metrics.by_mark.items()},
+        "Where marks go": metrics.places,
+        **{f"  {name}": score for name, score in metrics.by_exact_mark.items()},
         "Case": metrics.case,
         **{f"  {name}": score for name, score in metrics.by_case.items()},
     }
@@ -43,6 +45,7 @@ def _score_rows(metrics: Metrics) -> list[list[str]]:
 
 def _summary(metrics: Metrics) -> str:
     line = f"{metrics.words:,} words, slot error rate {metrics.slot_error_rate:.1f}%"
+    line += f", weighted F1 {metrics.weighted_f1:.1f}"
     if metrics.calibration_error is None:
         return line
     return f"{line}, calibration error {metrics.calibration_error:.3f}"
@@ -52,7 +55,7 @@ def text_report(results: Sequence[Result]) -> str:
     sections = []
     for result in results:
         rows = [_COLUMNS, *_score_rows(result.metrics)]
-        lines = ["{:<17}{:>10}{:>8}{:>7}{:>16}{:>9}".format(*row) for row in rows]
+        lines = ["{:<23}{:>10}{:>8}{:>7}{:>16}{:>9}".format(*row) for row in rows]
         sections.append("\n".join([result.name, _summary(result.metrics), *lines]) + "\n")
     return "\n".join(sections)
 

@@ -11,6 +11,7 @@ from virgule.transcript.tokens import tokenize
 from virgule.transcript.transcript import MOST_WORDS, Transcript
 from virgule.transcript.word import Cue, Style, Word
 
+_SPACES = re.compile(r"[^\S\u00a0\u202f]+")
 _LATEST_MS = 1000 * 3600 * 1000
 # JSON can spell these, but no text file or editor can hold them.
 _UNWRITABLE = re.compile("[\0\ud800-\udfff\ufdd0\ufdd1]")
@@ -145,4 +146,4 @@ class Builder:
 
 
 def _tidy(text: str) -> str:
-    return text if text.isalnum() else _UNWRITABLE.sub("\ufffd", " ".join(text.split()))
+    return text if text.isalnum() else _UNWRITABLE.sub("\ufffd", _SPACES.sub(" ", text.strip()))

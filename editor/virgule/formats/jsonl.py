@@ -9,7 +9,17 @@ from virgule.transcript.source import Source
 from virgule.transcript.transcript import Transcript
 from virgule.transcript.word import Word
 
-_FIELDS = {"text", "start", "end", "estimated", "speaker", "word_confidence", "confidence", "space"}
+_FIELDS = {
+    "text",
+    "start",
+    "end",
+    "estimated",
+    "speaker",
+    "word_confidence",
+    "confidence",
+    "space",
+    "unheard",
+}
 
 
 def _detect(file: Input) -> bool:
@@ -59,6 +69,8 @@ def _add(builder: Builder, source: Source, item: Any) -> None:
     if item.get("space") == "\n":
         builder.end_paragraph()
     word = builder.words[-1]
+    if item.get("unheard") is True:
+        word = builder.words[-1] = word._replace(unheard=True)
     if isinstance(confidence, dict):
         mark, case = (float(confidence[k]) if k in confidence else None for k in ("mark", "case"))
         builder.words[-1] = word._replace(mark_confidence=mark, case_confidence=case)
@@ -85,6 +97,7 @@ def _item(word: Word, following: Word | None, options: Options) -> dict[str, obj
         "start": None if word.start is None else word.start / 1000,
         "end": None if word.end is None else word.end / 1000,
         "estimated": word.estimated or None,
+        "unheard": word.unheard or None,
         "speaker": word.speaker if options.speakers else None,
         "word_confidence": word.confidence,
         "confidence": {k: round(v, 3) for k, v in changes.items() if v is not None} or None,

@@ -85,7 +85,7 @@ def write_as_read(transcript: Transcript, source: Source) -> str:
                 if line and not line.opens_paragraph and (previous.space or line.has_heading):
                     pieces += [line.gap, _heading(line, paragraph, speaker, timed)]
                 else:
-                    pieces.append(previous.file_space or previous.space)
+                    pieces.append((previous.cue is None and previous.file_space) or previous.space)
             pieces.append(originals.get((word.id, word.text), word.text))
             previous = word
     return "".join(pieces) + details["tail"]

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from virgule.restore import evidence, timing
+from virgule.restore.cue_evidence import cue_evidence
 from virgule.restore.forms import case_is_fixed, forms_of
 from virgule.restore.head import (
     CASES,
@@ -30,7 +31,7 @@ from virgule.transcript.suggestion import (
     Placed,
     Suggestion,
 )
-from virgule.transcript.tokens import QUOTES, without_marks
+from virgule.transcript.tokens import QUOTES, UNITS, without_marks
 
 REACH = max(evidence.REACH, timing.REACH) + 20
 """How far, in words, a change can alter suggestions."""
@@ -54,7 +55,7 @@ def decode(
         position = int(stretch.positions[index])
         if position in stretch.target and (case := decoder.case_suggestion(index)):
             yield Placed(position, case)
-        position += decoder.past_quote(index)
+        position += decoder.past_sign(index)
         if position in stretch.target and (mark := decoder.mark_suggestion(index)):
             yield Placed(position, mark)
 
@@ -72,7 +73,8 @@ class _Decoder:
         rows[~self._tagged] = 0
         mark_scores = rows[:, MARKS]
         if use_timing:
-            mark_scores += (timing.timing_features(stretch) @ pack.head.timing)[:, FAMILY_OF]
+            pauses = timing.timing_features(stretch) @ pack.head.timing
+            mark_scores += (pauses + cue_evidence(stretch, mark_scores, self._tagged))[:, FAMILY_OF]
         self._unaided_end = (softmax(mark_scores) @ IN_FAMILY)[:, 2:].sum(axis=1)
         self._marks, contested = evidence.mark_probabilities(stretch, mark_scores, self._tagged)
         self._families = self._marks @ IN_FAMILY
@@ -98,21 +100,19 @@ class _Decoder:
         asked = self._stretch.asked
         return [index for index in found if asked.start - 1 <= index < asked.stop]
 
-    def past_quote(self, index: int) -> int:
-        """Return 1 if a closing quotation mark stands alone after the word, and takes its mark."""
-        at = self._speech.positions[index] + 1
-        if (
-            not self._pack.sees_quotes
-            or self._speech.marks[index]
-            or at == len(self._stretch.words)
-        ):
+    def past_sign(self, index: int) -> int:
+        """Return 1 if a unit or a closing quotation mark stands alone next, and takes the mark."""
+        at, words = self._speech.positions[index] + 1, self._stretch.words
+        if at == len(words) or self._speech.marks[index] or "\n" in words[at - 1].space:
             return 0
         opens, closes = self._rows[index, CLOSES_QUOTE]
-        return int(self._stretch.words[at].text in QUOTES and closes > opens)
+        if words[at].text in UNITS:
+            return self._speech.keys[index][-1].isdigit()
+        return int(words[at].text in QUOTES and self._pack.sees_quotes and closes > opens)
 
     def _best_mark(self, index: int, family: Mark) -> Mark:
         present, parts = self._speech.marks[index], self._speech.parts[index]
-        word = self._stretch.words[self._speech.positions[index] + self.past_quote(index)]
+        word = self._stretch.words[self._speech.positions[index] + self.past_sign(index)]
         ends_turn, last = self._stretch.turn_ends[index], index == len(self._speech) - 1
         has_room = word.space or last or not self._conventions.spaced
         if word.mark_settled or mark_in(parts.after) is not present or not has_room:
@@ -153,7 +153,7 @@ class _Decoder:
         second = max(range(len(shares)), key=shares.__getitem__)
         positions, opener = self._speech.positions, None
         if self._conventions.inverted:
-            opener = positions[index] + self.past_quote(index) - positions[self._clause(index)]
+            opener = positions[index] + self.past_sign(index) - positions[self._clause(index)]
         return Suggestion(
             Aspect.MARK,
             mark,
@@ -194,7 +194,7 @@ class _Decoder:
         if inside not in (core, inside.lower(), inside.capitalize()):
             return None  # An acronym or a mixed form is a question of its own.
         positions = self._speech.positions
-        distance = positions[index] - positions[index - 1] - self.past_quote(index - 1)
+        distance = positions[index] - positions[index - 1] - self.past_sign(index - 1)
         opening = self._conventions.opening(inside)
         return Follower(distance, opening, inside) if distance <= FOLLOWER_REACH else None
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from virgule.transcript.marks import Mark, mark_in
 from virgule.transcript.tokens import Parts, split_word, word_key
 
-_BRACKETS = {"[": "]", "<": ">", "(": ")"}
+_BRACKETS = {"[": "]", "<": ">", "(": ")", "（": "）"}
 # A longer bracket is taken for speech. Outside captions, round ones hold real asides.
-_LONGEST_NOTE = {"[": 8, "<": 1, "(": 1}
+_LONGEST_NOTE = {"[": 8, "<": 1, "(": 1, "（": 3}
 _LONGEST_CAPTION_NOTE = _LONGEST_NOTE | {"(": 8}
 
 

@@ -9,7 +9,6 @@ import torch
 from virgule.restore.pieces import PieceCutter
 from virgule.training.labels import UNKNOWN, Labelled, label_text
 from virgule.training.recipe import EncoderRecipe
-from virgule.transcript.conventions import conventions_of
 from virgule.transcript.marks import Mark
 
 _TURNS_SHOWN = 0.4
@@ -32,6 +31,7 @@ class BatchDrawer:
     ) -> None:
         self._recipe = recipe
         self._cutter = cutter
+        self._conventions = {code: recipe.conventions_of(code) for code in recipe.languages}
         self._texts = [texts[source] for source in recipe.sources]
         self._sizes = [list(accumulate(map(len, documents))) for documents in self._texts]
 
@@ -49,7 +49,7 @@ class BatchDrawer:
 
     def _passage(self, rng: random.Random, source: int, length: int) -> list[Labelled]:
         name = list(self._recipe.sources)[source]
-        conventions = conventions_of(self._recipe.language_of(name))
+        conventions = self._conventions[self._recipe.language_of(name)]
         cased = name not in self._recipe.uncased_sources
         words: list[Labelled] = []
         while len(words) < length:

@@ -12,13 +12,13 @@ from virgule.restore.head import MARKS, Head
 from virgule.restore.pack import Pack
 from virgule.restore.pieces import PieceCutter
 from virgule.training.batches import BatchDrawer
-from virgule.training.calibration import calibrated
+from virgule.training.calibration import calibrated, share_timing
 from virgule.training.corpus import Corpus
 from virgule.training.export import export_encoder
 from virgule.training.fitting import fit
 from virgule.training.lexicon import collect_lexicon
 from virgule.training.network import Network, pretrained_network
-from virgule.training.packing import drafted_pack, write_lexicon, write_manifest
+from virgule.training.packing import drafted_pack, language_folder, write_lexicon, write_manifest
 from virgule.training.recipe import EncoderRecipe
 
 _log = logging.getLogger(__name__)
@@ -33,23 +33,39 @@ def build_pack(recipe: EncoderRecipe, corpus_folder: Path, checkpoints: Path, ou
         return
     _log.info("Exporting and calibrating")
     with drafted_pack(recipe, corpus_folder, output) as draft:
-        lexicon = collect_lexicon(text for documents in texts.values() for text in documents)
-        export_pack(network, tokenizer, lexicon, recipe, draft)
-        head = calibrated(Pack.open(draft), corpus.development_texts(), corpus.timed_texts())
-        head.save(draft / files.HEAD)
+        export_pack(network, tokenizer, texts, recipe, draft)
+        for language in recipe.languages:
+            pack = Pack.open(draft, language)
+            held_back = corpus.development_texts(language), corpus.timed_texts(language)
+            calibrated(pack, *held_back).save(pack.file(files.HEAD))
+        share_timing([Pack.open(draft, language) for language in recipe.languages])
 
 
 def export_pack(
-    network: Network, tokenizer: Tokenizer, lexicon: list[str], recipe: EncoderRecipe, folder: Path
+    network: Network,
+    tokenizer: Tokenizer,
+    texts: dict[str, list[str]],
+    recipe: EncoderRecipe,
+    folder: Path,
 ) -> None:
     """Write a pack that runs, as yet uncalibrated and deaf to pauses."""
     export_encoder(network.encoder, recipe.window, folder / files.ENCODER)
     tokenizer.save(str(folder / files.TOKENIZER), pretty=False)
-    write_lexicon(lexicon, folder)
     heads = list(network.heads.values())
     weights = torch.cat([head.get_parameter("weight") for head in heads]).detach().numpy().T
-    bias = torch.cat([head.get_parameter("bias") for head in heads]).detach().numpy()
-    shares = list(recipe.sources.values())
-    bias[MARKS] += np.average(network.house_style.detach().numpy(), axis=0, weights=shares)
-    Head.untimed(weights, bias).save(folder / files.HEAD)
+    for language in recipe.languages:
+        own = language_folder(recipe, folder, language)
+        shares = {
+            source: share * (recipe.language_of(source) == language)
+            for source, share in recipe.sources.items()
+        }
+        cased = (s for s in texts if shares[s] and s not in recipe.uncased_sources)
+        write_lexicon(
+            collect_lexicon((t for s in cased for t in texts[s]), recipe.conventions_of(language)),
+            own,
+        )
+        bias = torch.cat([head.get_parameter("bias") for head in heads]).detach().numpy()
+        styles = network.house_style.detach().numpy()
+        bias[MARKS] += np.average(styles, axis=0, weights=list(shares.values()))
+        Head.untimed(weights, bias).save(own / files.HEAD)
     write_manifest(recipe, folder)

@@ -11,7 +11,7 @@ from torch.nn import functional
 
 from virgule.evaluation.comparing import Conditions, stripped
 from virgule.restore.head import CASES, FAMILY_OF, IN_FAMILY, MARKS, Head
-from virgule.restore.pack import Pack
+from virgule.restore.pack import HEAD, Pack
 from virgule.restore.restoring import reviewed
 from virgule.restore.stretch import Floats, Stretch
 from virgule.restore.timing import FEATURES, WITH_PAUSES, WITHOUT_PAUSES, timing_features
@@ -39,6 +39,14 @@ def calibrated(
     scale[CASES] = _sharpness(lambda by: _loss(by * _tensor(scores[:, CASES]), cases))
     head = replace(pack.head, weights=pack.head.weights * scale, bias=pack.head.bias * scale)
     return replace(head, timing=_timing_weights(pack, scale, timed)) if any(timed) else head
+
+
+def share_timing(packs: Sequence[Pack]) -> None:
+    """Give the languages that have no timed text the mean timing weights of those that have."""
+    if fitted := [pack.head.timing for pack in packs if pack.head.timing.any()]:
+        for pack in packs:
+            if not pack.head.timing.any():
+                replace(pack.head, timing=np.mean(fitted, axis=0)).save(pack.file(HEAD))
 
 
 def _scored(pack: Pack, transcript: Transcript) -> tuple[Floats, np.ndarray, np.ndarray]:

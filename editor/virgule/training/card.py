@@ -3,18 +3,17 @@
 import csv
 from pathlib import Path
 
+from virgule.training.corpus import source_path
 from virgule.training.recipe import EncoderRecipe, Recipe
 
 
 def model_card(recipe: Recipe, corpus: Path) -> str:
-    used = [
-        *(
-            f"train/{recipe.language}/{name}"
-            for name in [*recipe.sources, *recipe.development_sources]
-        ),
-        *(f"timed/{recipe.language}/{name}" for name in recipe.timed_sources),
-    ]
     credits = _credits(corpus)
+    kinds = {"train": [*recipe.sources, *recipe.development_sources], "timed": recipe.timed_sources}
+    places = (source_path(corpus, recipe, kind, name) for kind in kinds for name in kinds[kind])
+    used = [
+        p.relative_to(corpus).as_posix().removesuffix(".jsonl.xz") for p in places if p.exists()
+    ]
     rows = "\n".join(
         f"| `{name}` | {credits.get(name, 'not stated | not stated')} |" for name in used
     )
@@ -32,7 +31,7 @@ Virgule's `docs/figures.md` holds the measured accuracy and speed of the packs t
 | | |
 |---|---|
 {_method(recipe)}
-| Never seen | {", ".join(recipe.test_sources) or "No source"} |
+| Sources kept for tests | {", ".join(recipe.test_sources) or "None"} |
 
 ## Sources
 

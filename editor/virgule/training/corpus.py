@@ -8,6 +8,8 @@ from typing import Any
 
 from virgule.errors import VirguleError
 from virgule.evaluation.references import corpus_documents, corpus_transcript
+from virgule.formats.reading import read_file
+from virgule.formats.registry import READABLE
 from virgule.training.recipe import Recipe
 from virgule.transcript.transcript import Transcript
 
@@ -22,6 +24,26 @@ def is_development(document_id: str) -> bool:
     return zlib.crc32(document_id.encode()) % _DEVELOPMENT_EVERY == 0
 
 
+def source_path(corpus: Path, recipe: Recipe, kind: str, source: str) -> Path:
+    """Find a source: a corpus file, or a folder of transcripts. `.` is the corpus folder itself."""
+    name = source.rpartition("/")[2]
+    usual = corpus / kind / recipe.language_of(source) / f"{name}.jsonl.xz"
+    others = (usual.with_suffix(""), usual.with_name(name or "."), corpus / name)
+    return next(filter(Path.exists, (usual, *others)), usual)
+
+
+def _documents(path: Path) -> Iterator[dict[str, Any]]:
+    if not path.is_dir():
+        yield from corpus_documents(path)
+        return
+    suffixes = {suffix.lower() for each in READABLE for suffix in each.suffixes}
+    for file in sorted(path.rglob("[!.]*")):
+        if file.is_file() and file.suffix.lower() in suffixes:
+            paragraphs = read_file(file).transcript.paragraphs()
+            turns = [{"speaker": each.speaker, "text": each.text} for each in paragraphs]
+            yield {"id": file.relative_to(path).as_posix(), "turns": turns}
+
+
 class Corpus:
     def __init__(self, folder: Path, recipe: Recipe) -> None:
         self._folder, self._recipe = folder, recipe
@@ -33,44 +55,45 @@ class Corpus:
 
     def _kind(self, source: str) -> str:
         """A source may come with times alone."""
-        only_timed = (
-            source in self._recipe.timed_sources and not self._place("train", source).exists()
-        )
-        return "timed" if only_timed else "train"
-
-    def _place(self, kind: str, source: str) -> Path:
-        name = f"{source.rpartition('/')[2]}.jsonl.xz"
-        return self._folder / kind / self._recipe.language_of(source) / name
+        has_text = source_path(self._folder, self._recipe, "train", source).exists()
+        return "timed" if source in self._recipe.timed_sources and not has_text else "train"
 
     def _path(self, kind: str, source: str) -> Path:
-        path = self._place(kind, source)
-        if not path.is_file():
+        path = source_path(self._folder, self._recipe, kind, source)
+        if not path.exists():
             raise VirguleError(f"{path}: the recipe names this source, but the corpus lacks it")
         return path
 
     def _split(self, kind: str, source: str, development: bool) -> Iterator[dict[str, Any]]:
-        documents = corpus_documents(self._path(kind, source))
+        documents = _documents(self._path(kind, source))
         return (each for each in documents if is_development(each["id"]) == development)
 
     def training_texts(self) -> dict[str, list[str]]:
         """Return each source's training documents, with a turn a line."""
-        return {
-            source: list(map(_text, self._split(self._kind(source), source, development=False)))
-            for source in self._recipe.sources
-        }
-
-    def development_texts(self) -> list[Transcript]:
-        """Sample unseen documents in the recipe's shares, and the development sources."""
-        texts = []
-        for source, share in self._recipe.sources.items():
-            texts += _sample(self._split("train", source, True), int(share * _WORDS_A_SHARE))
-        for source in self._recipe.development_sources:
-            texts += _sample(corpus_documents(self._path("train", source)), _HELD_OUT_WORDS)
+        texts = {}
+        for source in self._recipe.sources:
+            documents = self._split(self._kind(source), source, development=False)
+            texts[source] = [text for text in map(_text, documents) if text.strip()]
+            if not texts[source]:
+                raise VirguleError(f"{self._path(self._kind(source), source)}: no text to train on")
         return texts
 
-    def timed_texts(self) -> list[list[Transcript]]:
-        sources = self._recipe.timed_sources
+    def development_texts(self, language: str) -> list[Transcript]:
+        """Sample unseen documents in the recipe's shares, and the development sources."""
+        texts = []
+        for source in self._in(language, list(self._recipe.sources)):
+            words = int(self._recipe.sources[source] * _WORDS_A_SHARE)
+            texts += _sample(self._split(self._kind(source), source, True), words)
+        for source in self._in(language, self._recipe.development_sources):
+            texts += _sample(_documents(self._path("train", source)), _HELD_OUT_WORDS)
+        return texts
+
+    def timed_texts(self, language: str) -> list[list[Transcript]]:
+        sources = self._in(language, self._recipe.timed_sources)
         return [_sample(self._split("timed", source, True), _TIMED_WORDS) for source in sources]
+
+    def _in(self, language: str, sources: list[str]) -> list[str]:
+        return [source for source in sources if self._recipe.language_of(source) == language]
 
 
 def _text(document: dict[str, Any]) -> str:

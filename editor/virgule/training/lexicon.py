@@ -4,18 +4,20 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from virgule.transcript.casing import Case, case_of
-from virgule.transcript.tokens import is_address, split_word
+from virgule.transcript.conventions import PLAIN, Conventions
+from virgule.transcript.tokens import is_address, split_word, tokenize
 
 _FEWEST_DOCUMENTS = 2
 _LEAST_SHARE = 0.7
 
 
-def collect_lexicon(texts: Iterable[str]) -> list[str]:
+def collect_lexicon(texts: Iterable[str], conventions: Conventions = PLAIN) -> list[str]:
     """List the upper-case and mixed forms that their word nearly always takes when not lower."""
     documents: Counter[str] = Counter()
     for text in texts:
-        capitals = (word for word in set(text.split()) if not word.islower())
-        documents.update({split_word(word).core.replace("’", "'") for word in capitals})
+        words = text.split() if conventions.spaced else (word for word, _ in tokenize(text))
+        cores = (split_word(word).core for word in set(words) if word != word.lower())
+        documents.update({conventions.split_elision(core.replace("’", "'"))[1] for core in cores})
     forms: dict[str, Counter[str]] = defaultdict(Counter)
     for core, count in documents.items():
         if case_of(core) is not Case.LOWER and not is_address(core) and "—" not in core:

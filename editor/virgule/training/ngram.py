@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from virgule.errors import VirguleError
 from virgule.restore import ngram_model as lm
 from virgule.restore import pack as files
 from virgule.restore.head import WIDTH, Head
@@ -17,7 +18,7 @@ from virgule.training.lexicon import collect_lexicon
 from virgule.training.packing import drafted_pack, write_lexicon
 from virgule.training.recipe import NgramRecipe
 from virgule.transcript.casing import Case, capitalised, upper
-from virgule.transcript.conventions import Conventions, conventions_of
+from virgule.transcript.conventions import Conventions
 from virgule.transcript.marks import Mark
 
 _DISCOUNT = 0.8
@@ -26,10 +27,13 @@ _CHARACTERS_A_WORD = 5.6
 
 
 def build_ngram_pack(recipe: NgramRecipe, corpus_folder: Path, output: Path) -> None:
+    if len(recipe.languages) > 1:
+        raise VirguleError("an n-gram pack serves one language")
+    conventions = recipe.conventions_of(recipe.language)
     texts = list(_sample(Corpus(corpus_folder, recipe).training_texts(), recipe))
     with drafted_pack(recipe, corpus_folder, output) as draft:
-        write_lexicon(collect_lexicon(texts), draft)
-        estimate(*_tokens(texts, conventions_of(recipe.language))).save(draft / files.NGRAMS)
+        write_lexicon(collect_lexicon(texts, conventions), draft)
+        estimate(*_tokens(texts, conventions)).save(draft / files.NGRAMS)
         # The language model gives the scores itself, so the head has nothing to weigh.
         Head.untimed(np.zeros((0, WIDTH)), np.zeros(WIDTH)).save(draft / files.HEAD)
 

@@ -1,10 +1,12 @@
 """The settings that define a language pack."""
 
+import re
 import tomllib
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from virgule.errors import VirguleError
+from virgule.transcript.conventions import Conventions, conventions_of, read_conventions
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -17,6 +19,16 @@ class Recipe:
     test_sources: list[str] = field(default_factory=list)
     timed_sources: list[str] = field(default_factory=list)
     uncased_sources: list[str] = field(default_factory=list)
+
+    conventions: str = ""
+    """The path of a conventions file, for a language that `resources/languages` lacks."""
+
+    def conventions_of(self, language: str) -> Conventions:
+        return (
+            read_conventions(Path(self.conventions))
+            if self.conventions
+            else conventions_of(language)
+        )
 
     def language_of(self, source: str) -> str:
         """A recipe for several languages names its sources as `pl/sejm-1991`."""
@@ -55,9 +67,13 @@ def read_recipe(path: Path) -> EncoderRecipe | NgramRecipe:
         settings = tomllib.loads(path.read_text(encoding="utf-8"))
         if settings.get("kind") not in ("encoder", "ngram"):
             raise ValueError('its kind must be "encoder" or "ngram"')
+        if settings.get("conventions"):
+            settings["conventions"] = str(path.parent / settings["conventions"])
         recipe = (EncoderRecipe if settings["kind"] == "encoder" else NgramRecipe)(**settings)
     except (OSError, ValueError, TypeError) as error:
         raise VirguleError(f"{path}: not a usable recipe: {error}") from error
+    if not recipe.sources or not all(re.fullmatch("[a-z]{2,3}", c) for c in recipe.languages):
+        raise VirguleError(f"{path}: a recipe needs sources, and a language code such as it")
     trained = {*recipe.sources, *recipe.timed_sources}
     if leaked := trained & {*recipe.development_sources, *recipe.test_sources}:
         raise VirguleError(f"{path}: {', '.join(sorted(leaked))} is both trained on and held out")

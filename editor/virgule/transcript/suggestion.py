@@ -53,6 +53,8 @@ class Suggestion(NamedTuple):
     """How many words a wording replaces."""
     reason: str = ""
     """Why a wording is suggested, such as `Filler`."""
+    takes_comma: bool = False
+    """Dropping the words drops the comma before them too: `the, um, plan`."""
 
     def reach(self, position: int) -> range:
         """Return the words that deciding this may change."""

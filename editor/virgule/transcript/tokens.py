@@ -10,6 +10,8 @@ _OPENERS = "\"'“‘„«»‹›¿¡([{*_♪-–—…（《〈「『【\u00a0
 _CLOSERS = "\"'”’“‘»«›‹)]}*♪）》〉」』】"
 _MARK_CHARACTERS = ",.?!:;…—–-，。？！、；：،؟\u00a0\u202f"
 _CLOSER = re.compile(f"[\u00a0\u202f]»|[{re.escape(_CLOSERS)}]")
+UNITS = frozenset("%‰€£$°")
+"""Many languages set these apart from their number, and a mark then follows the unit."""
 QUOTES = frozenset('"“”„«»「」')
 
 _HAN = "\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"

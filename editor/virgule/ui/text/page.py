@@ -189,8 +189,12 @@ class Page(QTextEdit):
 
     def show_spoken(self, index: int | None) -> None:
         if index != self._spoken:
+            visible = self.visible_paragraphs()
+            for each in (self._spoken, index):
+                if each is not None and self.transcript.paragraph_of(each) in visible:
+                    box = self.word_box(each).adjusted(-3, -2, 3, 2)
+                    self.viewport().update(box.toAlignedRect())
             self._spoken = index
-            self.viewport().update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self.viewport()) as painter:

@@ -11,7 +11,7 @@ from virgule.errors import VirguleError
 from virgule.formats.contract import Format, FormatError, Options
 from virgule.formats.reading import Opened, read_file, read_stream
 from virgule.formats.registry import READABLE, format_for, format_named
-from virgule.formats.writing import left_out, rendered, write_file
+from virgule.formats.writing import is_own_project, left_out, rendered, withheld, write_file
 from virgule.transcript.transcript import Transcript
 
 Step = Callable[[Transcript, str], Transcript]
@@ -79,12 +79,15 @@ class _Writer:
 
     def write(self, source: Path, opened: Opened) -> None:
         transcript = opened.transcript
+        # A step may build a new transcript, and writing a project over itself must still save it.
+        transcript.read_from = None if source == _STANDARD else source.resolve()
         if self._output is None:
             try:
                 content = rendered(transcript, self._target or format_named("txt"), self._options)
             except FormatError as error:
                 raise FormatError(f"{source}: {error}") from error
             emit(content)
+            _say_withheld(transcript, source)
             return
         target = self._target or (opened.format if opened.format.write else format_named("txt"))
         path = self._free_path(source, target) if self._into_folder else self._output
@@ -96,6 +99,8 @@ class _Writer:
             )
         write_file(transcript, path, target, self._options)
         self._written.add(path.resolve())
+        if not is_own_project(transcript, path, target):
+            _say_withheld(transcript, path)
         if lost := left_out(transcript, target, self._options):
             say(f"{path}: written without {lost}")
 
@@ -111,6 +116,11 @@ class _Writer:
                 f"{source}: its result would overwrite {path}; choose another folder"
             )
         return path
+
+
+def _say_withheld(transcript: Transcript, path: Path) -> None:
+    if text := withheld(transcript):
+        say(f"{path}: {text}")
 
 
 def _make_folder(path: Path) -> None:

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from virgule.errors import VirguleError
 from virgule.formats.builder import Builder, milliseconds
 from virgule.formats.reading import read_file
+from virgule.transcript.record import on_record
 from virgule.transcript.transcript import Transcript
 
 _IWSLT_LINE = re.compile(rb"[^\t\n]*\t(?:O|COMMA|PERIOD|QUESTION)\r?\n")
@@ -35,7 +36,7 @@ def read_references(path: Path) -> list[Reference]:
         raise VirguleError(f"{path}: cannot be opened: {error.strerror}") from error
     except (ValueError, KeyError, TypeError, EOFError, lzma.LZMAError) as error:
         raise VirguleError(f"{path}: damaged reference: {error}") from error
-    return [Reference(read_file(path).transcript, {})]
+    return [Reference(on_record(read_file(path).transcript), {})]
 
 
 def corpus_documents(path: Path) -> Iterator[dict[str, Any]]:

@@ -37,6 +37,8 @@ class Holds(Flag):
     STYLE = auto()
     CONFIDENCE = auto()
     DECISIONS = auto()
+    HIGHLIGHTS = auto()
+    """With their notes."""
 
 
 @dataclass(frozen=True)

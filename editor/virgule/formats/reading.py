@@ -34,6 +34,7 @@ def read_file(path: Path, encoding: str | None = None) -> Opened:
             opened = read_stream(stream, str(path), encoding)
     except OSError as error:
         raise FormatError(f"{path}: cannot be opened: {error.strerror}") from error
+    opened.transcript.read_from = path.resolve()
     if opened.transcript.audio:
         opened.transcript.audio = path.absolute().parent / opened.transcript.audio
     return opened

@@ -10,7 +10,7 @@ from virgule.errors import VirguleError
 from virgule.formats.contract import Format
 from virgule.formats.reading import read_file
 from virgule.formats.registry import format_for
-from virgule.formats.writing import write_file
+from virgule.formats.writing import save_file
 from virgule.project.autosave import Autosave
 from virgule.project.journal import Journal, JournalInUseError, journal_path
 from virgule.project.recovery import Unsaved
@@ -144,7 +144,7 @@ class Document:
     def _write(self, path: Path, target: Format) -> None:
         # Or a crash just after the save could offer back work that is older than the file.
         self.autosave.flush()
-        write_file(self.transcript, path, target)
+        save_file(self.transcript, path, target)
 
     def _saved(self, path: Path) -> None:
         self._digest = _digest(path)

@@ -1,10 +1,12 @@
-"""Gives words that were cut and pasted back their times, speakers and cues."""
+"""Gives words that were cut and pasted back their times, speakers, cues and marks."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
+from uuid import uuid4
 
 from virgule.transcript.edit import Edit
+from virgule.transcript.record import with_omissions
 from virgule.transcript.word import Word
 
 
@@ -12,18 +14,84 @@ class Cutting(NamedTuple):
     words: Sequence[Word]
     keeps_speakers: bool
     """A few words moved to another turn are that speaker's; a whole turn stays its own."""
+    touched: Sequence[Word]
+    """With the words that were taken only in part."""
+    text: str
+    key: str
+
+    @property
+    def public_text(self) -> str:
+        """What the clipboard holds."""
+        if not any(word.off_record for word in self.touched):
+            return self.text
+        return "".join(word.shown for word in with_omissions(self.touched)).strip()
 
 
-def cutting(words: Sequence[Word], span: range) -> Cutting:
-    cut = words[span.start : span.stop]
-    opens = span.start == 0 or words[span.start - 1].ends_paragraph
-    closes = span.stop == len(words) or (bool(cut) and cut[-1].ends_paragraph)
-    whole = (opens and closes) or len({word.speaker for word in cut}) > 1
-    return Cutting([word for word in cut if word.text], whole)
+class Cuttings:
+    """The clipboard's cutting, and the latest: on X11, merely selecting takes one too."""
+
+    def __init__(self) -> None:
+        self._held: Cutting | None = None
+        self._latest: Cutting | None = None
+
+    def take(self, words: Sequence[Word], span: range, touched: range, text: str) -> Cutting:
+        cut = words[span.start : span.stop]
+        opens = span.start == 0 or words[span.start - 1].ends_paragraph
+        closes = span.stop == len(words) or (bool(cut) and cut[-1].ends_paragraph)
+        whole = (opens and closes) or len({word.speaker for word in cut}) > 1
+        around = list(words[touched.start : touched.stop])
+        if around and text[:1].isspace():
+            del around[0]  # Only the space after it is taken.
+        taken = Cutting([word for word in cut if word.text], whole, around, text, uuid4().hex)
+        self._latest = taken
+        return taken
+
+    def hold(self, key: bytes) -> None:
+        """Keep the cutting that has just gone to the clipboard."""
+        if self._latest and self._latest.key.encode() == key:
+            self._held = self._latest
+
+    def find(self, key: bytes, text: str) -> Cutting | None:
+        """A clipboard manager may have kept the text alone."""
+        kept = filter(None, (self._held, self._latest))
+        fits = (
+            cut for cut in kept if (cut.key.encode() == key if key else cut.public_text == text)
+        )
+        return next(fits, None)
 
 
 def with_cutting(edit: Edit, words: Sequence[Word], cut: Cutting) -> Edit:
     """Return the edit that pastes `cut` itself where `edit`, about to change `words`, types it."""
+    return _with_words(_with_marks(edit, cut), words, cut)
+
+
+def _with_marks(edit: Edit, cut: Cutting) -> Edit:
+    """Marks go with copies and parts of words too. When in doubt, a word is off the record."""
+    sources = [word for word in cut.touched if word.text]
+    if not any(word.off_record or word.highlighted or word.note for word in sources):
+        return edit
+    new = list(edit.new)
+    places = [index for index, word in enumerate(new) if word.text]
+    texts, wanted = [new[index].text for index in places], [word.text for word in sources]
+    starts = [at for at in range(3) if texts[at : at + len(wanted)] == wanted]
+    # The first and the last may have been cut short, or have joined their new neighbours.
+    if not starts and (len(wanted) > 2 or len(texts) == len(wanted)):
+        fits = range(min(len(texts) - len(wanted) + 1, 3))
+        starts = [at for at in fits if texts[at + 1 : at + len(wanted) - 1] == wanted[1:-1]]
+    if len(starts) == 1:
+        for index, source in zip(places[starts[0] :], sources, strict=False):
+            word = new[index]
+            new[index] = word._replace(
+                off_record=word.off_record or source.off_record,
+                highlighted=word.highlighted or source.highlighted,
+                note=source.note or word.note,
+            )
+    elif any(word.off_record for word in sources):
+        new = [word._replace(off_record=True) for word in new]
+    return replace(edit, new=new)
+
+
+def _with_words(edit: Edit, words: Sequence[Word], cut: Cutting) -> Edit:
     places = [index for index, word in enumerate(edit.new) if word.text]
     texts, wanted = [edit.new[index].text for index in places], [word.text for word in cut.words]
     # At most a word or two of the surroundings are part of the edit.
@@ -46,5 +114,6 @@ def with_cutting(edit: Edit, words: Sequence[Word], cut: Cutting) -> Edit:
             flowed=typed.flowed,
             file_space=word.file_space if word.space == typed.space else None,
             speaker=word.speaker if cut.keeps_speakers else typed.speaker,
+            off_record=word.off_record or typed.off_record,
         )
     return replace(edit, new=new)

@@ -39,6 +39,10 @@ def retype(
         seam -= len(old[-1].shown)
     start = span.start + first
     new = _Matcher(transcript, start, old).match(_tokens(typed[:seam]) + _tokens(typed[seam:]))
+    # Of two like words, the matcher may have kept the one that was deleted.
+    for end, survives in ((0, edges[first] < head), (-1, edges[stop] > len(shown) - tail)):
+        if old and new and survives and old[end].off_record:
+            new[end] = new[end]._replace(off_record=True)
     return difference(start, old, flowed(new), Origin.TYPING)
 
 
@@ -71,7 +75,10 @@ class _Matcher:
         old_keys = [word_key(word.text) or word.text for word in self._old]
         new_keys = [word_key(text) or text for text, _ in tokens]
         words: list[Word] = []
-        for _, i, i_stop, j, j_stop in SequenceMatcher(None, old_keys, new_keys).get_opcodes():
+        steps = SequenceMatcher(None, old_keys, new_keys).get_opcodes()
+        replaced = (w for step, i, stop, *_ in steps if step != "equal" for w in self._old[i:stop])
+        secret = any(word.off_record for word in replaced)
+        for step, i, i_stop, j, j_stop in steps:
             old, new = self._old[i:i_stop], tokens[j:j_stop]
             if len(old) == len(new):
                 words += map(_changed, old, new)
@@ -79,6 +86,9 @@ class _Matcher:
                 words += self._shared([word for word in old if word.text], new)
             else:
                 words += self._inserted(self._start + i, new, not words or words[-1].ends_paragraph)
+            if secret and step != "equal":
+                # Whatever takes the place of a word that is off the record may hold part of it.
+                words[j:] = [word._replace(off_record=True) for word in words[j:]]
         return words
 
     def _shared(self, old: Sequence[Word], tokens: Sequence[_Token]) -> list[Word]:
@@ -106,6 +116,8 @@ class _Matcher:
         after = words[index] if index < len(words) else None
         leads = opens_paragraph and not tokens[-1][1].endswith("\n")
         donor = (after if leads else before) or before or after or Word(0, "")
+        if after and after.off_record and not tokens[-1][1].endswith("\n"):
+            donor = donor._replace(off_record=True)  # It may be the passage's first word, retyped.
         start, end = before.end if before else None, after.start if after else None
         if start is None or end is None:
             start = end = end if start is None else start

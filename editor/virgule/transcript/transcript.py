@@ -69,6 +69,8 @@ class Transcript:
     tagging: Tagging | None = field(default=None, repr=False)
     facts: dict[str, str] = field(default_factory=dict)
     """What the user chose for this document, such as its language."""
+    read_from: Path | None = None
+    """Writing a project over this file saves it whole; writing anywhere else is an export."""
 
     def __post_init__(self) -> None:
         self.listeners: list[Callable[[Change], None]] = []
@@ -93,8 +95,9 @@ class Transcript:
 
     @property
     def text(self) -> str:
-        """The words alone, with a blank line between paragraphs."""
-        return "\n\n".join(paragraph.text for paragraph in self.paragraphs())
+        """The words that are on the record, with a blank line between paragraphs."""
+        texts = (one_line([w for w in p.words if not w.off_record]) for p in self.paragraphs())
+        return "\n\n".join(filter(None, texts))
 
     @property
     def from_captions(self) -> bool:

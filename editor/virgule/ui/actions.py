@@ -1,9 +1,8 @@
 """Every command of the window, as one table that feeds the menus, the toolbar and the key list."""
 
-from virgule.ui import opening, saving
+from virgule.ui import opening, saving, speakers
 from virgule.ui.command import Command, Menus, always, switch, when_open
 from virgule.ui.features import FEATURES
-from virgule.ui.speakers import assign_speaker, rename_speaker
 
 _ORDER = (
     "&File",
@@ -55,8 +54,31 @@ _OWN: Menus = {
         when_open(
             "find", "&Find and Replace", "Ctrl+F", lambda _, d: d.find_bar.begin(), "magnify"
         ),
-        when_open("rename", "Rename &Speaker…", "", lambda _, d: rename_speaker(d.editor)),
-        when_open("speaker", "Chan&ge Speaker…", "Ctrl+K", lambda _, d: assign_speaker(d.editor)),
+        None,
+        when_open(
+            "speaker", "Chan&ge Speaker…", "Ctrl+K", lambda _, d: speakers.assign_speaker(d.editor)
+        ),
+        when_open(
+            "rename",
+            "Rename &Speaker…",
+            "Ctrl+Shift+K",
+            lambda _, d: speakers.rename_speaker(d.editor),
+        ),
+        when_open(
+            "merge_speakers", "&Merge Speakers…", "", lambda _, d: speakers.merge_speaker(d.editor)
+        ),
+        when_open(
+            "split_paragraph",
+            "Sp&lit Paragraph",
+            "Ctrl+Shift+J",
+            lambda _, d: speakers.split_paragraph(d.editor),
+        ),
+        when_open(
+            "join_paragraphs",
+            "&Join Paragraphs",
+            "Ctrl+J",
+            lambda _, d: speakers.join_paragraphs(d.editor),
+        ),
     ],
     "&Review": [
         Command(

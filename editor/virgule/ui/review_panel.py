@@ -21,12 +21,12 @@ _LEGEND = {
     Certainty.DOUBTFUL: f"Doubtful: under {DOUBTFUL_BELOW:.0%}",
 }
 _KEYS = {
-    "Tab": "Accept, then next",
-    "Delete": "Reject",
-    "F7": "Next suggestion",
-    "F8": "Next doubt, with audio",
-    "Ctrl+Enter": "Accept the paragraph",
-    "Esc": "Play or pause",
+    "accept": "Accept, then next",
+    "reject": "Reject",
+    "next": "Next suggestion",
+    "next_doubt": "Next doubt, with audio",
+    "accept_rest": "Accept the paragraph",
+    "play": "Play or pause",
 }
 
 
@@ -34,6 +34,8 @@ class ReviewPanel(Panel):
     def __init__(self, editor: Editor) -> None:
         super().__init__("review")
         self._editor = editor
+        self.keys = {name: label() for name in _KEYS}
+        """By command. They are filled in with the keys that the user has chosen."""
         self.title = label(scale=1.25, wrap=True)
         self._odds = label(muted=True, wrap=True)
         self._odds.setAlignment(Qt.AlignmentFlag.AlignTop)
@@ -59,19 +61,23 @@ class ReviewPanel(Panel):
                 row.addWidget(each)
         legend = [(_Swatch(editor, certainty), text) for certainty, text in _LEGEND.items()]
         _add_section(column, "Confidence", legend)
-        _add_section(column, "Keys", [(label(key), text) for key, text in _KEYS.items()])
+        _add_section(column, "Keys", [(self.keys[name], text) for name, text in _KEYS.items()])
         column.addStretch()
         column.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
         editor.current_changed.connect(self._show_current)
         self._show_current()
 
+    def _how_to_begin(self) -> str:
+        key = self.keys["accept"].text()
+        return f"Press {key}, or click a shaded" if key else "Click a shaded"
+
     def _show_current(self) -> None:
         current, review = self._editor.current, self._editor.review
         if current:
             title, lines = headline(current, self._editor.transcript.words), odds(current)
         elif review and review.count():
-            title, lines = "Review", ("Press Tab, or click a shaded", "mark or letter.")
+            title, lines = "Review", (self._how_to_begin(), "mark or letter.")
         else:
             title, lines = (
                 "Review",

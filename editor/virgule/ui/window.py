@@ -12,7 +12,6 @@ from PySide6.QtGui import (
     QDragEnterEvent,
     QDropEvent,
     QIcon,
-    QKeySequence,
 )
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
@@ -87,14 +86,10 @@ class MainWindow(QMainWindow):
         return next(each for each in self.features if isinstance(each, kind))
 
     def _action(self, command: Command) -> QAction:
+        """Its keys are set by the `keys` feature."""
         action = QAction(command.title, self, checkable=bool(command.ticked))
         action.setObjectName(command.name)
         action.setIconVisibleInMenu(False)
-        if command.in_editor:
-            action.setText(f"{command.title}\t{command.keys[0]}")
-        elif command.keys:
-            action.setShortcuts([QKeySequence(key) for key in command.keys])
-            action.setToolTip(f"{action.toolTip()} ({command.keys[0]})")
         action.triggered.connect(lambda: self._run(command))
         return action
 

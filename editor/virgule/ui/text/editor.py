@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from html import escape
 
 from PySide6.QtCore import QEvent, QPoint, Qt, Signal
-from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent
+from PySide6.QtGui import QHelpEvent, QKeyEvent, QKeySequence, QMouseEvent
 from PySide6.QtWidgets import QToolTip
 
 from virgule.restore.paragraphs import settle_breaks
@@ -31,6 +31,8 @@ class Editor(WritingPage):
         super().__init__(history, theme)
         self.explainers: list[Callable[[Word], str]] = []
         """Each may give a line of plain text for a word's tooltip."""
+        self.bound = {"Tab": "accept", "Del": "reject", "Backspace": "reject"}
+        """The command of each key that the editor handles itself, as Qt spells the key."""
         self._stepped_to: int | None = None
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.cursorPositionChanged.connect(self._find_current)
@@ -136,13 +138,18 @@ class Editor(WritingPage):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         QToolTip.hideText()
         key, current, mark = event.key(), self.current, _TYPED_MARKS.get(event.text())
-        plain = not event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier
-        if key == Qt.Key.Key_Tab and plain:
+        command = self.bound.get(
+            QKeySequence(event.keyCombination()).toString().replace("Num+", "")
+        )
+        # A key that also types does so wherever there is nothing to decide.
+        if command == "accept" and (current or key == Qt.Key.Key_Tab or not event.text()):
             self.accept()
+        elif command == "reject" and current:
+            self.choose(None)
+        elif key == Qt.Key.Key_Tab:
+            self.focusNextChild()
         elif key == Qt.Key.Key_Backtab:
             self.step(backward=True)
-        elif current and plain and key in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
-            self.choose(None)
         elif current and mark and current.suggestion.aspect is Aspect.MARK:
             self.choose(mark)
         elif current and mark and current.position and self._stepped_to is not None:

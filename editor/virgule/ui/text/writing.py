@@ -1,16 +1,18 @@
 """The page as a text editor: the caret, paragraphs, the clipboard and undo."""
 
 from PySide6.QtCore import QMimeData, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QKeySequence, QTextCursor
+from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QTextCursor
 
 from virgule.transcript.edit import Edit, Origin
 from virgule.transcript.history import History
-from virgule.transcript.moving import Cutting, cutting
+from virgule.transcript.moving import Cuttings
 from virgule.transcript.suggestion import Aspect
 from virgule.transcript.transcript import MOST_WORDS
 from virgule.ui.text.mirror import qt_length
 from virgule.ui.text.page import Page
 from virgule.ui.theme import Theme
+
+_CUTTING = "application/x-virgule-cutting"
 
 
 class WritingPage(Page):
@@ -19,8 +21,9 @@ class WritingPage(Page):
     def __init__(self, history: History, theme: Theme) -> None:
         super().__init__(history, theme)
         self._caret_after_typing: int | None = None
-        self._cut: Cutting | None = None
+        self._cuttings = Cuttings()
         self.setPlaceholderText("This transcript is empty. Type or paste its text.")
+        QGuiApplication.clipboard().dataChanged.connect(self._clipboard_changed)
         self.mirror.typed.connect(self._typed)
         self.cursorPositionChanged.connect(self._caret_moved)
         self.selectionChanged.connect(self._caret_moved)
@@ -126,23 +129,35 @@ class WritingPage(Page):
         return middle == "\u2029" and not (before.isspace() or after.isspace())
 
     def createMimeDataFromSelection(self) -> QMimeData:
-        self._cut = cutting(self.transcript.words, self.selected_words())
-        data = QMimeData()
-        data.setText(self.textCursor().selection().toPlainText())
+        """Other programs get only what is on the record."""
+        cursor, data = self.textCursor(), QMimeData()
+        start, end = cursor.selectionStart(), cursor.selectionEnd()
+        touched = range(self.mirror.word_at(start), self.mirror.word_at(max(end - 1, start)) + 1)
+        cut = self._cuttings.take(
+            self.transcript.words, self.selected_words(), touched, cursor.selection().toPlainText()
+        )
+        data.setText(cut.public_text)
+        data.setData(_CUTTING, cut.key.encode())
         return data
+
+    def _clipboard_changed(self) -> None:
+        if data := QGuiApplication.clipboard().mimeData():
+            self._cuttings.hold(bytes(data.data(_CUTTING).data()))
 
     def canInsertFromMimeData(self, source: QMimeData) -> bool:
         """Leave dropped files to the window."""
         return source.hasText() and not any(url.isLocalFile() for url in source.urls())
 
     def insertFromMimeData(self, source: QMimeData) -> None:
-        text = "\n".join(source.text().replace("\0", "").splitlines())
-        text += "\n" if source.text().endswith(("\n", "\r")) else ""
+        cut = self._cuttings.find(bytes(source.data(_CUTTING).data()), source.text())
+        given = cut.text if cut else source.text()
+        text = "\n".join(given.replace("\0", "").splitlines())
+        text += "\n" if given.endswith(("\n", "\r")) else ""
         if len(text.split(maxsplit=MOST_WORDS)) + len(self.transcript.words) > MOST_WORDS:
             self.refused.emit(f"A transcript holds at most {MOST_WORDS:,} words.")
             return
         self.history.end_typing()
-        self.mirror.pasting = self._cut
+        self.mirror.pasting = cut
         self.type_over(self.textCursor().selectionStart(), self.textCursor().selectionEnd(), text)
         self.mirror.pasting = None
         self.history.end_typing()

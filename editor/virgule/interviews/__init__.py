@@ -1,0 +1,1 @@
+"""Highlights, quotes and figures of an interview."""

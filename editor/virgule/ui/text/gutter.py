@@ -30,6 +30,11 @@ class Gutter(QWidget):
         self._speakers = transcript.speakers
         self._latest = max((w.start for w in transcript.words if w.start is not None), default=None)
 
+    def colour_of(self, speaker: str) -> QColor:
+        number = self._speakers.index(speaker) if speaker in self._speakers else 0
+        colours = self._page.theme.speakers
+        return QColor(colours[number % len(colours)])
+
     def _font(self, bold: bool = False) -> QFont:
         font = QFont(self._page.font())
         font.setPointSizeF(font.pointSizeF() * 0.78)
@@ -70,9 +75,8 @@ class Gutter(QWidget):
                 # Paragraphs that were joined keep both their speakers.
                 if names := list(dict.fromkeys(w.speaker for w in paragraph.words if w.speaker)):
                     place = row.adjusted(_PADDING + self._time_width(), 0, 0, 0)
-                    number = self._speakers.index(names[0]) if names[0] in self._speakers else 0
                     painter.setFont(self._font(bold=True))
-                    painter.setPen(QColor(theme.speakers[number % len(theme.speakers)]))
+                    painter.setPen(self.colour_of(names[0]))
                     elide = Qt.TextElideMode.ElideRight
                     text = painter.fontMetrics().elidedText(", ".join(names), elide, place.width())
                     painter.drawText(place, middle, text)

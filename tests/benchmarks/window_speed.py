@@ -1,92 +1,152 @@
-"""Times the window on a quarter of an hour and on ten hours of speech, in one run.
+"""Times the real window on 1,000, 10,000 and 100,000 words with their audio, in one run.
 
-    python tests/benchmarks/window_speed.py TRANSCRIPT
+    python tests/benchmarks/window_speed.py TRANSCRIPT [SIZE...]
 
-The transcript's bare words are repeated to length, as one endless line with word times.
+The transcript's bare words are repeated to length, as one endless line with word times. Keys are
+pressed while the tagger works and, if there is a sound device, the recording plays. Each counts
+until the window has painted.
 """
 
 import itertools
 import json
 import os
+import resource
 import statistics
+import struct
 import sys
 import tempfile
 import time
 from pathlib import Path
 
-from PySide6.QtGui import QKeySequence
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QPlainTextEdit
 
 import virgule
 from virgule.evaluation.comparing import Conditions, stripped
 from virgule.ui import opening
 from virgule.ui.window import MainWindow
 
-SIZES = (2_250, 90_000)
+WORD_S, RATE = 0.36, 8000
+TYPED = "and then some more words " * 3
+clock = time.perf_counter
 
 
 def milliseconds(work):
-    started = time.perf_counter()
+    started = clock()
     work()
     QApplication.processEvents()
-    return 1000 * (time.perf_counter() - started)
+    return 1000 * (clock() - started)
 
 
-def longest_stall(window, until):
-    longest = 0
-    while not until(window.workspace):
-        longest = max(longest, milliseconds(lambda: None))
-        time.sleep(0.002)
-    return longest
+def median(steps):
+    times = []
+    for step in steps:
+        times.append(milliseconds(step))
+        QTest.qWait(30)
+    return statistics.median(times)
+
+
+def typing(widget):
+    return median(lambda key=key: QTest.keyClick(widget, key) for key in TYPED)
+
+
+def scrolling(widget, step):
+    bar = widget.verticalScrollBar()
+    bar.setValue(0)
+    return median(
+        lambda way=way: bar.setValue(bar.value() + way * step) for way in [1] * 8 + [-1] * 8
+    )
+
+
+def run_until(done):
+    while not done():
+        QTest.qWait(2)
+
+
+def total_and_stall(name, work):
+    """Return the time that the work takes, and the longest that the window did not answer."""
+    ticks, timer = [clock()], QTimer(interval=1)
+    timer.timeout.connect(lambda: ticks.append(clock()))
+    timer.start()
+    total = milliseconds(work)
+    ticks.append(clock())
+    timer.stop()
+    stall = 1000 * max(b - a for a, b in itertools.pairwise(ticks))
+    return {name: total, "  longest stall": stall}.items()
 
 
 def measure(window, path):
-    def press(key):
-        return milliseconds(lambda: QTest.keySequence(window.workspace.editor, QKeySequence(key)))
+    def first_suggestion():
+        opening.open_paths(window, [path])
+        run_until(lambda: window.workspace.editor.chips)
 
-    def idle(workspace):
-        return not workspace.worker.busy
+    def settle():
+        run_until(lambda: not workspace.worker.busy)
 
-    figures = {"Open": milliseconds(lambda: opening.open_paths(window, [path]))}
-    figures["First suggestions, after that"] = milliseconds(
-        lambda: longest_stall(window, lambda workspace: workspace.editor.chips)
-    )
-    figures["Longest stall while tagging"] = longest_stall(window, idle)
-    figures["Jump to the end"] = press("Ctrl+End")
-    press("Ctrl+Home")
-    figures["Accept (median)"] = statistics.median(press("Tab") for _ in range(40))
-    figures["Keystroke (median)"] = statistics.median(
-        press(key) for key in ["A", "B", "Space"] * 12
-    )
-    longest_stall(window, idle)
-    figures["Accept all above 90%"] = milliseconds(lambda: window.workspace.accept_above(0.9))
-    figures["Longest stall after that"] = longest_stall(window, idle)
-    figures["Undo that"] = press("Ctrl+Z")
-    longest_stall(window, idle)
-    window.workspace.asks_before_saving = False
-    figures["Save"] = milliseconds(window.commands["save"].trigger)
+    rows = [*total_and_stall("Open, to the first suggestion", first_suggestion)]
+    workspace, editor = window.workspace, window.workspace.editor
+    workspace.transport.toggle()
+    run_until(lambda: len(editor.chips) > 40)
+    accepts = [lambda: QTest.keyClick(editor, Qt.Key.Key_Tab)] * 40
+    rows.append(("Accept", median(accepts)))
+    rows.append(("Keystroke", typing(editor)))
+    rows.append(("Scroll three lines", scrolling(editor, 3 * editor.fontMetrics().height())))
+
+    plain = QPlainTextEdit(editor.toPlainText(), font=editor.font())
+    plain.resize(editor.viewport().size())
+    plain.show()
+    rows.append(("Keystroke in a bare QPlainTextEdit", typing(plain)))
+    rows.append(("Scroll in a bare QPlainTextEdit", scrolling(plain, 3)))
+    plain.close()
+
+    rows += total_and_stall("Tag the rest", settle)
+    workspace.transport.toggle()
+    rows += total_and_stall("Accept all", lambda: workspace.accept_above(0))
+    settle()
+    rows += total_and_stall("Undo that", editor.undo)
+    settle()
+    workspace.find_bar.field.setText("the")
+    workspace.find_bar.replacement.setText("teh")
+    rows += total_and_stall("Replace all", workspace.find_bar.replace_all)
+
+    workspace.asks_before_saving = False
+    rows += total_and_stall("Save", window.commands["save"].trigger)
     window.close_document()
-    return figures
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000
+    return [*rows, ("Peak memory so far, MB", peak)]
 
 
-def main(source):
+def write_talk(path, texts, size):
+    words = zip(range(size), itertools.cycle(texts))
+    lines = [{"text": text, "start": WORD_S * n, "end": WORD_S * n + 0.3} for n, text in words]
+    path.write_text("\n".join(map(json.dumps, lines)))
+    length = 2 * int(RATE * WORD_S * size)
+    layout = struct.pack("<IHHIIHH", 16, 1, 1, RATE, 2 * RATE, 2, 16)
+    with path.with_suffix(".wav").open("wb") as wave:
+        wave.write(b"RIFF" + struct.pack("<I", length + 36) + b"WAVEfmt " + layout)
+        wave.write(b"data" + struct.pack("<I", length))
+        wave.truncate(44 + length)
+
+
+def main(source, *sizes):
+    sizes = list(map(int, sizes)) or [1_000, 10_000, 100_000]
     texts = [word.text for word in stripped(virgule.load(source), Conditions()).words]
     with tempfile.TemporaryDirectory() as folder:
         os.environ["VIRGULE_HOME"] = folder
         app, window, columns = QApplication([]), MainWindow(), []
         window.show()
-        for size in SIZES:
-            words = zip(range(size), itertools.cycle(texts))
-            lines = [{"text": text, "start": 0.4 * n, "end": 0.4 * n + 0.35} for n, text in words]
-            (path := Path(folder) / f"{size}.jsonl").write_text("\n".join(map(json.dumps, lines)))
+        # The first document loads the model, and is not counted.
+        for number, size in enumerate([sizes[0], *sizes]):
+            write_talk(path := Path(folder) / f"{number}.jsonl", texts, size)
             columns.append(measure(window, path))
         window.close()
         app.quit()
-    print(f"{'Milliseconds at words':32}{SIZES[0]:>8,}{SIZES[1]:>8,}   ratio")
-    for name, small in columns[0].items():
-        print(f"{name:32}{small:8.0f}{columns[1][name]:8.0f}{columns[1][name] / small:8.1f}")
+    print(f"{'Milliseconds at words':36}{''.join(f'{size:>10,}' for size in sizes)}   ratio")
+    for row in zip(*columns[1:], strict=True):
+        figures = "".join(f"{figure:10.1f}" for _, figure in row)
+        print(f"{row[0][0]:36}{figures}{row[-1][1] / row[0][1]:8.1f}")
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main(*sys.argv[1:])

@@ -14,7 +14,13 @@ from virgule.restore.names import Names
 from virgule.restore.pack import Pack
 from virgule.restore.stretch import Floats, Integers, Stretch
 from virgule.transcript.edit import common_ends
-from virgule.transcript.suggestion import DOUBTFUL_BELOW, FOLLOWER_REACH, Placed, Suggestion
+from virgule.transcript.suggestion import (
+    DOUBTFUL_BELOW,
+    FOLLOWER_REACH,
+    Decision,
+    Placed,
+    Suggestion,
+)
 from virgule.transcript.tokens import QUOTES, word_key
 from virgule.transcript.transcript import Change, Tagging, Transcript
 from virgule.transcript.word import Word
@@ -66,6 +72,8 @@ class Review:
         self._stale = np.isnan(self.scores[:, 0]) & (self._pack_numbers > 0)
         self._taken = np.zeros(count, dtype=bool)
         self._undecoded = ~self._stale
+        self._dated = np.zeros(count, dtype=bool)
+        self._expected: Decision | None = None
         self._keys = _key_hashes(words)
         self._suggestions: list[tuple[Suggestion, ...]] = [()] * count
         self._confidences = np.full((count, 2), -1.0)
@@ -144,6 +152,14 @@ class Review:
         self._stale[start:stop] = self._taken[start:stop] = False
         self._undecoded[max(start - REACH, 0) : stop + REACH] = True
 
+    def expect(self, decision: Decision) -> None:
+        """Say that the next change carries out this decision.
+
+        Suggestions agree with each other, so after an acceptance the others can wait their turn.
+        """
+        if decision.chosen == decision.suggestion.value:
+            self._expected = decision
+
     def _follow(self, change: Change) -> None:
         old, new = list(map(_heard, change.old)), list(map(_heard, change.new))
         if old != new:
@@ -151,7 +167,15 @@ class Review:
             head, tail = common_ends(old, new)
             added = change.new[head : len(new) - tail]
             self._replace(change.start + head, change.old[head : len(old) - tail], added)
-        self._undecoded[max(change.start - REACH, 0) : change.start + len(new) + REACH] = True
+        expected, self._expected = self._expected, None
+        due = self._dated if expected and old == new else self._undecoded
+        due[max(change.start - REACH, 0) : change.start + len(new) + REACH] = True
+        if expected and old == new:
+            rest = [
+                each for each in self._suggestions[expected.position] if each != expected.suggestion
+            ]
+            self._suggestions[expected.position] = tuple(rest)
+            self._confidences[expected.position] = [*(each.confidence for each in rest), -1, -1][:2]
         words = self.transcript.words
         self._redecode_uses(self._names.follow(words, change.start, len(old), len(new)))
 
@@ -177,6 +201,7 @@ class Review:
         self._stale = spliced(self._stale, True)
         self._taken = np.zeros_like(self._stale)
         self._undecoded = spliced(self._undecoded, True)
+        self._dated = spliced(self._dated, False)
         self._confidences = spliced(self._confidences, -1)
         self._suggestions[start:stop] = [()] * added
         reach = _RETAGGED_AROUND_AN_EDIT
@@ -193,6 +218,7 @@ class Review:
 
     def decode_some(self) -> bool:
         """Do a short piece of any decoding that is due. Return whether there was some."""
+        self._undecoded |= self._dated
         if not self._undecoded.any():
             return False
         first = int(self._undecoded.argmax())
@@ -210,7 +236,7 @@ class Review:
         place = slice(span.start, span.stop)
         self._suggestions[place] = [()] * len(span)
         self._confidences[place] = -1
-        self._undecoded[place] = False
+        self._undecoded[place] = self._dated[place] = False
         if (pack := self.pack_at(span.start)) is None:
             return
         stretch = self._stretch(span, REACH)
@@ -251,6 +277,7 @@ class Review:
                     yield Placed(position, suggestion)
 
     def at_least(self, confidence: float) -> list[Placed]:
+        self._undecoded |= self._dated
         return [each for each in self.suggestions() if each.suggestion.confidence >= confidence]
 
     def doubts(self) -> Integers:

@@ -44,7 +44,7 @@ class TaggingWorker(QObject):
         self._pool = ThreadPoolExecutor(self._threads, "tagger")
         self._loading: Future[Choice] | None = None
         self._running: dict[Future[Floats], Job] = {}
-        self._resume_at = 0.0
+        self._resume_at, self._settling = 0.0, False
         self._timer = QTimer(self, interval=_POLL_MS)
         self._timer.timeout.connect(self._poll)
         transcript.listeners.append(self._edited)
@@ -80,9 +80,10 @@ class TaggingWorker(QObject):
             for old, new in zip(change.old, change.new, strict=False)
         ):
             self.choose_again()
-        elif self.review and not self._timer.isActive():
+        elif self.review and not self._settling:
             self._resume_at = time.monotonic() + _TYPING_PAUSE_S
-            self._timer.start()
+            if not self._timer.isActive():
+                self._timer.start()
 
     def _poll(self) -> None:
         if self._loading and self._loading.done():
@@ -93,11 +94,10 @@ class TaggingWorker(QObject):
                 self._drop_review()
                 self._timer.stop()
                 self.failed.emit(error)
-        if not self.review:
+        if not self.review or time.monotonic() < self._resume_at:
             return
-        worked = self._collect(self.review) | self.review.decode_some()
-        if time.monotonic() >= self._resume_at:
-            self._dispatch(self.review)
+        worked = self._collect(self.review) or self.review.decode_some()
+        self._dispatch(self.review)
         if not (worked or self._running or self._loading or self.review.untagged):
             self._timer.stop()
             worked = True
@@ -120,7 +120,9 @@ class TaggingWorker(QObject):
         for future in done:
             job = self._running.pop(future)
             review.finish(job, future.result())
+            self._settling = True
             settle_breaks(review, job.stretch.target)
+            self._settling = False
         return bool(done)
 
     def _dispatch(self, review: Review) -> None:

@@ -1,5 +1,6 @@
 """The main window."""
 
+import sys
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
@@ -33,7 +34,7 @@ from virgule.ui.widgets import ask, counted
 from virgule.ui.workspace import Workspace
 
 _MESSAGE_MS = 4000
-_WATCH_MS = 300
+_WATCH_MS = 200
 _TEXT_SIZES = range(8, 37)
 _Kind = TypeVar("_Kind", bound=Feature)
 
@@ -42,6 +43,9 @@ class MainWindow(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
         self.workspace: Workspace | None = None
+        self._described: object = None
+        # Or each call from Qt into Python may wait 5 ms for a worker to let go of the interpreter.
+        sys.setswitchinterval(0.0005)
         self.folder = Path.home()
         self.settings: Settings = Settings.load()
         self.themes = Themes(self, self.settings.theme)
@@ -111,7 +115,7 @@ class MainWindow(QMainWindow):
         self._drop_workspace()
         self.workspace = workspace = Workspace(document, self.themes.current)
         self.folder = document.folder or self.folder
-        workspace.changed.connect(self._describe)
+        workspace.changed.connect(self._changed)
         workspace.said.connect(lambda text: self.status.showMessage(text, _MESSAGE_MS))
         workspace.transport.audio_wanted.connect(self.commands["audio"].trigger)
         workspace.editor.word_clicked.connect(self._word_clicked)
@@ -200,6 +204,18 @@ class MainWindow(QMainWindow):
             feature.restyle()
         self._describe()
 
+    def _changed(self) -> None:
+        """A keystroke need not pay for the counts and the menus, which the watch keeps up."""
+        if workspace := self.workspace:
+            history, player = workspace.document.history, workspace.transport.player
+            state = (
+                (history.modified, history.can_undo, history.can_redo, workspace.worker.busy),
+                player and (player.playing, player.speed),
+            )
+            if state != self._described:
+                self._described = state
+                self._describe()
+
     def _describe(self) -> None:
         workspace = self.workspace
         history = workspace and workspace.document.history
@@ -216,6 +232,7 @@ class MainWindow(QMainWindow):
         self.tools.describe(workspace, self.themes.current)
         self.status.describe(workspace, [feature.status() for feature in self.features])
         if workspace:
+            workspace.editor.verticalScrollBar().update()
             workspace.report("Autosave", workspace.document.autosave.problem)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:

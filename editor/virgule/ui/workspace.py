@@ -46,7 +46,9 @@ class Workspace(QWidget):
         self.add_tab(self.panel, "Review")
         self._sides = QSplitter(childrenCollapsible=False, handleWidth=1)
         self._sides.addWidget(editor)
-        self._sides.addWidget(self.tabs)
+        self.side = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1)
+        self.side.addWidget(self.tabs)
+        self._sides.addWidget(self.side)
         self._sides.setStretchFactor(0, 1)
         self._sides.setSizes([1, _SIDE_IN_LINES * self.fontMetrics().height()])
         self.column = QVBoxLayout(self)
@@ -73,7 +75,7 @@ class Workspace(QWidget):
 
     def _tagged(self) -> None:
         self.editor.review = self.worker.review
-        self.editor.refresh()
+        self.editor.catch_up()
         self.changed.emit()
 
     def add_tab(self, page: QWidget, title: str) -> None:
@@ -83,11 +85,11 @@ class Workspace(QWidget):
 
     def show_tab(self, page: QWidget) -> None:
         self.tabs.setCurrentWidget(page)
-        self.tabs.show()
+        self.side.show()
 
     def switch_focus(self) -> None:
         if self.editor.hasFocus():
-            self.tabs.show()
+            self.side.show()
             self.tabs.setFocus()
         else:
             self.editor.setFocus()
@@ -157,7 +159,7 @@ class Workspace(QWidget):
             self.transport.toggle()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.tabs.setVisible(event.size().width() >= _ROOM_IN_LINES * self.fontMetrics().height())
+        self.side.setVisible(event.size().width() >= _ROOM_IN_LINES * self.fontMetrics().height())
 
     def _show_menu(self, point: QPoint) -> None:
         editor, menu = self.editor, QMenu(self)

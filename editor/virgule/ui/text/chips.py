@@ -29,6 +29,9 @@ class Chip(NamedTuple):
     def rewords(self) -> bool:
         return self.placed.suggestion.aspect is Aspect.WORDING
 
+    def moved(self, by: int) -> "Chip":
+        return self._replace(start=self.start + by, end=self.end + by)
+
     def holds_caret(self, position: int) -> bool:
         if self.letters or self.rewords:
             return self.start <= position < self.end

@@ -37,9 +37,10 @@ class Editor(WritingPage):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.cursorPositionChanged.connect(self._find_current)
         self.selectionChanged.connect(self._find_current)
+        self.mirror.typed.connect(self.current_changed)
 
-    def refresh(self) -> None:
-        super().refresh()
+    def catch_up(self) -> None:
+        super().catch_up()
         self._find_current()
 
     def _find_current(self) -> None:
@@ -52,9 +53,7 @@ class Editor(WritingPage):
             current = next((c.placed for c in chips if c.holds_caret(cursor.position())), None)
         if cursor.position() != self._stepped_to:
             self._stepped_to = None
-        if current != self.current:
-            self.current = current
-            self.viewport().update()
+        self.show_current(current)
         self.current_changed.emit()
 
     def _anchor(self, placed: Placed) -> int:
@@ -122,6 +121,8 @@ class Editor(WritingPage):
         word, scrolled = self.caret_word(), self.verticalScrollBar().value()
         caret = self.textCursor().position()
         offset = None if caret >= self.end_of(word) else caret - self.mirror.position_of(word)
+        if origin is Origin.DECISION:
+            self.review.expect(decisions[0])
         self.history.apply(decide(self.transcript, decisions, origin))
         if any(decision.suggestion.aspect is Aspect.WORDING for decision in decisions):
             word, offset = min(word, len(self.transcript.words) - 1), 0
@@ -133,7 +134,7 @@ class Editor(WritingPage):
         )
         self.setTextCursor(cursor)
         self.verticalScrollBar().setValue(scrolled)
-        self.refresh()
+        self.catch_up()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         QToolTip.hideText()

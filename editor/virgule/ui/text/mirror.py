@@ -25,7 +25,9 @@ def qt_length(text: str) -> int:
 
 class Mirror(QObject):
     typed = Signal()
-    changed = Signal()
+    typing = Signal(int, int, int)
+    """The position, and the characters removed and added. The transcript has not followed yet."""
+    changed = Signal(object)
 
     def __init__(self, history: History, document: QTextDocument) -> None:
         super().__init__(document)
@@ -66,9 +68,10 @@ class Mirror(QObject):
     def word_edges(self, paragraph: int) -> list[int]:
         """Return the document position of each of a paragraph's words, and of its end."""
         span = self.transcript.word_range(paragraph)
-        lengths = (
-            qt_length(w.text) + len(w.space) for w in self.transcript.words[span.start : span.stop]
-        )
+        words = self.transcript.words[span.start : span.stop]
+        lengths = [
+            (len(w.text) if w.text.isascii() else qt_length(w.text)) + len(w.space) for w in words
+        ]
         return list(
             accumulate(lengths, initial=self._document.findBlockByNumber(paragraph).position())
         )
@@ -88,9 +91,10 @@ class Mirror(QObject):
         )
         return max(min(index, len(self.transcript.words) - 1), 0)
 
-    def _note_typing(self, position: int, _removed: int, added: int) -> None:
+    def _note_typing(self, position: int, removed: int, added: int) -> None:
         if not self._writing:
             self._typed = position, position + added
+            self.typing.emit(position, removed, added)
 
     def _take_typing(self) -> None:
         """Qt's account of a change may be too wide, so the paragraphs' texts are compared."""
@@ -135,4 +139,4 @@ class Mirror(QObject):
             cursor.setPosition(end, QTextCursor.MoveMode.KeepAnchor)
             with self.writing():
                 cursor.insertText(wanted[head : len(wanted) - tail])
-        self.changed.emit()
+        self.changed.emit(change)

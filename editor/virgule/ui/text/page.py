@@ -1,51 +1,63 @@
 """Shows a transcript, with the suggestions of the visible paragraphs in the line."""
 
-from collections.abc import Callable, Sequence
-from functools import cache
+from collections.abc import Iterator
 
-from PySide6.QtCore import QPoint, QRect, QRectF, Qt, QTimer
-from PySide6.QtGui import QPainter, QPaintEvent, QPen, QResizeEvent, QTextCharFormat, QTextCursor
+from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, Qt, QTimer
+from PySide6.QtGui import QPainter, QPaintEvent, QPen, QResizeEvent, QTextBlock, QTextCursor
 from PySide6.QtWidgets import QFrame, QTextEdit
 
 from virgule.restore.review import Review
 from virgule.transcript.history import History
-from virgule.transcript.suggestion import FOLLOWER_REACH, Placed
-from virgule.transcript.word import Word
+from virgule.transcript.suggestion import Placed
+from virgule.transcript.transcript import Change
 from virgule.ui.text import shading
-from virgule.ui.text.chips import Chip, chips_of
+from virgule.ui.text.chips import Chip
 from virgule.ui.text.doubt_map import DoubtMap
 from virgule.ui.text.gutter import Gutter
 from virgule.ui.text.mirror import Mirror, qt_length
+from virgule.ui.text.overlay import Overlay
+from virgule.ui.text.placing import box_in, chip_box_in
 from virgule.ui.theme import Theme
 
 _MARGIN = 22
 _WIDEST_LINE = 100
 """In average characters. A wider window gets wider margins."""
+_PAUSE_MS = 200
 
 
 class Page(QTextEdit):
+    """Nothing here may cost more in a long document than in a short one."""
+
     def __init__(self, history: History, theme: Theme) -> None:
         super().__init__()
         self.setObjectName("page")
         self.history, self.transcript, self.theme = history, history.transcript, theme
         self.review: Review | None = None
-        self.decorators: list[Callable[[int, Word], QTextCharFormat | None]] = []
-        """Each is asked for a look for every visible word, with its position, at every refresh."""
-        self.chips: list[Chip] = []
         self.current: Placed | None = None
+        self._outlines: list[Chip] = []
         self._spoken: int | None = None
-        self._refreshing = False
+        self._visible = range(0)
+        self._laying = False
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setAcceptRichText(False)
         self.setAccessibleName("Transcript")
         self.document().setDocumentMargin(_MARGIN)
         self.mirror = Mirror(history, self.document())
+        self._overlay = Overlay(self.mirror, self.font, lambda: self.theme)
+        self.decorators = self._overlay.decorators
+        """Each is asked for a look for every visible word, with its position, at every refresh."""
+        self.chips_for = self._overlay.chips_for
         self.gutter = Gutter(self)
         self.setVerticalScrollBar(DoubtMap(self))
         self._soon = QTimer(self, singleShot=True)
-        self._soon.timeout.connect(self.refresh)
+        self._soon.timeout.connect(self.catch_up)
+        self._after_pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
+        self._after_pause.timeout.connect(self.refresh)
+        self.mirror.typing.connect(self._shift)
         self.mirror.changed.connect(self._outdate)
-        self.verticalScrollBar().valueChanged.connect(self.refresh)
+        self.verticalScrollBar().valueChanged.connect(self._scrolled)
+        self.document().documentLayout().documentSizeChanged.connect(self._resized)
+        self._height = 0.0
 
     def set_look(self, theme: Theme, point_size: float) -> None:
         self.theme = theme
@@ -54,9 +66,26 @@ class Page(QTextEdit):
         self.setFont(font)
         self.fit()
 
-    def _outdate(self) -> None:
-        self.chips, self.current, self._spoken = [], None, None
-        self._soon.start()
+    def _shift(self, position: int, removed: int, added: int) -> None:
+        self._overlay.shift(self.document().findBlock(position), position, removed, added)
+
+    def _outdate(self, change: Change) -> None:
+        self.show_current(None)
+        if self._spoken is not None and len(change.old) != len(change.new):
+            self._spoken = None
+            self.viewport().update()
+        if self._overlay.follow(change):
+            self._soon.start()
+        self._after_pause.start()
+
+    def _scrolled(self) -> None:
+        self.catch_up()
+        self.gutter.update()
+
+    def _resized(self, size: QRectF) -> None:
+        if size.height() != self._height:
+            self._height = size.height()
+            self.gutter.update()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -69,6 +98,8 @@ class Page(QTextEdit):
         if self.viewportMargins().left() != left + spare or self.viewportMargins().right() != spare:
             self.setViewportMargins(left + spare, 0, spare, 0)
         self.gutter.setGeometry(spare, 0, left, self.height())
+        self.gutter.update()
+        self._overlay.laid.clear()
         self._soon.start()
 
     def visible_paragraphs(self) -> range:
@@ -81,90 +112,65 @@ class Page(QTextEdit):
     def first_visible_word(self) -> int:
         return self.transcript.paragraph_starts[self.visible_paragraphs().start]
 
-    def chips_for(self, suggestions: Sequence[Placed]) -> list[Chip]:
-        transcript, edges = self.transcript, cache(self.mirror.word_edges)
-
-        def position_of(index: int) -> int:
-            paragraph = transcript.paragraph_of(index)
-            return edges(paragraph)[index - transcript.paragraph_starts[paragraph]]
-
-        return [
-            chip for each in suggestions for chip in chips_of(each, transcript.words, position_of)
-        ]
-
     def refresh(self) -> None:
-        """Lay out the suggestions of the visible paragraphs alone, however long the document."""
-        if self._refreshing or not self.mirror.in_step:
+        """Lay the visible paragraphs out anew, asking the decorators again."""
+        if self.mirror.in_step and not self._laying:
+            self._after_pause.stop()
+            self._overlay.laid.clear()
+            self.catch_up()
+            self.gutter.update()
+            self.verticalScrollBar().update()
+
+    def catch_up(self) -> None:
+        """Lay out those of the visible paragraphs whose suggestions are not as they are shown."""
+        if self._laying or not self.mirror.in_step:
             return
-        self._refreshing = True
+        self._laying = True
         try:
             self._soon.stop()
-            paragraphs = self.visible_paragraphs()
-            words = self.transcript.word_range(paragraphs.start, len(paragraphs))
-            wider = range(words.start - FOLLOWER_REACH, words.stop)
-            self.chips = self.chips_for(list(self.review.suggestions(wider)) if self.review else [])
-            for paragraph in paragraphs:
-                self._format(paragraph)
+            self._visible = visible = self.visible_paragraphs()
+            laid = self._overlay.laid
+            for number in [number for number in laid if number not in visible]:
+                del laid[number]
+            for block in map(self.document().findBlockByNumber, visible):
+                if self._overlay.lay(block, self.review):
+                    self._update(self._block_box(block))
         finally:
-            self._refreshing = False
-        self.viewport().update()
-        self.gutter.update()
-        self.verticalScrollBar().update()
+            self._laying = False
 
-    def _format(self, paragraph: int) -> None:
-        block = self.document().findBlockByNumber(paragraph)
-        layout, origin, formats = block.layout(), block.position(), []
-        if layout.preeditAreaText():
-            return
-        span = self.transcript.word_range(paragraph)
-        for index, start in zip(span, self.mirror.word_edges(paragraph), strict=False):
-            word = self.transcript.words[index]
-            for decorate in self.decorators:
-                if (look := decorate(index, word)) is not None:
-                    formats.append(shading.word_format(start - origin, word, look))
-            if word.style:
-                formats.append(
-                    shading.style_format(start - origin, qt_length(word.text), word.style)
-                )
-            if word.is_unsure:
-                formats.append(
-                    shading.unsure_format(start - origin, qt_length(word.text), self.theme)
-                )
-        for chip in self.chips:
-            if origin <= chip.start < origin + block.length():
-                formats += shading.chip_formats(chip, origin, self.font(), self.theme)
-        if formats != layout.formats():
-            with self.mirror.writing():
-                layout.setFormats(formats)
-                self.document().markContentsDirty(origin, block.length())
+    def _update(self, box: QRectF) -> None:
+        self.viewport().update(box.adjusted(-_MARGIN, -4, _MARGIN, 4).toAlignedRect())
+
+    @property
+    def chips(self) -> list[Chip]:
+        """The chips in view."""
+        self.catch_up()
+        origins = {n: self.document().findBlockByNumber(n).position() for n in self._overlay.laid}
+        return [c.moved(origins[n]) for n in sorted(origins) for c in self._overlay.laid[n].chips]
 
     def caret_box(self, position: int) -> QRect:
         cursor = QTextCursor(self.document())
         cursor.setPosition(min(position, self.document().characterCount() - 1))
         return self.cursorRect(cursor)
 
+    def _block_box(self, block: QTextBlock) -> QRectF:
+        scrolled = QPointF(self.horizontalScrollBar().value(), self.verticalScrollBar().value())
+        return self.document().documentLayout().blockBoundingRect(block).translated(-scrolled)
+
+    def _block_at(self, position: int) -> tuple[QTextBlock, QPointF]:
+        block = self.document().findBlock(min(position, self.document().characterCount() - 1))
+        return block, self._block_box(block).topLeft()
+
     def box(self, start: int, end: int) -> QRectF:
         """Return the place of some characters in the viewport, as far as their first line goes."""
-        first, last = self.caret_box(start), self.caret_box(end)
-        right = last.left() if last.top() == first.top() else self.viewport().width() - _MARGIN
-        return QRectF(
-            first.left(), first.top() + 1, right - first.left(), first.height() - 2
-        ).normalized()
+        block, corner = self._block_at(start)
+        origin = block.position()
+        return box_in(block.layout(), start - origin, end - origin).translated(corner)
 
     def chip_box(self, chip: Chip) -> QRectF:
-        box = self.box(chip.start, chip.end)
-        if chip.crowded:
-            room = shading.ghost_width(self.font(), chip.ghost)
-            if box.left() <= _MARGIN + 1 and chip.placed.suggestion.opener is None:
-                # The line wraps here, so the room is at the end of the one before.
-                box = self.box(chip.end - 1, chip.end - 1)
-                letter = self.document().characterAt(chip.end - 1)
-                box.translate(self.fontMetrics().horizontalAdvance(letter) + room + 1, 0)
-            return box.adjusted(-room - 0.5, 0, -0.5, 0)
-        if chip.ghost:
-            inset = 1 if chip.start == chip.end else 0
-            return box.adjusted(inset, 0, 1 + shading.ghost_width(self.font(), chip.ghost), 0)
-        return box.adjusted(-1, 0, 0.5, 0)
+        block, corner = self._block_at(chip.start)
+        inside = chip.moved(-block.position())
+        return chip_box_in(block.layout(), inside, self.font()).translated(corner)
 
     def word_box(self, index: int) -> QRectF:
         start = self.mirror.position_of(index)
@@ -189,38 +195,55 @@ class Page(QTextEdit):
 
     def show_spoken(self, index: int | None) -> None:
         if index != self._spoken:
-            visible = self.visible_paragraphs()
             for each in (self._spoken, index):
-                if each is not None and self.transcript.paragraph_of(each) in visible:
-                    box = self.word_box(each).adjusted(-3, -2, 3, 2)
-                    self.viewport().update(box.toAlignedRect())
+                if each is not None and self.transcript.paragraph_of(each) in self._visible:
+                    self._update(self.word_box(each))
             self._spoken = index
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self.viewport()) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            if self._spoken is not None:
-                painter.fillRect(
-                    self.word_box(self._spoken).adjusted(-2, -1, 2, 1), self.theme["spoken"]
-                )
-            area = QRectF(event.rect()).adjusted(-4, -4, 4, 4)
-            for chip in self.chips:
-                if (box := self.chip_box(chip)).intersects(area):
-                    shading.paint_chip(painter, chip, box, self.font(), self.theme)
-        super().paintEvent(event)
-        self._paint_over()
+    def show_current(self, placed: Placed | None) -> None:
+        if placed != self.current:
+            outlines = self.chips_for([placed]) if placed else []
+            for chip in (*self._outlines, *outlines):
+                self._update(self.chip_box(chip))
+            self.current, self._outlines = placed, outlines
 
-    def _paint_over(self) -> None:
-        """Outline the current suggestion, and repaint the marks that a selection has covered."""
-        cursor = self.textCursor()
+    def _chips_in(self, area: QRect) -> Iterator[tuple[int, Chip, QRectF]]:
+        """Yield the chips to paint, each with its paragraph's position and its place."""
+        near = QRectF(area).adjusted(-_MARGIN, -4, _MARGIN, 4)
+        for number, laid in self._overlay.laid.items():
+            block = self.document().findBlockByNumber(number)
+            if laid.chips and (whole := self._block_box(block)).intersects(near):
+                if laid.boxes is None:
+                    layout, font = block.layout(), self.font()
+                    laid.boxes = [chip_box_in(layout, chip, font) for chip in laid.chips]
+                origin, corner = block.position(), whole.topLeft()
+                for chip, box in zip(laid.chips, laid.boxes, strict=True):
+                    if (box := box.translated(corner)).intersects(near):
+                        yield origin, chip, box
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        chips, font = list(self._chips_in(event.rect())), self.font()
         with QPainter(self.viewport()) as painter:
+            spoken = self._spoken
+            if spoken is not None and self.transcript.paragraph_of(spoken) in self._visible:
+                painter.fillRect(self.word_box(spoken).adjusted(-2, -1, 2, 1), self.theme["spoken"])
+            shading.paint_chips(painter, (each[1:] for each in chips), font, self.theme)
+        super().paintEvent(event)
+        cursor = self.textCursor()
+        if self._outlines or cursor.hasSelection():
+            selected = range(cursor.selectionStart(), cursor.selectionEnd())
+            self._paint_over(
+                [(c, box) for at, c, box in chips if c.ghost and at + c.start in selected]
+            )
+
+    def _paint_over(self, covered: list[tuple[Chip, QRectF]]) -> None:
+        """Repaint the marks that a selection has covered, and outline the current suggestion."""
+        with QPainter(self.viewport()) as painter:
+            shading.paint_chips(painter, covered, self.font(), self.theme)
+            boxes = [self.chip_box(chip) for chip in self._outlines]
+            if len(boxes) > 1 and boxes[0].adjusted(0, 0, _MARGIN / 2, 0).intersects(boxes[-1]):
+                boxes = [boxes[0].united(boxes[-1]), *boxes[1:-1]]
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            for chip in self.chips:
-                if chip.ghost and cursor.selectionStart() <= chip.start < cursor.selectionEnd():
-                    shading.paint_chip(painter, chip, self.chip_box(chip), self.font(), self.theme)
-            boxes = [self.chip_box(chip) for chip in self.chips if chip.placed == self.current]
-            if boxes and boxes[0].top() == boxes[-1].top():
-                boxes = [boxes[0].united(boxes[-1])]
             painter.setPen(QPen(self.theme["text"], 1.6))
             painter.setBrush(Qt.BrushStyle.NoBrush)
             for box in boxes:

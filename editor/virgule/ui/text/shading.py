@@ -3,19 +3,30 @@
 A capital is the real letter shown in another case. A mark is painted into a widened space.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import groupby
+from typing import NamedTuple
 
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPen, QTextCharFormat, QTextLayout
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import (
+    QFont,
+    QFontMetricsF,
+    QPainter,
+    QPen,
+    QPixmap,
+    QTextCharFormat,
+    QTextLayout,
+)
 
 from virgule.transcript.suggestion import Certainty
 from virgule.transcript.word import Style, Word
 from virgule.ui.text.chips import Chip
 from virgule.ui.text.mirror import qt_length
-from virgule.ui.theme import Theme
+from virgule.ui.theme import Theme, load_theme
 
 _GHOST_PADDING = 0.17
+_EDGE = 2
 
 
 def ghost_font(font: QFont) -> QFont:
@@ -24,9 +35,14 @@ def ghost_font(font: QFont) -> QFont:
     return bold
 
 
+@lru_cache(maxsize=512)
 def ghost_width(font: QFont, ghost: str) -> float:
+    if not ghost:
+        return 0
     metrics = QFontMetricsF(ghost_font(font))
-    return metrics.horizontalAdvance(ghost) + _GHOST_PADDING * metrics.height() if ghost else 0
+    # A Chinese mark is drawn in one corner of a whole character's square.
+    ink = min(metrics.horizontalAdvance(ghost), metrics.tightBoundingRect(ghost).right() + 3)
+    return ink + _GHOST_PADDING * metrics.height()
 
 
 def _range(start: int, length: int, style: QTextCharFormat) -> QTextLayout.FormatRange:
@@ -35,11 +51,8 @@ def _range(start: int, length: int, style: QTextCharFormat) -> QTextLayout.Forma
     return made
 
 
-def chip_formats(
-    chip: Chip, origin: int, font: QFont, theme: Theme
-) -> Iterator[QTextLayout.FormatRange]:
-    """Yield the formats of a chip in the block that starts at `origin`."""
-    at, style = chip.start - origin, QTextCharFormat()
+def chip_formats(chip: Chip, font: QFont, theme: Theme) -> Iterator[QTextLayout.FormatRange]:
+    at, style = chip.start, QTextCharFormat()
     style.setForeground(theme.shades[chip.placed.suggestion.certainty].ink)
     for is_capital, letters in groupby(chip.letters, str.isupper):
         case = (
@@ -56,7 +69,8 @@ def chip_formats(
         room = QTextCharFormat()
         room.setFontLetterSpacingType(QFont.SpacingType.AbsoluteSpacing)
         room.setFontLetterSpacing(ghost_width(font, chip.ghost) + 1)
-        yield _range(chip.end - origin - chip.crowded, 1, room)
+        if chip.end >= chip.crowded:  # At the paragraph's start, the margin is the room.
+            yield _range(chip.end - chip.crowded, 1, room)
 
 
 def word_format(start: int, word: Word, look: QTextCharFormat) -> QTextLayout.FormatRange:
@@ -92,17 +106,46 @@ def paint_shade(painter: QPainter, box: QRectF, certainty: Certainty, theme: The
         painter.drawLine(QLineF(box.left() + 1, box.bottom(), box.right() - 1, box.bottom()))
 
 
-def paint_chip(painter: QPainter, chip: Chip, box: QRectF, font: QFont, theme: Theme) -> None:
-    certainty = chip.placed.suggestion.certainty
-    paint_shade(painter, box, certainty, theme)
-    painter.setPen(QPen(theme.shades[certainty].ink, 1.2))
-    ghost_left = box.right() - ghost_width(font, chip.ghost)
-    if chip.end > chip.start and not (chip.letters or chip.rewords):
-        # A cross above the mark, as a line through a dot would read as another mark.
-        centre, arm = QPointF((box.left() + ghost_left) / 2, box.top() + 5), 2.5
-        for slant in (arm, -arm):
-            painter.drawLine(centre - QPointF(arm, slant), centre + QPointF(arm, slant))
-    if chip.ghost:
+def paint_chips(
+    painter: QPainter, chips: Iterable[tuple[Chip, QRectF]], font: QFont, theme: Theme
+) -> None:
+    """Stamp each chip from a picture, as a page has hundreds and few differ."""
+    scale = painter.device().devicePixelRatioF()
+    for chip, box in chips:
+        crossed = chip.end > chip.start and not (chip.letters or chip.rewords)
+        size = round(box.width()), round(box.height())
+        look = _Look(chip.placed.suggestion.certainty, chip.ghost, crossed, *size)
+        picture = _picture(look, font, theme.name, scale)
+        painter.drawPixmap(round(box.left()) - _EDGE, round(box.top()) - _EDGE, picture)
+
+
+class _Look(NamedTuple):
+    certainty: Certainty
+    ghost: str
+    crossed: bool
+    width: int
+    height: int
+
+
+@lru_cache(maxsize=512)
+def _picture(look: _Look, font: QFont, theme_name: str, scale: float) -> QPixmap:
+    theme, box = load_theme(theme_name), QRectF(_EDGE, _EDGE, look.width, look.height)
+    picture = QPixmap(QSize(look.width + 2 * _EDGE, look.height + 2 * _EDGE) * scale)
+    picture.setDevicePixelRatio(scale)
+    picture.fill(Qt.GlobalColor.transparent)
+    with QPainter(picture) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        paint_shade(painter, box, look.certainty, theme)
+        painter.setPen(QPen(theme.shades[look.certainty].ink, 1.2))
+        ghost_left = box.right() - ghost_width(font, look.ghost)
+        if look.crossed:
+            # A cross above the mark, as a line through a dot would read as another mark.
+            centre, arm = QPointF((box.left() + ghost_left) / 2, box.top() + 5), 2.5
+            for slant in (arm, -arm):
+                painter.drawLine(centre - QPointF(arm, slant), centre + QPointF(arm, slant))
         painter.setFont(ghost_font(font))
-        place = QRectF(ghost_left, box.top(), box.right() - ghost_left, box.height())
-        painter.drawText(place, Qt.AlignmentFlag.AlignCenter, chip.ghost)
+        metrics = painter.fontMetrics()
+        baseline = box.center().y() + (metrics.ascent() - metrics.descent()) / 2
+        left = ghost_left + _GHOST_PADDING * metrics.height() / 2
+        painter.drawText(QPointF(left, baseline), look.ghost)
+    return picture

@@ -39,7 +39,6 @@ class WritingPage(Page):
 
     def _typed(self) -> None:
         self._caret_after_typing = self.textCursor().position()
-        self.refresh()
 
     def _caret_moved(self) -> None:
         cursor = self.textCursor()
@@ -69,7 +68,7 @@ class WritingPage(Page):
         cursor = self.textCursor()
         cursor.setPosition(min(position, self.document().characterCount() - 1))
         self.setTextCursor(cursor)
-        self.refresh()
+        self.catch_up()
 
     def resume(self) -> None:
         """Go to where the caret was when the transcript was last saved."""

@@ -1,0 +1,131 @@
+"""What is laid over the text of the paragraphs in view: chips, styles and decorations."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QFont, QTextBlock, QTextCharFormat, QTextLayout
+
+from virgule.restore.review import Review
+from virgule.transcript.suggestion import FOLLOWER_REACH, OPENER_REACH, Placed
+from virgule.transcript.transcript import Change
+from virgule.transcript.word import Word
+from virgule.ui.text import shading
+from virgule.ui.text.chips import Chip, chips_of
+from virgule.ui.text.mirror import Mirror, qt_length
+from virgule.ui.theme import Theme
+
+Decorator = Callable[[int, Word], QTextCharFormat | None]
+
+
+@dataclass
+class Laid:
+    """One paragraph's overlay. Its chips count from the paragraph's start."""
+
+    suggestions: list[Placed] | None
+    """None once the user has typed here, when the chips have only been moved along."""
+    chips: list[Chip]
+    formats: list[QTextLayout.FormatRange]
+    boxes: list[QRectF] | None = None
+    """Where the chips were last painted, while the lines stay as they are."""
+
+
+class Overlay:
+    def __init__(self, mirror: Mirror, font: Callable[[], QFont], theme: Callable[[], Theme]):
+        self.decorators: list[Decorator] = []
+        self.laid: dict[int, Laid] = {}
+        """By paragraph."""
+        self._mirror, self._transcript = mirror, mirror.transcript
+        self._font, self._theme = font, theme
+        self._typed_in: int | None = None
+
+    def chips_for(self, suggestions: Sequence[Placed], origin: int = 0) -> list[Chip]:
+        transcript, edges = self._transcript, cache(self._mirror.word_edges)
+
+        def position_of(index: int) -> int:
+            paragraph = transcript.paragraph_of(index)
+            return edges(paragraph)[index - transcript.paragraph_starts[paragraph]] - origin
+
+        return [c for each in suggestions for c in chips_of(each, transcript.words, position_of)]
+
+    def lay(self, block: QTextBlock, review: Review | None) -> bool:
+        """Bring a paragraph's overlay up to date with the suggestions. Return whether it moved."""
+        number, layout = block.blockNumber(), block.layout()
+        suggestions = self._suggestions(number, review) if review else []
+        known = self.laid.get(number)
+        if (known and known.suggestions == suggestions) or layout.preeditAreaText():
+            return False
+        chips = self.chips_for(suggestions, block.position())
+        chips = [chip for chip in chips if 0 <= chip.start < block.length()]
+        formats = list(self._word_formats(number, block.position()))
+        for chip in chips:
+            formats += shading.chip_formats(chip, self._font(), self._theme())
+        self.laid[number] = Laid(suggestions, chips, formats)
+        if formats != layout.formats():
+            with self._mirror.writing():
+                layout.setFormats(formats)
+                block.document().markContentsDirty(block.position(), block.length())
+        return True
+
+    def _suggestions(self, paragraph: int, review: Review) -> list[Placed]:
+        """A suggestion's capital, or its `¿`, may lie in another paragraph than its mark."""
+        span = self._transcript.word_range(paragraph)
+        runs_on = bool(span) and self._transcript.words[span.stop - 1].flowed
+        wider = range(span.start - FOLLOWER_REACH, span.stop + OPENER_REACH * runs_on)
+        return [
+            each
+            for each in review.suggestions(wider)
+            if each.position in span
+            or span.start in (reach := each.suggestion.reach(each.position))
+            or span.stop - 1 in reach
+        ]
+
+    def _word_formats(self, paragraph: int, origin: int) -> Iterator[QTextLayout.FormatRange]:
+        span = self._transcript.word_range(paragraph)
+        for index, start in zip(span, self._mirror.word_edges(paragraph), strict=False):
+            word = self._transcript.words[index]
+            for decorate in self.decorators:
+                if (look := decorate(index, word)) is not None:
+                    yield shading.word_format(start - origin, word, look)
+            if word.style:
+                yield shading.style_format(start - origin, qt_length(word.text), word.style)
+            if word.is_unsure:
+                yield shading.unsure_format(start - origin, qt_length(word.text), self._theme())
+
+    def shift(self, block: QTextBlock, position: int, removed: int, added: int) -> None:
+        """Move a paragraph's overlay along with typing, before Qt lays its lines out.
+
+        That is all that a keystroke costs here. The suggestions catch up when the typing pauses.
+        """
+        at, by = position - block.position(), added - removed
+        if not (laid := self.laid.get(block.blockNumber())) or block.layout().preeditAreaText():
+            return
+        touched = [c for c in laid.chips if c.start <= at + removed and at <= c.end]
+        gone = {
+            place for chip in touched for place in range(chip.start - chip.crowded, chip.end + 1)
+        }
+        laid.chips = [
+            chip if chip.start < at else chip.moved(by)
+            for chip in laid.chips
+            if chip not in touched
+        ]
+        laid.formats = [each for each in laid.formats if each.start not in gone]
+        for each in laid.formats:
+            if (start := each.start) >= at + removed:
+                each.start = start + by
+            elif start + each.length > at:
+                each.length = max(each.length + by, 0)
+        laid.suggestions = laid.boxes = None
+        block.layout().setFormats(laid.formats)
+        self._typed_in = block.blockNumber()
+
+    def follow(self, change: Change) -> bool:
+        """Forget what a change has made wrong. Return whether that is anything."""
+        typed_in, self._typed_in = self._typed_in, None
+        first, count = change.first_paragraph, change.old_paragraphs
+        if count == change.new_paragraphs == 1 and first == typed_in:
+            return False
+        stop = first + count if count == change.new_paragraphs else None
+        self.laid = {n: laid for n, laid in self.laid.items() if n < first or (stop and n >= stop)}
+        return True

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from virgule.project.journal import Journal, State, Version
-from virgule.transcript.transcript import Change, Transcript
+from virgule.transcript.transcript import NO_CUEING, Change, Transcript
 
 _VERSION_EVERY_S = 600
 
@@ -70,9 +70,8 @@ class Autosave:
 
     def _splice(self, change: Change, state: State) -> None:
         if not self.problem:  # After a lost edit, later ones would land in the wrong place.
-            self._write(
-                lambda: self._journal.add_splice(change.start, len(change.old), change.new, state)
-            )
+            splice = change.start, len(change.old), change.new
+            self._write(lambda: self._journal.add_splice(*splice, state, change.cueing))
 
     def _write(self, write: Callable[[], None]) -> None:
         try:
@@ -106,4 +105,5 @@ class Autosave:
 
 def _moves_a_break(change: Change) -> bool:
     """Tell the layout's own changes, which are no reason to start storing a document."""
-    return change.old[0]._replace(flowed=False) == change.new[0]._replace(flowed=False)
+    same = change.old[0]._replace(flowed=False) == change.new[0]._replace(flowed=False)
+    return same and change.cueing == NO_CUEING

@@ -15,8 +15,8 @@ from virgule.formats import project_file
 from virgule.formats.contract import Input
 from virgule.formats.reading import read_input
 from virgule.storage import user_folder
-from virgule.transcript.transcript import Transcript
-from virgule.transcript.word import Word
+from virgule.transcript.transcript import NO_CUEING, Cueing, Transcript
+from virgule.transcript.word import Cue, Word
 
 _VERSIONS_KEPT = 30
 # Exclusive locking holds the file for as long as its document is open, and ends with the process.
@@ -35,6 +35,7 @@ CREATE TABLE IF NOT EXISTS versions (
 CREATE TABLE IF NOT EXISTS splices (
     id INTEGER PRIMARY KEY, start INTEGER, count INTEGER, words TEXT
 );
+CREATE TABLE IF NOT EXISTS cueings (splice INTEGER PRIMARY KEY, cues TEXT, facts TEXT);
 COMMIT;
 """
 
@@ -102,9 +103,14 @@ class Journal:
     def latest(self) -> Transcript:
         """Return the newest version with every later edit."""
         transcript = self.version(self.versions()[0].id)
-        splices = self._database.execute("SELECT start, count, words FROM splices ORDER BY id")
-        for start, count, words in splices:
-            transcript.splice(start, count, project_file.words_from_rows(json.loads(words)))
+        splices = self._database.execute(
+            "SELECT start, count, words, coalesce(cues, '[]'), coalesce(facts, '{}')"
+            " FROM splices LEFT JOIN cueings ON splice = id ORDER BY id"
+        )
+        for start, count, *columns in splices:
+            words, cues, facts = map(json.loads, columns)
+            cueing = Cueing({number: Cue(*cue) for number, cue in cues}, facts)
+            transcript.splice(start, count, project_file.words_from_rows(words), cueing)
             transcript.caret = start
         return transcript.copy()  # A copy hands out ids above those that the edits brought.
 
@@ -119,17 +125,28 @@ class Journal:
             ).lastrowid
             database.execute("DELETE FROM versions WHERE id <= ? - ?", (number, _VERSIONS_KEPT))
             database.execute("DELETE FROM splices")
+            database.execute("DELETE FROM cueings")
             self._set_state(state)
 
-    def add_splice(self, start: int, count: int, words: Sequence[Word], state: State) -> None:
+    def add_splice(
+        self,
+        start: int,
+        count: int,
+        words: Sequence[Word],
+        state: State,
+        cueing: Cueing = NO_CUEING,
+    ) -> None:
         with self._database as database:
             row = (start, count, json.dumps(words))
-            database.execute("INSERT INTO splices VALUES (NULL, ?, ?, ?)", row)
+            number = database.execute("INSERT INTO splices VALUES (NULL, ?, ?, ?)", row).lastrowid
+            if cueing != NO_CUEING:
+                cues, facts = json.dumps(list(cueing.cues.items())), json.dumps(cueing.facts)
+                database.execute("INSERT INTO cueings VALUES (?, ?, ?)", (number, cues, facts))
             self._set_state(state)
 
     def clear(self) -> None:
         with self._database as database:
-            for table in ("state", "versions", "splices"):
+            for table in ("state", "versions", "splices", "cueings"):
                 database.execute(f"DELETE FROM {table}")
 
     def _set_state(self, state: State) -> None:

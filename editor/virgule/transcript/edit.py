@@ -6,6 +6,7 @@ from enum import StrEnum
 from uuid import uuid4
 
 from virgule.transcript.suggestion import Decision
+from virgule.transcript.transcript import NO_CUEING, Cueing
 from virgule.transcript.word import Word
 
 
@@ -26,6 +27,9 @@ class Edit:
     origin: Origin
     decisions: Sequence[Decision] = ()
     id: str = field(default_factory=lambda: uuid4().hex)
+    old_cueing: Cueing = NO_CUEING
+    new_cueing: Cueing = NO_CUEING
+    """Cues that change with the words. The words of each such cue are all part of the edit."""
 
     def touches(self, later: "Edit") -> bool:
         return self.start - len(later.old) <= later.start <= self.start + len(self.new)

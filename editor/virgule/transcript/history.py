@@ -44,7 +44,7 @@ class History:
         self._typing = False
 
     def apply(self, edit: Edit) -> None:
-        self.transcript.splice(edit.start, len(edit.old), edit.new)
+        self.transcript.splice(edit.start, len(edit.old), edit.new, edit.new_cueing)
         typed = edit.origin is Origin.TYPING
         if typed and self._typing and self._done[-1].touches(edit):
             edit = self._done.pop().merged(edit)
@@ -59,7 +59,7 @@ class History:
         self.end_typing()
         edit = self._done.pop()
         self._undone.append(edit)
-        self.transcript.splice(edit.start, len(edit.new), edit.old)
+        self.transcript.splice(edit.start, len(edit.new), edit.old, edit.old_cueing)
         self._tell(edit, stands=False)
         return edit
 
@@ -68,7 +68,7 @@ class History:
             return None
         edit = self._undone.pop()
         self._done.append(edit)
-        self.transcript.splice(edit.start, len(edit.old), edit.new)
+        self.transcript.splice(edit.start, len(edit.old), edit.new, edit.new_cueing)
         self._tell(edit, stands=True)
         return edit
 

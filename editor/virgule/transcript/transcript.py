@@ -1,7 +1,7 @@
 """The transcript: one list of words, which paragraphs and cues group independently."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
@@ -11,6 +11,22 @@ from virgule.transcript.source import Source
 from virgule.transcript.word import Cue, Word
 
 MOST_WORDS = 1_000_000
+CUES_EDITED = "cues edited"
+"""The fact that the cues are the user's own work, to be written as they are."""
+LABELS_FACT = "caption labels"
+"""`on` or `off`: whether captions name their speakers on screen, if the user has said."""
+
+
+class Cueing(NamedTuple):
+    """What a splice sets beside the words."""
+
+    cues: Mapping[int, Cue] = {}
+    """By number. New ones follow the last; none is ever removed, so numbers keep their meaning."""
+    facts: Mapping[str, str | None] = {}
+    """None drops a fact."""
+
+
+NO_CUEING = Cueing()
 
 
 class Change(NamedTuple):
@@ -22,6 +38,7 @@ class Change(NamedTuple):
     first_paragraph: int
     old_paragraphs: int
     new_paragraphs: int
+    cueing: Cueing = NO_CUEING
 
 
 class Paragraph(NamedTuple):
@@ -104,6 +121,11 @@ class Transcript:
         return self.source is not None and bool(self.source.spans)
 
     @property
+    def is_captioned(self) -> bool:
+        """Whether the cues are captions, which a recogniser's segments are not."""
+        return self.from_captions or CUES_EDITED in self.facts
+
+    @property
     def speakers(self) -> list[str]:
         return [name for name in dict.fromkeys(word.speaker for word in self.words) if name]
 
@@ -139,15 +161,21 @@ class Transcript:
         span = self.word_range(paragraph, count)
         return "".join([word.shown for word in self.words[span.start : span.stop]])
 
-    def splice(self, start: int, count: int, new: Sequence[Word]) -> None:
+    def splice(
+        self, start: int, count: int, new: Sequence[Word], cueing: Cueing = NO_CUEING
+    ) -> None:
         """Replace `count` words. Every change to a transcript comes through here."""
+        for number, cue in sorted(cueing.cues.items()):
+            self.cues[number : number + 1] = [cue]
+        for name, value in cueing.facts.items():
+            self.facts.pop(name, None) if value is None else self.facts.update({name: value})
         old = self.words[start : start + count]
         first, last = self.paragraph_of(start), self.paragraph_of(start + count)
         self.words[start : start + count] = new
         inner, shift = _starts_after(new, start), len(new) - count
         later = [index + shift for index in self.paragraph_starts[last + 1 :]]
         self.paragraph_starts[first + 1 :] = inner + later
-        change = Change(start, old, new, first, last - first + 1, len(inner) + 1)
+        change = Change(start, old, new, first, last - first + 1, len(inner) + 1, cueing)
         for listener in self.listeners:
             listener(change)
 

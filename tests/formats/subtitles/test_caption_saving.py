@@ -228,7 +228,7 @@ def test_words_are_cut_into_cues_at_sentences_silences_and_turns():
     lines = [json.dumps({"text": t, "start": s, "end": s + 0.3, "speaker": w}) for t, s, w in items]
     assert write(read("\n".join(lines)), "sbv") == (
         "0:00:00.000,0:00:01.800\nA: We left before it was light.\n\n"
-        "0:00:01.800,0:00:05.700\nThe road was empty, and the fog\nlay on the fields till noon.\n\n"
+        "0:00:01.800,0:00:05.700\nThe road was empty,\nand the fog lay on the fields till noon.\n\n"
         "0:00:20.000,0:00:20.300\nLater.\n\n0:00:20.300,0:00:21.100\nB: Oh.\n\n"
     )
 

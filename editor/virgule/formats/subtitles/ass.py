@@ -1,19 +1,23 @@
 """Advanced SubStation Alpha, and the SubStation Alpha before it."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from virgule.formats.builder import Builder, check_word_count
-from virgule.formats.contract import Format, Holds, Input
+from virgule.formats.contract import Format, Holds, Input, Options
 from virgule.formats.subtitles.cue_blocks import FileLine, file_lines
+from virgule.formats.subtitles.cue_patching import applied
 from virgule.formats.subtitles.cue_reading import read_cues
-from virgule.formats.subtitles.cue_saving import Label, Writer
+from virgule.formats.subtitles.cue_rebuilding import Place, placement
+from virgule.formats.subtitles.cue_saving import Writer
 from virgule.formats.subtitles.cue_writing import Caption
 from virgule.formats.subtitles.markup import (
     JOINER,
     STYLE_TAGS,
     Dialect,
+    Patch,
     Run,
     marked_up,
     split_markup,
@@ -22,7 +26,7 @@ from virgule.formats.subtitles.markup import (
 from virgule.formats.subtitles.raw_cue import RawCue, Voice
 from virgule.formats.timestamps import STAMP, read_stamp, write_stamp
 from virgule.transcript.transcript import Transcript
-from virgule.transcript.word import Style
+from virgule.transcript.word import Cue, Style
 
 _SIGNATURE = re.compile(
     r"(?:;[^\r\n]*+\s++)*+(?:\[(?:Script Info|V4\+? Styles)\]|\[Events\]\s+(?:Format|Dialogue):)"
@@ -50,6 +54,8 @@ Style: Default,Arial,56,&H00FFFFFF,&H00FFFFFF,&H00000000,&H00000000,0,0,0,0,100,
 [Events]
 Format: {_EVENT_FIELDS}
 """
+_NEW_EVENT = "Dialogue: 0,,,Default,,0,0,0,,"
+_EVENTS_FORMAT = re.compile(r"^\s*Format:([^\r\n]*\bText)\s*$", re.I | re.M)
 _Fields = dict[str, tuple[int, int]]
 
 
@@ -162,16 +168,54 @@ def _stamp(milliseconds: int) -> str:
     return write_stamp(milliseconds + 5, hour_digits=1)[:-1]
 
 
-def _afresh(captions: Sequence[Caption], _: Label) -> str:
-    """An event has one speaker, so a cue with two becomes two events."""
-    return _HEADER + "".join(
-        f"Dialogue: 0,{_stamp(caption.start)},{_stamp(caption.end)},Default,"
-        f"{_escape_name(speaker or '')},0,0,0,,"
-        + r"\N".join(marked_up(line.words, _escape, _tags) for line in lines)
-        + "\n"
-        for caption in captions
-        for speaker, lines in groupby(caption.lines, key=lambda line: line.speaker)
-    )
+class _Events:
+    """The events of one file, which lists their fields in an order of its own."""
+
+    def __init__(self, text: str = "") -> None:
+        listed = _EVENTS_FORMAT.search(text)
+        self._names = _field_names(listed[1] if listed else _EVENT_FIELDS)
+
+    def around(self, text: str, places: Sequence[Place]) -> list[Place]:
+        events = [line for line in file_lines(text) if line.text.lower().startswith("dialogue:")]
+        counts = [bisect_right(events, start, key=lambda line: line.start) for start, _ in places]
+        return [events[count - 1][:2] for count in counts if count]
+
+    def separator(self, text: str, start: int) -> str:
+        return "\n"
+
+    def _with(self, block: str, **values: str) -> str:
+        fields = _fields(block, FileLine(0, len(block), block, 0), self._names)
+        return applied(block, [Patch(*fields[k], v) for k, v in values.items() if k in fields])
+
+    def retimed(self, block: str, old: Cue, new: Cue) -> str:
+        return self._with(block, start=_stamp(new.start), end=_stamp(new.end))
+
+    def rewritten(self, like: str, caption: Caption, named: bool) -> str:
+        """An event has one speaker, so a cue with two becomes two events."""
+        placed = placement(like.split(",", len(self._names) - 1)[-1])
+        return "\n".join(
+            self._with(
+                like,
+                start=_stamp(caption.start),
+                end=_stamp(caption.end),
+                name=_escape_name(speaker or ""),
+                text=placed + r"\N".join(marked_up(line.words, _escape, _tags) for line in lines),
+            )
+            for speaker, lines in groupby(caption.lines, key=lambda line: line.speaker)
+        )
+
+    def numbered(self, block: str, number: int) -> str:
+        return block
+
+
+def _afresh(captions: Sequence[Caption]) -> str:
+    events = _Events()
+    return _HEADER + "".join(events.rewritten(_NEW_EVENT, each, False) + "\n" for each in captions)
+
+
+def _write(transcript: Transcript, options: Options) -> str:
+    events = _Events(transcript.source.text if transcript.source else "")
+    return Writer("ass", _DIALECT, _read, _afresh, events).write(transcript, options)
 
 
 FORMAT = Format(
@@ -180,7 +224,7 @@ FORMAT = Format(
     (".ass", ".ssa"),
     _detect,
     _read,
-    Writer("ass", _DIALECT, _read, _afresh).write,
+    _write,
     Holds.SPEAKERS | Holds.TIMES | Holds.STYLE,
     saves_in_place=True,
 )

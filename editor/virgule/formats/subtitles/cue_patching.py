@@ -1,7 +1,7 @@
 """Writes corrections into a caption file's own text, leaving all else in it as it was."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from itertools import groupby
 
 from virgule.formats.subtitles.cue_reading import NAMED_BY_FORMAT
@@ -28,18 +28,25 @@ def name_at(source: Source, span: Span) -> str:
     return source.details.get(f"name {span.start}", source.text[span.start : span.end])
 
 
-def patched(
-    transcript: Transcript, source: Source, dialect: Dialect, label: Callable[[str], str]
-) -> str | None:
-    """Return the corrected file, or None if its speakers cannot be put right in place.
+def corrections(
+    transcript: Transcript,
+    source: Source,
+    dialect: Dialect,
+    label: Callable[[str], str],
+    only: Container[int] | None = None,
+    speakers_before: Mapping[int, str] | None = None,
+) -> list[Patch] | None:
+    """Return the corrections to the file, or None if its speakers cannot be put right in place.
 
-    `label` spells a name that stands in the text, and is asked for each of them.
+    `label` spells a name that stands in the text, and is asked for each of them. Where `only`
+    some cues are corrected, `speakers_before` tells whose label holds as each begins.
     """
     words = _words_by_cue(transcript)
     places: dict[int, list[Span]] = defaultdict(list)
     names: dict[int, list[Span]] = defaultdict(list)
     for span in source.spans:
-        (names if span.names_speaker else places)[span.cue].append(span)
+        if only is None or span.cue in only:
+            (names if span.names_speaker else places)[span.cue].append(span)
     by_format = NAMED_BY_FORMAT in source.details
     opening = dialect.voice if by_format else lambda name: f"{dialect.escape(label(name))}: "
     renames = _renames(source, places, names, words)
@@ -48,7 +55,7 @@ def patched(
     patches: list[Patch] = []
     speaker = ""
     for cue, spans in places.items():
-        speaker = "" if by_format else speaker
+        speaker = "" if by_format else (speakers_before or {}).get(cue, speaker)
         for span in names[cue]:
             old = name_at(source, span)
             speaker = (words[cue][0].speaker if words[cue] else renames.get(old)) or old
@@ -68,7 +75,7 @@ def patched(
             spelled = _label_in_place(source.text, span, dialect.escape(label(name)))
         if name != name_at(source, span) or (not by_format and spelled.startswith("[")):
             patches.append(Patch(span.start, span.end, spelled))
-    return applied(source.text, patches)
+    return patches
 
 
 def _words_by_cue(transcript: Transcript) -> dict[int, list[Word]]:

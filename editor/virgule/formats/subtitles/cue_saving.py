@@ -4,23 +4,27 @@ import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from virgule.formats.contract import Input, Options
+from virgule.formats.contract import FormatError, Input, Options
 from virgule.formats.subtitles.cue_labels import bracketed
-from virgule.formats.subtitles.cue_patching import applied, name_at, patched
+from virgule.formats.subtitles.cue_patching import applied, corrections, name_at
 from virgule.formats.subtitles.cue_reading import NAMED_BY_FORMAT
-from virgule.formats.subtitles.cue_writing import Caption, captions
+from virgule.formats.subtitles.cue_rebuilding import Blocks, Label, rebuilt
+from virgule.formats.subtitles.cue_rules import label_of
+from virgule.formats.subtitles.cue_writing import Caption, Line, captions
 from virgule.formats.subtitles.markup import JOINER, Dialect, Patch
-from virgule.transcript.transcript import Transcript
-from virgule.transcript.word import Word
-
-Label = Callable[[str], str]
+from virgule.transcript.source import Source
+from virgule.transcript.transcript import CUES_EDITED, LABELS_FACT, Transcript
+from virgule.transcript.word import Style
 
 
 class Writer(NamedTuple):
     name: str
     dialect: Dialect
     read: Callable[[Input], Transcript]
-    afresh: Callable[[Sequence[Caption], Label], str]
+    afresh: Callable[[Sequence[Caption]], str]
+    blocks: Blocks | None
+    names_speakers: bool = True
+    """The format has a place of its own for a speaker, which is not shown."""
 
     def write(self, transcript: Transcript, options: Options) -> str:
         """Whether `Ana:` is a label depends on the whole file, so the reader is asked."""
@@ -45,29 +49,76 @@ class Writer(NamedTuple):
             labels.add(name)
             return bracketed(name) if name in in_brackets else name
 
-        source = transcript.source
+        source, choice = transcript.source, transcript.facts.get(LABELS_FACT)
         if source and source.format == self.name and source.text:
             if not source.spans and not any(word.text for word in transcript.words):
                 return re.sub(r"\r\n?", "\n", source.text), labels
-            if source.spans and (options.speakers or not transcript.speakers):
-                if (text := patched(transcript, source, self.dialect, label)) is not None:
+            if source.spans:
+                if (text := self._in_place(transcript, source, options, label)) is not None:
                     return text, labels
                 labels.clear()
-        return self.afresh(captions(transcript, options), label), labels
+        result = captions(transcript, options)
+        in_text = choice == "on" or not self.names_speakers
+        return self.afresh(_labelled(result, label) if in_text else result), labels
+
+    def _in_place(
+        self, transcript: Transcript, source: Source, options: Options, label: Label
+    ) -> str | None:
+        had_labels = NAMED_BY_FORMAT not in source.details
+        choice = transcript.facts.get(LABELS_FACT)
+        wants_labels = choice == "on" if choice else had_labels
+        same_names = not transcript.speakers or (options.speakers and wants_labels == had_labels)
+        if CUES_EDITED not in transcript.facts and (same_names or not options.speakers):
+            patches = corrections(transcript, source, self.dialect, label) if same_names else None
+            return None if patches is None else applied(source.text, patches)
+        original = self._read(source.text)
+        if not (self.blocks and original.source and original.source.spans == source.spans):
+            return None
+        original.source.newline = source.newline
+        wanted = captions(transcript, options)
+        in_text = wants_labels or not self.names_speakers
+        text = rebuilt(
+            transcript,
+            original,
+            wanted,
+            self.dialect,
+            self.blocks,
+            label if same_names else None,
+            lambda caption: _labelled([caption], label)[0] if in_text else caption,
+        )
+        # Times and speakers may be inherited from outside a cue, so the reader is asked.
+        try:
+            found = captions(self._read(text), Options()) if text else []
+        except FormatError:  # Such as a style that needs a namespace which the file lacks.
+            return None
+        return text if _outline(found, not in_text) == _outline(wanted, not in_text) else None
+
+    def _read(self, text: str) -> Transcript:
+        return self.read(Input(text.encode(), encoding="utf-8"))
 
     def _labels(self, text: str) -> list[tuple[str, int]]:
-        source = self.read(Input(text.encode(), encoding="utf-8")).source
+        source = self._read(text).source
         if source is None or NAMED_BY_FORMAT in source.details:
             return []
         return [(name_at(source, span), span.start) for span in source.spans if span.names_speaker]
 
 
-def labelled_text(
-    caption: Caption, line_text: Callable[[Sequence[Word]], str], label: Label
-) -> str:
-    """Write a cue's lines, with the speaker's name where a turn begins."""
-    return "\n".join(
-        (f"{label(line.speaker)}: " if line.speaker and line.opens_turn else "")
-        + line_text(line.words)
-        for line in caption.lines
-    )
+def _outline(result: Sequence[Caption], with_speakers: bool) -> set[tuple[int, int, str]]:
+    return {  # ASS holds hundredths of a second.
+        ((each.start + 5) // 10, (each.end + 5) // 10, with_speakers * (line.speaker or ""))
+        for each in result
+        for line in each.lines
+    }
+
+
+def _labelled(result: Sequence[Caption], label: Label) -> list[Caption]:
+    """Make each speaker's name a word of the line where the turn begins."""
+
+    def with_label(line: Line) -> Line:
+        if not (line.speaker and line.opens_turn):
+            return Line(line.words, None)
+        text = label_of(label(line.speaker)).rstrip()
+        name = line.words[0]._replace(text=text, space=" ", style=Style.PLAIN)
+        return Line([name, *line.words], None)
+
+    return [caption._replace(lines=list(map(with_label, caption.lines))) for caption in result]

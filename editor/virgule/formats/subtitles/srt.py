@@ -1,7 +1,6 @@
 """SubRip."""
 
 import re
-from collections.abc import Sequence
 from functools import partial
 
 from virgule.formats.builder import Builder
@@ -15,8 +14,9 @@ from virgule.formats.subtitles.cue_blocks import (
     without_index,
 )
 from virgule.formats.subtitles.cue_reading import read_cues
-from virgule.formats.subtitles.cue_saving import Label, Writer, labelled_text
+from virgule.formats.subtitles.cue_saving import Writer
 from virgule.formats.subtitles.cue_writing import Caption
+from virgule.formats.subtitles.line_blocks import LineBlocks
 from virgule.formats.subtitles.markup import JOINER, Dialect, marked_up, tag_runs
 from virgule.formats.subtitles.rolling import rolls, unrolled
 from virgule.formats.timestamps import write_stamp
@@ -40,14 +40,15 @@ def _read(file: Input) -> Transcript:
     return read_cues("srt", text, unrolled(text, cues) if rolls(text, cues) else cues, builder)
 
 
-def _afresh(captions: Sequence[Caption], label: Label) -> str:
-    line_text = partial(marked_up, escape=_escape)
-    return "".join(
-        f"{number}\n{write_stamp(caption.start, ',')} --> {write_stamp(caption.end, ',')}\n"
-        f"{guarded(labelled_text(caption, line_text, lambda n: _escape(label(n))), ARROWS)}\n\n"
-        for number, caption in enumerate(captions, 1)
-    )
+def _times(start: int, end: int) -> str:
+    return f"{write_stamp(start, ',')} --> {write_stamp(end, ',')}"
 
+
+def _payload(caption: Caption) -> str:
+    return guarded("\n".join(marked_up(line.words, _escape) for line in caption.lines), ARROWS)
+
+
+_BLOCKS = LineBlocks(ARROWS, _times, _payload, counted=True)
 
 FORMAT = Format(
     "srt",
@@ -55,7 +56,7 @@ FORMAT = Format(
     (".srt",),
     lambda file: time_lines_of(file.head) is ARROWS,
     _read,
-    Writer("srt", _DIALECT, _read, _afresh).write,
+    Writer("srt", _DIALECT, _read, _BLOCKS.afresh, _BLOCKS, names_speakers=False).write,
     Holds.SPEAKERS | Holds.TIMES | Holds.STYLE,
     saves_in_place=True,
 )

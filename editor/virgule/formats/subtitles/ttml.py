@@ -3,19 +3,17 @@
 import re
 from collections.abc import Sequence
 from functools import partial
-from itertools import groupby
 
 from virgule.formats.builder import Builder
 from virgule.formats.contract import Format, Holds, Input, Options
 from virgule.formats.subtitles.cue_reading import read_cues
-from virgule.formats.subtitles.cue_saving import Label, Writer
+from virgule.formats.subtitles.cue_saving import Writer
 from virgule.formats.subtitles.cue_writing import Caption
-from virgule.formats.subtitles.markup import Dialect, marked_up
-from virgule.formats.subtitles.ttml_cues import STYLE_ATTRIBUTES, CueFinder, attributes
+from virgule.formats.subtitles.markup import Dialect
+from virgule.formats.subtitles.ttml_blocks import Paragraphs
+from virgule.formats.subtitles.ttml_cues import CueFinder, attributes
 from virgule.formats.subtitles.ttml_markup import escape, escape_quoted, runs
-from virgule.formats.timestamps import write_stamp
 from virgule.transcript.transcript import Transcript
-from virgule.transcript.word import Style
 
 _NAMESPACE = "http://www.w3.org/ns/ttml"
 _ROOT = re.compile(r"<((?:[\w-]+:)?)tt[\s>]")
@@ -49,29 +47,10 @@ def _dialect(original: str) -> Dialect:
     )
 
 
-def _span_tags(style: Style) -> tuple[str, str]:
-    styling = (f' tts:{a[0]}="{a[1]}"' for flag, a in STYLE_ATTRIBUTES.items() if flag in style)
-    return f"<span{''.join(styling)}>", "</span>"
-
-
-def _paragraph(caption: Caption, agents: dict[str, str]) -> str:
-    turns = [
-        (
-            f' ttm:agent="{agents[speaker]}"' if speaker else "",
-            "<br/>".join(marked_up(line.words, escape, _span_tags) for line in lines),
-        )
-        for speaker, lines in groupby(caption.lines, key=lambda line: line.speaker)
-    ]
-    agent, text = turns[0]
-    if len(turns) > 1:
-        agent, text = "", "<br/>".join(f"<span{who}>{said}</span>" for who, said in turns)
-    times = f'begin="{write_stamp(caption.start)}" end="{write_stamp(caption.end)}"'
-    return f"      <p {times}{agent}>{text}</p>\n"
-
-
-def _afresh(language: str, captions: Sequence[Caption], _: Label) -> str:
+def _afresh(language: str, captions: Sequence[Caption]) -> str:
     names = dict.fromkeys(line.speaker for c in captions for line in c.lines if line.speaker)
     agents = {name: f"speaker{number}" for number, name in enumerate(names, 1)}
+    paragraphs = Paragraphs(_dialect(""), "", agents)
     declared = "".join(
         f'      <ttm:agent xml:id="{identifier}" type="person">'
         f'<ttm:name type="full">{escape(name)}</ttm:name></ttm:agent>\n'
@@ -83,15 +62,19 @@ def _afresh(language: str, captions: Sequence[Caption], _: Label) -> str:
         f' xmlns:tts="{_NAMESPACE}#styling" xml:lang="{escape_quoted(language)}">\n'
         + (f"  <head>\n    <metadata>\n{declared}    </metadata>\n  </head>\n" if agents else "")
         + "  <body>\n    <div>\n"
-        + "".join(_paragraph(caption, agents) for caption in captions)
+        + "".join(f"      {paragraphs.rewritten('<p>', each, False)}\n" for each in captions)
         + "    </div>\n  </body>\n</tt>\n"
     )
 
 
 def _write(transcript: Transcript, options: Options) -> str:
-    dialect = _dialect(transcript.source.text if transcript.source else "")
-    afresh = partial(_afresh, transcript.language or "")
-    return Writer("ttml", dialect, _read, afresh).write(transcript, options)
+    source = transcript.source
+    text = source.text if source and source.format == "ttml" else ""
+    dialect, afresh = _dialect(text), partial(_afresh, transcript.language or "")
+    # The head of the file names the speakers, so it cannot be kept if they are withheld.
+    withheld = not options.speakers and transcript.speakers
+    blocks = None if withheld else Paragraphs(dialect, text)
+    return Writer("ttml", dialect, _read, afresh, blocks).write(transcript, options)
 
 
 FORMAT = Format(

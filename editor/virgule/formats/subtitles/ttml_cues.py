@@ -79,6 +79,11 @@ class CueFinder:
             for cue, after in zip(self._cues, [*self._cues[1:], None], strict=False)
         ]
 
+    @property
+    def agents(self) -> dict[str, str]:
+        """The identifier of each declared speaker, once the cues have been found."""
+        return {voice.name: identifier for identifier, voice in self._agents.items()}
+
     def _warn(self, message: str, offset: int) -> None:
         self._line_starts = self._line_starts or [line.start for line in file_lines(self._text)]
         self._builder.warn(message, bisect_right(self._line_starts, offset))

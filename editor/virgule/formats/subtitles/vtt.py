@@ -20,8 +20,9 @@ from virgule.formats.subtitles.cue_blocks import (
     without_index,
 )
 from virgule.formats.subtitles.cue_reading import read_cues
-from virgule.formats.subtitles.cue_saving import Label, Writer
+from virgule.formats.subtitles.cue_saving import Writer
 from virgule.formats.subtitles.cue_writing import Caption
+from virgule.formats.subtitles.line_blocks import LineBlocks
 from virgule.formats.subtitles.markup import Dialect, Patch, marked_up, tag_runs
 from virgule.formats.subtitles.raw_cue import RawCue, Voice
 from virgule.formats.subtitles.rolling import rolls, unrolled
@@ -103,11 +104,15 @@ def _payload(caption: Caption) -> str:
     return guarded("\n".join(parts), ARROWS)
 
 
-def _afresh(captions: Sequence[Caption], _: Label) -> str:
-    return "WEBVTT\n\n" + "".join(
-        f"{write_stamp(caption.start)} --> {write_stamp(caption.end)}\n{_payload(caption)}\n\n"
-        for caption in captions
-    )
+def _times(start: int, end: int) -> str:
+    return f"{write_stamp(start)} --> {write_stamp(end)}"
+
+
+_BLOCKS = LineBlocks(ARROWS, _times, _payload, time_tags=True)
+
+
+def _afresh(captions: Sequence[Caption]) -> str:
+    return "WEBVTT\n\n" + _BLOCKS.afresh(captions)
 
 
 FORMAT = Format(
@@ -116,7 +121,7 @@ FORMAT = Format(
     (".vtt",),
     _detect,
     _read,
-    Writer("vtt", _DIALECT, _read, _afresh).write,
+    Writer("vtt", _DIALECT, _read, _afresh, _BLOCKS).write,
     Holds.SPEAKERS | Holds.TIMES | Holds.STYLE,
     saves_in_place=True,
 )

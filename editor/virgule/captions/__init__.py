@@ -1,0 +1,1 @@
+"""A captioner's work: presets, checks, timecode, and edits of cues."""

@@ -1,0 +1,98 @@
+"""Named limits for captions: those in `resources/captions`, and the user's own."""
+
+import math
+import re
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any
+
+from virgule.captions.timecode import DEFAULT_RATE, FrameRate
+from virgule.errors import VirguleError
+from virgule.formats.subtitles.cue_rules import Rules
+from virgule.storage import bundled, user_folder, user_home, write_atomically
+
+DEFAULT_PRESET = "netflix"
+PRESET_FACT = "caption preset"
+LIMITS = {
+    "line_length": (8, 120),
+    "lines": (1, 4),
+    "reading_speed": (1, 100),
+    "shortest_ms": (0, 10_000),
+    "longest_ms": (1000, 60_000),
+    "gap_frames": (0, 30),
+}
+_FOLDER = "captions"
+
+
+@dataclass(frozen=True)
+class Preset:
+    line_length: int = 42
+    lines: int = 2
+    reading_speed: float = 20
+    shortest_ms: int = 834
+    longest_ms: int = 7000
+    gap_frames: int = 2
+
+    def __post_init__(self) -> None:
+        for field in fields(self):
+            value, (least, most) = getattr(self, field.name), LIMITS[field.name]
+            if type(value) not in (int, field.type) or not least <= value <= most:
+                kind = "a whole number" if field.type is int else "a number"
+                raise ValueError(f"{field.name} must be {kind} from {least} to {most}")
+        if self.shortest_ms > self.longest_ms:
+            raise ValueError("shortest_ms is more than longest_ms")
+
+    def rules(self, rate: FrameRate = DEFAULT_RATE) -> Rules:
+        gap = math.ceil(1000 * self.gap_frames / rate.per_second)
+        limits = self.line_length, self.lines, self.reading_speed
+        return Rules(*limits, self.shortest_ms, self.longest_ms, gap)
+
+
+def _files(*folders: Path) -> dict[str, Path]:
+    return {path.stem.lower(): path for each in folders for path in sorted(each.glob("*.toml"))}
+
+
+def shipped_presets() -> dict[str, Path]:
+    return _files(bundled("resources") / _FOLDER)
+
+
+def preset_files() -> dict[str, Path]:
+    return _files(user_home() / _FOLDER) | shipped_presets()
+
+
+def load_preset(name: str, language: str = "") -> Preset:
+    """Take a preset's name or the path of its file. A table such as `[zh]` is for that language."""
+    known = preset_files()
+    path = known.get(name.lower()) or Path(name)
+    if not path.is_file():
+        raise VirguleError(f"there is no preset {name!r}; choose from {', '.join(sorted(known))}")
+    try:
+        values = tomllib.loads(path.read_text("utf-8-sig"))
+        own = values.get(language)
+        return _preset(values | (own if isinstance(own, dict) else {}))
+    except (OSError, ValueError) as error:
+        raise VirguleError(f"{path}: not usable as a preset: {error}") from error
+
+
+def _preset(values: Mapping[str, Any]) -> Preset:
+    limits = {name: value for name, value in values.items() if not isinstance(value, dict)}
+    if unknown := sorted(limits.keys() - LIMITS.keys()):
+        raise ValueError(f"{unknown[0]} is not one of {', '.join(LIMITS)}")
+    return Preset(**limits)
+
+
+def store_preset(name: str, preset: Preset) -> str:
+    """Keep a preset of the user's own, and return the name that it goes by."""
+    name = name.strip().lower()
+    if not re.fullmatch(r"\w[\w -]{0,39}", name):
+        raise VirguleError("a preset's name is up to 40 letters, digits, spaces and hyphens")
+    if name in shipped_presets():
+        raise VirguleError(f"{name} is built in; give your preset another name")
+    text = "".join(f"{field} = {getattr(preset, field)}\n" for field in LIMITS)
+    try:
+        write_atomically(user_folder(_FOLDER) / f"{name}.toml", text.encode())
+    except OSError as error:
+        raise VirguleError(f"the preset cannot be stored: {error.strerror}") from error
+    return name

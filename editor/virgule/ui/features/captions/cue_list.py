@@ -1,0 +1,184 @@
+"""The list of captions. Only the rows in view are ever worked out."""
+
+from PySide6.QtCore import (
+    QAbstractListModel,
+    QItemSelection,
+    QItemSelectionModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    QRect,
+    Qt,
+)
+from PySide6.QtGui import QFont, QFontMetrics, QPainter
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QHeaderView,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+)
+
+from virgule.captions.checks import reading_speed
+from virgule.formats.subtitles.cue_rules import width
+from virgule.ui.features.captions.session import Session
+
+_Index = QModelIndex | QPersistentModelIndex
+_TOP = QModelIndex()
+_SPOKEN_ROLES = (Qt.ItemDataRole.AccessibleTextRole, Qt.ItemDataRole.ToolTipRole)
+_PAD, _BAR = 7, 3
+_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+
+
+class _Model(QAbstractListModel):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._session, self._count = session, 0
+
+    def rowCount(self, parent: _Index = _TOP) -> int:
+        return 0 if parent.isValid() else self._count
+
+    def data(self, index: _Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
+        session, row = self._session, index.row()
+        if role not in _SPOKEN_ROLES or not 0 <= row < len(session.track):
+            return None
+        found = [problem.text for problem in session.problems(row)]
+        if role == Qt.ItemDataRole.ToolTipRole:
+            return "\n".join(found) or None
+        start, end, lines = session.track.entry(row)
+        times = f"{row + 1}, {session.time_text(start)} to {session.time_text(end)}"
+        return ". ".join([times, " ".join(lines), *found])
+
+    def catch_up(self) -> None:
+        count = len(self._session.track)
+        if count > self._count:
+            self.beginInsertRows(_TOP, self._count, count - 1)
+            self._count = count
+            self.endInsertRows()
+        elif count < self._count:
+            self.beginRemoveRows(_TOP, count, self._count - 1)
+            self._count = count
+            self.endRemoveRows()
+
+
+def _smaller(font: QFont) -> QFont:
+    small = QFont(font)
+    small.setPointSizeF(font.pointSizeF() * 0.85)
+    return small
+
+
+class _Card(QStyledItemDelegate):
+    """Times and speed, and the lines with their lengths. A figure at fault stands out."""
+
+    def __init__(self, session: Session, view: "CueList") -> None:
+        super().__init__(view)
+        self._session, self._view = session, view
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: _Index) -> None:
+        session, row, box = self._session, index.row(), option.rect
+        if row >= len(session.track):
+            return
+        theme, rules, entry = session.editor.theme, session.rules, session.track.entry(row)
+        found = session.problems(row)
+        kinds, small = {problem.kind for problem in found}, _smaller(option.font)
+        painter.save()
+        if option.state & QStyle.StateFlag.State_Selected:
+            painter.fillRect(box, theme["selection"])
+        elif row == self._view.on_screen:
+            painter.fillRect(box, theme["spoken"])
+        painter.fillRect(box.left(), box.bottom(), box.width(), 1, theme["border"])
+        if found:
+            painter.fillRect(box.left(), box.top(), _BAR, box.height() - 1, theme["problem"])
+        area = box.adjusted(_BAR + _PAD, _PAD // 2 + 1, -_PAD, 0)
+
+        def write(font: QFont, text: str, ink: str, figures: dict[str, bool]) -> None:
+            line = QRect(area.left(), area.top(), area.width(), QFontMetrics(font).height() + 1)
+            for figure, bad in reversed(figures.items()):
+                small.setBold(bad)
+                painter.setFont(small)
+                painter.setPen(theme["problem" if bad else "muted"])
+                line.setRight(painter.drawText(line, _RIGHT, figure).left() - _PAD)
+            painter.setFont(font)
+            painter.setPen(theme[ink])
+            elided = QFontMetrics(font).elidedText(text, Qt.TextElideMode.ElideRight, line.width())
+            painter.drawText(line, _LEFT, elided)
+            area.setTop(line.bottom() + 1)
+
+        times = f"{row + 1}   {session.time_text(entry.start)} – {session.time_text(entry.end)}"
+        figures = {
+            f"{(entry.end - entry.start) / 1000:.1f} s": "duration" in kinds,
+            f"{reading_speed(entry):.1f}/s": "speed" in kinds,
+        }
+        if "gap" in kinds:
+            gap = session.track.cue(row + 1).start - entry.end
+            figures = {"overlaps" if gap < 0 else f"gap {gap}": True} | figures
+        write(_smaller(option.font), times, "muted", figures)
+        room = self._view.lines
+        for group in [*([line] for line in entry.lines[: room - 1]), entry.lines[room - 1 :]]:
+            size = max(map(width, group), default=0)
+            figures = {str(size or ""): size > rules.line_length}
+            if "lines" in kinds and (len(group) > 1 or rules.lines == 1):
+                figures = {f"{len(entry.lines)} lines": True} | figures
+            write(option.font, " / ".join(group), "text", figures)
+        painter.restore()
+
+
+class CueList(QTableView):
+    """A table, because a list view lays out every row."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.on_screen: int | None = None
+        self.lines = 2
+        self._session, self._model, self._following = session, _Model(session), False
+        self.setModel(self._model)
+        self.setItemDelegate(_Card(session, self))
+        self.setAccessibleName("Captions")
+        self.setShowGrid(False)
+        self.setTabKeyNavigation(False)
+        self.setSelectionMode(QAbstractItemView.SelectionMode.ContiguousSelection)
+        self.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        self.horizontalHeader().setStretchLastSection(True)
+        self.horizontalHeader().hide()
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.verticalHeader().hide()
+        self.selectionModel().selectionChanged.connect(self._chosen)
+
+    def catch_up(self) -> None:
+        """Show the captions as they are now, with those at the caret selected."""
+        session, self._following = self._session, True
+        self.lines = max(session.rules.lines, 2)
+        text, small = self.fontMetrics().height(), QFontMetrics(_smaller(self.font())).height()
+        height = self.lines * (text + 1) + small + 2 + _PAD
+        if height != self.verticalHeader().defaultSectionSize():
+            self.verticalHeader().setDefaultSectionSize(height)
+        self._model.catch_up()
+        if len(session.track) and (rows := session.rows) != self._selected():
+            first, last = self._model.index(rows[0]), self._model.index(rows[-1])
+            self.setCurrentIndex(self._model.index(min(session.row, rows[-1])))
+            replace = QItemSelectionModel.SelectionFlag.ClearAndSelect
+            self.selectionModel().select(QItemSelection(first, last), replace)
+            self.scrollTo(self.currentIndex())
+        self._following = False
+        self.viewport().update()
+
+    def show_on_screen(self, row: int | None) -> None:
+        """Follow the playback, unless the user has scrolled away from it or is in the list."""
+        if row != self.on_screen:
+            was = self.visualRect(self._model.index(self.on_screen or 0))
+            in_view = self.on_screen is None or was.intersects(self.viewport().rect())
+            if row is not None and in_view and not self.hasFocus():
+                self.scrollTo(self._model.index(row))
+            self.on_screen = row
+            self.viewport().update()
+
+    def _selected(self) -> range:
+        selection = self.selectionModel().selection()
+        parts = [selection.at(number) for number in range(selection.count())]
+        stop = max((part.bottom() + 1 for part in parts), default=0)
+        return range(min((part.top() for part in parts), default=0), stop)
+
+    def _chosen(self) -> None:
+        if not self._following and (rows := self._selected()):
+            self._session.go_to(rows)

@@ -1,0 +1,180 @@
+"""The questions that caption commands ask. A dialog stays open until its answer works."""
+
+from collections.abc import Callable, Mapping
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QDialog,
+    QDialogButtonBox,
+    QDoubleSpinBox,
+    QFormLayout,
+    QLineEdit,
+    QWidget,
+)
+
+from virgule.captions.presets import LIMITS, Preset, shipped_presets, store_preset
+from virgule.captions.timecode import read_time
+from virgule.errors import VirguleError
+from virgule.ui.features.captions.session import Session
+from virgule.ui.widgets import counted, label
+
+_LIMIT_TITLES = {
+    "line_length": "&Characters a line",
+    "lines": "&Lines",
+    "reading_speed": "Characters a &second",
+    "shortest_ms": "S&hortest, in ms",
+    "longest_ms": "Lon&gest, in ms",
+    "gap_frames": "Gap, in &frames",
+}
+
+
+class Form(QDialog):
+    def __init__(
+        self,
+        parent: QWidget,
+        title: str,
+        rows: Mapping[str, QWidget],
+        note: str,
+        carry_out: Callable[[], object],
+    ) -> None:
+        super().__init__(parent.window())
+        self.setWindowTitle(title)
+        self.rows, self._carry_out = rows, carry_out
+        self.note = label(note, muted=True, wrap=True)
+        self.note.setMinimumSize(380, 2 * self.fontMetrics().lineSpacing() * bool(note))
+        buttons = QDialogButtonBox()
+        verb = title.split()[0]
+        buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
+        buttons.addButton("Cancel", QDialogButtonBox.ButtonRole.RejectRole)
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+        form = QFormLayout(self)
+        for name, widget in rows.items():
+            form.addRow("" if isinstance(widget, QCheckBox) else name, widget)
+        form.addRow(self.note)
+        form.addRow(buttons)
+
+    def accept(self) -> None:
+        try:
+            self._carry_out()
+        except VirguleError as error:
+            self.note.setText(sentence(error))
+            self.note.setStyleSheet(f"color: {self.palette().text().color().name()}; font: bold")
+        else:
+            super().accept()
+
+    def ask(self) -> bool:
+        agreed = self.exec()
+        self.deleteLater()
+        return bool(agreed)
+
+
+def sentence(error: VirguleError) -> str:
+    return f"{str(error)[:1].upper()}{str(error)[1:]}."
+
+
+def tick_box(text: str, ticked: bool) -> QCheckBox:
+    box = QCheckBox(text)
+    box.setChecked(ticked)
+    return box
+
+
+class _TimeField(QLineEdit):
+    """A time, or with a sign a change to it. Up and Down move it by a frame."""
+
+    def __init__(self, session: Session, moment: int) -> None:
+        super().__init__(session.time_text(moment))
+        self._session, self._moment = session, moment
+        self.selectAll()
+
+    def value(self) -> int:
+        text = self.text().strip()
+        if text == self._session.time_text(self._moment):
+            return self._moment  # Timecode would round it to a frame.
+        return read_time(text, self._session.rate) + self._moment * (text[:1] in "+-−")
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        step = {Qt.Key.Key_Up: 1, Qt.Key.Key_Down: -1}.get(Qt.Key(event.key()))
+        if step is None:
+            super().keyPressEvent(event)
+            return
+        rate = self._session.rate
+        try:
+            moment = rate.time_of(max(rate.frame_at(self.value()) + step, 0))
+        except VirguleError:
+            return
+        self.setText(self._session.time_text(moment))
+        if self._session.workspace.transport.player:
+            self._session.workspace.transport.seek(moment)
+
+
+def retime(session: Session) -> None:
+    row = session.row
+    start, end = (_TimeField(session, moment) for moment in session.track.cue(row)[:2])
+    Form(
+        session.workspace,
+        f"Retime Caption {row + 1}",
+        {"&Start": start, "&End": end},
+        f"A time, a timecode at {session.rate.name} fps, or a change such as +200ms or -3f. "
+        "Up and Down move by a frame.",
+        lambda: session.editor.history.apply(session.cues.retime(row, start.value(), end.value())),
+    ).ask()
+
+
+def shift(session: Session) -> None:
+    rows, track = session.rows, session.track
+    scopes = {
+        f"The {counted(len(rows), 'selected caption')}" if len(rows) > 1 else "This caption": rows,
+        "From here to the end": range(rows.start, len(track)),
+        "All captions": range(len(track)),
+    }
+    amount, scope = QLineEdit(placeholderText="+1500ms"), QComboBox()
+    scope.addItems(list(scopes))
+    # Words that lie outside their caption have been aligned with the sound, and are right.
+    cue, words = track.cue(rows.start), track.words(rows.start)
+    agree = all(cue.start <= (word.start or 0) <= cue.end for word in words)
+    with_words = tick_box("Move the &words' times too", session.transcript.from_captions and agree)
+
+    def carry_out() -> None:
+        change = read_time(amount.text(), session.rate)
+        edit = session.cues.shift(scopes[scope.currentText()], change, with_words.isChecked())
+        session.editor.history.apply(edit)
+
+    Form(
+        session.workspace,
+        "Shift Captions",
+        {"&By": amount, "&Move": scope, "words": with_words},
+        f"Such as 1500ms, -2.5s, 12f, or 00:00:01:12 at {session.rate.name} fps. "
+        "A minus sign moves them earlier.",
+        carry_out,
+    ).ask()
+
+
+def edit_limits(session: Session) -> None:
+    preset, present = session.preset, session.preset_name
+    name = QLineEdit(f"my {present}" if present in shipped_presets() else present)
+    boxes = {field: QDoubleSpinBox(decimals=int(field == "reading_speed")) for field in LIMITS}
+    for field, box in boxes.items():
+        box.setRange(*LIMITS[field])
+        box.setValue(getattr(preset, field))
+
+    def carry_out() -> None:
+        values = {
+            k: box.value() if box.decimals() else int(box.value()) for k, box in boxes.items()
+        }
+        try:
+            chosen = Preset(**values)  # type: ignore[arg-type]
+        except ValueError as error:
+            raise VirguleError("the shortest time is more than the longest") from error
+        session.choose_preset(store_preset(name.text(), chosen))
+
+    Form(
+        session.workspace,
+        "Save a Preset",
+        {"&Name": name} | {_LIMIT_TITLES[field]: box for field, box in boxes.items()},
+        "A wide character, as in Chinese, counts as two.",
+        carry_out,
+    ).ask()

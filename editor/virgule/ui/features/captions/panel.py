@@ -1,0 +1,103 @@
+"""The Captions tab."""
+
+from collections.abc import Mapping
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QAction, QHideEvent, QShowEvent
+from PySide6.QtWidgets import QComboBox, QHBoxLayout, QVBoxLayout, QWidget
+
+from virgule.captions.presets import preset_files
+from virgule.ui.features.captions.boundaries import Boundaries
+from virgule.ui.features.captions.cue_list import CueList
+from virgule.ui.features.captions.session import Session
+from virgule.ui.widgets import button, counted, label
+
+_BUTTONS = {"Split": "split", "Merge": "merge", "Retime…": "retime", "Shift…": "shift"}
+_MENU = ("play", "retime", "shift", "merge", "balance", "fit")
+_CATCH_UP_MS = 30
+
+
+class CaptionPanel(QWidget):
+    def __init__(self, session: Session, commands: Mapping[str, QAction]) -> None:
+        super().__init__()
+        self._session = session
+        self.boundaries = Boundaries(session)
+        self.presets = QComboBox()
+        self.presets.setAccessibleName("Preset")
+        self.presets.textActivated.connect(session.choose_preset)
+        self.summary = label(wrap=True)
+        self.list = CueList(session)
+        self.list.activated.connect(commands["caption_play"].trigger)
+        self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.list.addActions([commands[f"caption_{name}"] for name in _MENU])
+        self._recut = button("Re-cut…", commands["caption_recut"].trigger)
+        self._next = button("Next Problem", commands["caption_problem"].trigger)
+        self._tools = [
+            button(text, commands[f"caption_{name}"].trigger) for text, name in _BUTTONS.items()
+        ]
+        column = QVBoxLayout(self)
+        column.setContentsMargins(10, 8, 10, 8)
+        rows: list[list[QWidget]] = [
+            [self.presets, button("Edit…", commands["caption_limits"].trigger), self._recut],
+            [self.summary, self._next],
+            [self.list],
+            [*self._tools],
+        ]
+        for widgets in rows:
+            row = QHBoxLayout()
+            for widget in widgets:
+                row.addWidget(widget, int(widget in (self.presets, self.summary)))
+            column.addLayout(row, int(self.list in widgets))
+        self.setFocusProxy(self.list)
+        self._soon = QTimer(self, singleShot=True, interval=_CATCH_UP_MS)
+        self._soon.timeout.connect(self._catch_up)
+        self._checking = QTimer(self, singleShot=True, interval=5)
+        self._checking.timeout.connect(self._count)
+        session.changed.connect(self._outdate)
+        session.changed.connect(session.editor.viewport().update)
+        session.editor.cursorPositionChanged.connect(self._outdate)
+        session.editor.selectionChanged.connect(self._outdate)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.boundaries.set_shown(True)
+        self._list_presets()
+        self._catch_up()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._soon.stop()
+        self._checking.stop()
+        self.boundaries.set_shown(False)
+
+    def _list_presets(self) -> None:
+        self.presets.clear()
+        self.presets.addItems(sorted(preset_files()))
+
+    def _outdate(self) -> None:
+        if self.isVisible() and not self._soon.isActive():
+            self._soon.start()
+
+    def _catch_up(self) -> None:
+        session, rules, count = self._session, self._session.rules, len(self._session.track)
+        if self.presets.findText(session.preset_name) < 0:
+            self._list_presets()
+        self.presets.setCurrentText(session.preset_name)
+        self.presets.setToolTip(
+            f"{counted(rules.lines, 'line')} of {rules.line_length} · {rules.reading_speed:g} a "
+            f"second · {rules.shortest_ms / 1000:.2g}–{rules.longest_ms / 1000:g} s · "
+            f"{session.rate.name} fps"
+        )
+        self._recut.setText("Re-cut…" if count else "Cut…")
+        for tool in self._tools:
+            tool.setEnabled(bool(count))
+        self.list.catch_up()
+        self._count()
+
+    def _count(self) -> None:
+        count, faulty = len(self._session.track), self._session.count_faulty()
+        if faulty is None:
+            self._checking.start()
+        verdict = "checking…" if faulty is None else f"{faulty:,} to fix" if faulty else "all pass"
+        none = "There are no captions yet. Settle the punctuation first, then cut them."
+        self.summary.setText(f"{counted(count, 'caption')} · {verdict}" if count else none)
+        self._next.setVisible(bool(count))
+        self._next.setEnabled(faulty != 0)

@@ -27,7 +27,8 @@ def recut(
     whole = transcript.words
     span = range(len(whole)) if span is None else span
     draft = Draft(transcript, span)
-    draft.facts[LABELS_FACT] = "on" if labels else "off"
+    if transcript.speakers:
+        draft.facts[LABELS_FACT] = "on" if labels else "off"
     draft.close_up()
     places = draft.spoken()
     words = with_estimated_times([draft.words[at] for at in places])

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from PySide6.QtCore import QEvent, QObject, QRectF
-from PySide6.QtGui import QPainter
+from PySide6.QtCore import QEvent, QObject, QRect, Qt
+from PySide6.QtGui import QPainter, QPen
 
 from virgule.formats.subtitles.cue_rules import ends_line
 from virgule.ui.features.captions.session import Session
@@ -47,12 +47,17 @@ class Boundaries(QObject):
             editor = self._session.editor
             with QPainter(self._viewport) as painter:
                 for position, row in self.in_view():
-                    box = editor.caret_box(position)
-                    mark = QRectF(box.left() - 3, box.top(), 2, box.height())
-                    if row is None:
-                        mark.adjust(0.5, 0.65 * box.height(), -0.5, 0)
-                    faulty = row is not None and self._session.is_faulty(row)
-                    painter.fillRect(mark, editor.theme["problem" if faulty else "wave"])
-                    if faulty:  # A flag, so that colour is not the only sign.
-                        painter.fillRect(QRectF(mark.x(), mark.y(), 8, 2), editor.theme["problem"])
+                    self._paint(painter, editor.caret_box(position), row)
         return False
+
+    def _paint(self, painter: QPainter, caret: QRect, row: int | None) -> None:
+        """Every mark is a line's full height, so that none is taken for punctuation."""
+        theme, left = self._session.editor.theme, caret.left() - 3
+        if row is None:
+            painter.setPen(QPen(theme["wave"], 1, Qt.PenStyle.DotLine))
+            painter.drawLine(left, caret.top(), left, caret.bottom())
+        elif self._session.is_faulty(row):
+            painter.fillRect(left, caret.top(), 2, caret.height(), theme["problem"])
+            painter.fillRect(left, caret.top(), 8, 2, theme["problem"])
+        else:
+            painter.fillRect(left, caret.top(), 2, caret.height(), theme["wave"])

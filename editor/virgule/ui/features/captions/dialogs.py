@@ -135,7 +135,7 @@ def shift(session: Session) -> None:
     scope.addItems(list(scopes))
     # Words that lie outside their caption have been aligned with the sound, and are right.
     cue, words = track.cue(rows.start), track.words(rows.start)
-    agree = all(cue.start <= (word.start or 0) <= cue.end for word in words)
+    agree = cue.start <= (words[len(words) // 2].start or 0) <= cue.end
     with_words = tick_box("Move the &words' times too", session.transcript.from_captions and agree)
 
     def carry_out() -> None:

@@ -93,13 +93,6 @@ def measure(window, path):
     rows.append(("Keystroke", typing(editor)))
     rows.append(("Scroll three lines", scrolling(editor, 3 * editor.fontMetrics().height())))
 
-    plain = QPlainTextEdit(editor.toPlainText(), font=editor.font())
-    plain.resize(editor.viewport().size())
-    plain.show()
-    rows.append(("Keystroke in a bare QPlainTextEdit", typing(plain)))
-    rows.append(("Scroll in a bare QPlainTextEdit", scrolling(plain, 3)))
-    plain.close()
-
     rows += total_and_stall("Tag the rest", settle)
     workspace.transport.toggle()
     rows += total_and_stall("Accept all", lambda: workspace.accept_above(0))
@@ -112,7 +105,13 @@ def measure(window, path):
 
     workspace.asks_before_saving = False
     rows += total_and_stall("Save", window.commands["save"].trigger)
+    plain = QPlainTextEdit(editor.toPlainText(), font=editor.font())
+    plain.resize(editor.viewport().size())
     window.close_document()
+    plain.show()
+    rows.append(("Keystroke in a bare QPlainTextEdit", typing(plain)))
+    rows.append(("Scroll in a bare QPlainTextEdit", scrolling(plain, 3)))
+    plain.close()
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000
     return [*rows, ("Peak memory so far, MB", peak)]
 

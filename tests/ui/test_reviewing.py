@@ -339,4 +339,4 @@ def test_a_word_that_the_recogniser_doubted_is_marked_until_it_is_respelled(app)
     assert marked() == [(3, 4)]
     app.press("End")
     app.type("s")
-    assert marked() == []
+    app.wait(lambda: marked() == [])

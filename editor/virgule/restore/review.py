@@ -28,7 +28,7 @@ from virgule.transcript.word import Word
 # Work is cut at fixed places, so that the answers do not depend on the order of the jobs.
 _JOB_WORDS = 480
 _RETAGGED_AROUND_AN_EDIT = 24
-_DECODED_AT_ONCE = 960
+_DECODED_AT_ONCE = 600
 _LONGEST_WORDING = 30
 
 Adviser = Callable[[Stretch, Pack], Iterable[Placed]]

@@ -34,10 +34,10 @@ class Editor(WritingPage):
         self.bound = {"Tab": "accept", "Del": "reject", "Backspace": "reject"}
         """The command of each key that the editor handles itself, as Qt spells the key."""
         self._stepped_to: int | None = None
+        self._told: Placed | None = None
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.cursorPositionChanged.connect(self._find_current)
         self.selectionChanged.connect(self._find_current)
-        self.mirror.typed.connect(self.current_changed)
 
     def catch_up(self) -> None:
         super().catch_up()
@@ -54,7 +54,9 @@ class Editor(WritingPage):
         if cursor.position() != self._stepped_to:
             self._stepped_to = None
         self.show_current(current)
-        self.current_changed.emit()
+        if not self.typing or self._told is not None:
+            self._told = current
+            self.current_changed.emit()
 
     def _anchor(self, placed: Placed) -> int:
         chip = self.chips_for([placed])[0]
@@ -126,7 +128,7 @@ class Editor(WritingPage):
         self.history.apply(decide(self.transcript, decisions, origin))
         if any(decision.suggestion.aspect is Aspect.WORDING for decision in decisions):
             word, offset = min(word, len(self.transcript.words) - 1), 0
-        if origin is Origin.DECISION:
+        if decisions[0].chosen != decisions[0].suggestion.value:
             settle_breaks(self.review, range(word, word))
         cursor = self.textCursor()
         cursor.setPosition(

@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from itertools import accumulate
 
 from PySide6.QtCore import QObject, Signal
@@ -33,6 +34,7 @@ class Mirror(QObject):
         super().__init__(document)
         self._history, self.transcript, self._document = history, history.transcript, document
         self.pasting: Cutting | None = None
+        self._edges_in = lru_cache(maxsize=64)(self._measure)
         self._writing = False
         self._typed: tuple[int, int] | None = None
         document.setUndoRedoEnabled(False)
@@ -67,28 +69,25 @@ class Mirror(QObject):
 
     def word_edges(self, paragraph: int) -> list[int]:
         """Return the document position of each of a paragraph's words, and of its end."""
+        origin = self._document.findBlockByNumber(paragraph).position()
+        return [origin + edge for edge in self._edges_in(paragraph)]
+
+    def _measure(self, paragraph: int) -> list[int]:
         span = self.transcript.word_range(paragraph)
         words = self.transcript.words[span.start : span.stop]
-        lengths = [
-            (len(w.text) if w.text.isascii() else qt_length(w.text)) + len(w.space) for w in words
-        ]
-        return list(
-            accumulate(lengths, initial=self._document.findBlockByNumber(paragraph).position())
-        )
+        return [0, *accumulate([qt_length(word.text) + len(word.space) for word in words])]
 
     def position_of(self, index: int) -> int:
         paragraph = self.transcript.paragraph_of(index)
-        edges = self.word_edges(paragraph)
-        return edges[min(index - self.transcript.paragraph_starts[paragraph], len(edges) - 1)]
+        edges = self._edges_in(paragraph)
+        offset = edges[min(index - self.transcript.paragraph_starts[paragraph], len(edges) - 1)]
+        return self._document.findBlockByNumber(paragraph).position() + offset
 
     def word_at(self, position: int) -> int:
         """Return the word whose text or space holds a position, or the last one past the end."""
-        paragraph = self._document.findBlock(position).blockNumber()
-        index = (
-            self.transcript.paragraph_starts[paragraph]
-            + bisect_right(self.word_edges(paragraph), position)
-            - 1
-        )
+        block = self._document.findBlock(position)
+        inside = bisect_right(self._edges_in(block.blockNumber()), position - block.position())
+        index = self.transcript.paragraph_starts[block.blockNumber()] + inside - 1
         return max(min(index, len(self.transcript.words) - 1), 0)
 
     def _note_typing(self, position: int, removed: int, added: int) -> None:
@@ -127,6 +126,7 @@ class Mirror(QObject):
         return "\n".join(block.text() for block in blocks) + closing
 
     def _follow(self, change: Change) -> None:
+        self._edges_in.cache_clear()
         first = change.first_paragraph
         has = self._text(first, change.new_paragraphs + self._surplus)
         wanted = self.transcript.shown_text(first, change.new_paragraphs)

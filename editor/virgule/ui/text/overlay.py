@@ -1,8 +1,7 @@
 """What is laid over the text of the paragraphs in view: chips, styles and decorations."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, field
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QFont, QTextBlock, QTextCharFormat, QTextLayout
@@ -27,8 +26,8 @@ class Laid:
     """None once the user has typed here, when the chips have only been moved along."""
     chips: list[Chip]
     formats: list[QTextLayout.FormatRange]
-    boxes: list[QRectF] | None = None
-    """Where the chips were last painted, while the lines stay as they are."""
+    boxes: list[QRectF] = field(default_factory=list)
+    """Where the chips lie, as far as that is known."""
 
 
 class Overlay:
@@ -41,13 +40,11 @@ class Overlay:
         self._typed_in: int | None = None
 
     def chips_for(self, suggestions: Sequence[Placed], origin: int = 0) -> list[Chip]:
-        transcript, edges = self._transcript, cache(self._mirror.word_edges)
-
         def position_of(index: int) -> int:
-            paragraph = transcript.paragraph_of(index)
-            return edges(paragraph)[index - transcript.paragraph_starts[paragraph]] - origin
+            return self._mirror.position_of(index) - origin
 
-        return [c for each in suggestions for c in chips_of(each, transcript.words, position_of)]
+        words = self._transcript.words
+        return [chip for each in suggestions for chip in chips_of(each, words, position_of)]
 
     def lay(self, block: QTextBlock, review: Review | None) -> bool:
         """Bring a paragraph's overlay up to date with the suggestions. Return whether it moved."""
@@ -116,7 +113,12 @@ class Overlay:
                 each.start = start + by
             elif start + each.length > at:
                 each.length = max(each.length + by, 0)
-        laid.suggestions = laid.boxes = None
+        laid.suggestions = None
+        # Only the word that is typed in, and those after it, can move to another line.
+        word = block.text().rfind(" ", 0, max(at - 1, 0))
+        del laid.boxes[
+            next((n for n, c in enumerate(laid.chips) if c.end >= word), len(laid.chips)) :
+        ]
         block.layout().setFormats(laid.formats)
         self._typed_in = block.blockNumber()
 

@@ -213,9 +213,8 @@ class Page(QTextEdit):
         for number, laid in self._overlay.laid.items():
             block = self.document().findBlockByNumber(number)
             if laid.chips and (whole := self._block_box(block)).intersects(near):
-                if laid.boxes is None:
-                    layout, font = block.layout(), self.font()
-                    laid.boxes = [chip_box_in(layout, chip, font) for chip in laid.chips]
+                layout, font, unplaced = block.layout(), self.font(), laid.chips[len(laid.boxes) :]
+                laid.boxes += [chip_box_in(layout, chip, font) for chip in unplaced]
                 origin, corner = block.position(), whole.topLeft()
                 for chip, box in zip(laid.chips, laid.boxes, strict=True):
                     if (box := box.translated(corner)).intersects(near):

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from PySide6.QtCore import QByteArray, QTimer
+from PySide6.QtCore import QByteArray, QSize, QTimer
 from PySide6.QtGui import (
     QAction,
     QActionGroup,
@@ -52,7 +52,7 @@ class MainWindow(QMainWindow):
         self.setWindowIcon(QIcon(str(bundled("resources") / "icons/virgule.svg")))
         self.setAcceptDrops(True)
         self.setMinimumSize(560, 420)
-        self.resize(1180, 760)
+        self.resize(QSize(1180, 760).boundedTo(self.screen().availableSize()))
         self.restoreGeometry(QByteArray.fromBase64(self.settings.geometry.encode()))
 
         self.commands = {name: self._action(command) for name, command in COMMANDS.items()}

@@ -5,7 +5,17 @@ from functools import partial
 
 from PySide6.QtCore import QEventLoop, QPoint, Qt, Signal
 from PySide6.QtGui import QAction, QResizeEvent
-from PySide6.QtWidgets import QMenu, QProgressDialog, QSplitter, QTabWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QFrame,
+    QMenu,
+    QProgressDialog,
+    QScrollArea,
+    QSizePolicy,
+    QSplitter,
+    QTabWidget,
+    QVBoxLayout,
+    QWidget,
+)
 
 from virgule.project.document import Document
 from virgule.transcript.edit import Edit, Origin
@@ -43,7 +53,12 @@ class Workspace(QWidget):
         self.tabs = QTabWidget(documentMode=True)
         self.tabs.setObjectName("side")
         self.tabs.tabBar().setDrawBase(False)
-        self.add_tab(self.panel, "Review")
+        scrolled = QScrollArea(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
+        scrolled.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        scrolled.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.panel.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Minimum)
+        scrolled.setWidget(self.panel)
+        self.add_tab(scrolled, "Review")
         self._sides = QSplitter(childrenCollapsible=False, handleWidth=1)
         self._sides.addWidget(editor)
         self.side = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QFont, QTextBlock, QTextCharFormat, QTextLayout
+from PySide6.QtGui import QColor, QFont, QTextBlock, QTextCharFormat, QTextLayout
 
 from virgule.restore.review import Review
 from virgule.transcript.suggestion import FOLLOWER_REACH, OPENER_REACH, Placed
@@ -28,6 +28,8 @@ class Laid:
     formats: list[QTextLayout.FormatRange]
     boxes: list[QRectF] = field(default_factory=list)
     """Where the chips lie, as far as that is known."""
+    bands: list[tuple[QRectF, QColor]] | None = None
+    """The backgrounds of decorated words, once they have been painted."""
 
 
 class Overlay:
@@ -113,7 +115,7 @@ class Overlay:
                 each.start = start + by
             elif start + each.length > at:
                 each.length = max(each.length + by, 0)
-        laid.suggestions = None
+        laid.suggestions = laid.bands = None
         # Only the word that is typed in, and those after it, can move to another line.
         word = block.text().rfind(" ", 0, max(at - 1, 0))
         del laid.boxes[

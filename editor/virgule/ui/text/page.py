@@ -165,12 +165,12 @@ class Page(QTextEdit):
         """Return the place of some characters in the viewport, as far as their first line goes."""
         block, corner = self._block_at(start)
         origin = block.position()
-        return box_in(block.layout(), start - origin, end - origin).translated(corner)
+        return box_in(block, start - origin, end - origin).translated(corner)
 
     def chip_box(self, chip: Chip) -> QRectF:
         block, corner = self._block_at(chip.start)
         inside = chip.moved(-block.position())
-        return chip_box_in(block.layout(), inside, self.font()).translated(corner)
+        return chip_box_in(block, inside, self.font()).translated(corner)
 
     def word_box(self, index: int) -> QRectF:
         start = self.mirror.position_of(index)
@@ -213,16 +213,34 @@ class Page(QTextEdit):
         for number, laid in self._overlay.laid.items():
             block = self.document().findBlockByNumber(number)
             if laid.chips and (whole := self._block_box(block)).intersects(near):
-                layout, font, unplaced = block.layout(), self.font(), laid.chips[len(laid.boxes) :]
-                laid.boxes += [chip_box_in(layout, chip, font) for chip in unplaced]
+                font, unplaced = self.font(), laid.chips[len(laid.boxes) :]
+                laid.boxes += [chip_box_in(block, chip, font) for chip in unplaced]
                 origin, corner = block.position(), whole.topLeft()
                 for chip, box in zip(laid.chips, laid.boxes, strict=True):
                     if (box := box.translated(corner)).intersects(near):
                         yield origin, chip, box
 
+    def _paint_bands(self, painter: QPainter) -> None:
+        for number, laid in self._overlay.laid.items():
+            if laid.bands == []:
+                continue
+            block = self.document().findBlockByNumber(number)
+            corner = self._block_box(block).topLeft()
+            if laid.bands is None:
+                laid.bands = [
+                    (box_in(block, each.start, each.start + each.length), colour)
+                    for each in laid.formats
+                    if (colour := each.format.property(shading.BAND))
+                ]
+            for box, colour in laid.bands:
+                painter.fillRect(
+                    box.translated(corner).adjusted(0, -1, 0, 1).toAlignedRect(), colour
+                )
+
     def paintEvent(self, event: QPaintEvent) -> None:
         chips, font = list(self._chips_in(event.rect())), self.font()
         with QPainter(self.viewport()) as painter:
+            self._paint_bands(painter)
             spoken = self._spoken
             if spoken is not None and self.transcript.paragraph_of(spoken) in self._visible:
                 painter.fillRect(self.word_box(spoken).adjusted(-2, -1, 2, 1), self.theme["spoken"])

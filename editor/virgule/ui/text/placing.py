@@ -1,38 +1,65 @@
 """Where characters and chips lie among a paragraph's lines."""
 
+import re
 from typing import cast
 
-from PySide6.QtCore import QRectF
-from PySide6.QtGui import QFont, QTextLayout, QTextLine
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QFont, QTextBlock, QTextLine
 
 from virgule.ui.text.chips import Chip
 from virgule.ui.text.shading import ghost_width
+
+_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 
 
 def _x(line: QTextLine, position: int) -> float:
     return cast(tuple[float, int], line.cursorToX(position))[0]
 
 
-def box_in(layout: QTextLayout, start: int, end: int) -> QRectF:
+def box_in(block: QTextBlock, start: int, end: int) -> QRectF:
     """Return the place of some characters, as far as their first line goes."""
-    line = layout.lineForTextPosition(start)
+    line = block.layout().lineForTextPosition(start)
     if not line.isValid():
         return QRectF()
-    left = _x(line, start)
-    right = left if end == start else _x(line, min(end, line.textStart() + line.textLength()))
+    end = min(end, line.textStart() + line.textLength())
+    # Where the direction changes, the caret's places say nothing of the characters between them.
+    if end > start and _has_right_to_left(block) and (runs := line.glyphRuns(start, end - start)):
+        drawn = [run.boundingRect() for run in runs]
+        left, right = min(box.left() for box in drawn), max(box.right() for box in drawn)
+    else:
+        left = _x(line, start)
+        right = left if end <= start else _x(line, end)
     return QRectF(min(left, right), line.y() + 1, abs(right - left), line.height() - 2)
 
 
-def chip_box_in(layout: QTextLayout, chip: Chip, font: QFont) -> QRectF:
+def _has_right_to_left(block: QTextBlock) -> bool:
+    return _RIGHT_TO_LEFT.search(block.text()) is not None
+
+
+def _mark_box(block: QTextBlock, position: int, room: float) -> QRectF:
+    """In text of two directions, a mark goes in its space, or at the far end of the last line."""
+    if position < block.length() - 1:
+        box = box_in(block, position, position + 1)
+        left = box.center().x() - room / 2
+    else:
+        box = box_in(block, block.layout().lineForTextPosition(position).textStart(), position)
+        leftward = block.textDirection() is Qt.LayoutDirection.RightToLeft
+        left = box.left() - room - 1 if leftward else box.right() + 1
+    return QRectF(left, box.top(), room, box.height())
+
+
+def chip_box_in(block: QTextBlock, chip: Chip, font: QFont) -> QRectF:
     if not chip.ghost:
-        return box_in(layout, chip.start, chip.end).adjusted(-1, 0, 0.5, 0)
+        return box_in(block, chip.start, chip.end).adjusted(-1, 0, 0.5, 0)
     room = ghost_width(font, chip.ghost)
     if chip.crowded:
         # A mark stays on its word's line where the text wraps, and `¿` goes with the next.
-        box = box_in(layout, chip.end - (chip.placed.suggestion.opener is None), chip.end)
+        box = box_in(block, chip.end - (chip.placed.suggestion.opener is None), chip.end)
         return QRectF(box.right() - room - 0.5, box.top(), room, box.height())
+    if chip.start == chip.end and _has_right_to_left(block):
+        return _mark_box(block, chip.end, room)
     # Words to be replaced may wrap, and their replacement is on the last of their lines.
     start = chip.start
     if chip.rewords:
-        start = max(start, layout.lineForTextPosition(chip.end).textStart())
-    return box_in(layout, start, chip.end).adjusted(chip.start == chip.end, 0, 1 + room, 0)
+        start = max(start, block.layout().lineForTextPosition(chip.end).textStart())
+    return box_in(block, start, chip.end).adjusted(chip.start == chip.end, 0, 1 + room, 0)

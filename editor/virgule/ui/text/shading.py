@@ -27,6 +27,7 @@ from virgule.ui.theme import Theme, load_theme
 
 _GHOST_PADDING = 0.17
 _EDGE = 2
+BAND = QTextCharFormat.Property.UserProperty.value
 
 
 def ghost_font(font: QFont) -> QFont:
@@ -74,9 +75,16 @@ def chip_formats(chip: Chip, font: QFont, theme: Theme) -> Iterator[QTextLayout.
 
 
 def word_format(start: int, word: Word, look: QTextCharFormat) -> QTextLayout.FormatRange:
-    """A background runs on under the space, so that a passage reads as one band."""
-    banded = look.background().style() is not Qt.BrushStyle.NoBrush and not word.ends_paragraph
-    return _range(start, qt_length(word.text) + banded * len(word.space), look)
+    """A background runs on under the space, so that a passage reads as one band.
+
+    The page paints it, as Qt's own would cover the suggestions and the spoken word.
+    """
+    if look.background().style() is Qt.BrushStyle.NoBrush:
+        return _range(start, qt_length(word.text), look)
+    banded = QTextCharFormat(look)
+    banded.setProperty(BAND, look.background().color())
+    banded.clearBackground()
+    return _range(start, qt_length(word.text) + len(word.space) * (not word.ends_paragraph), banded)
 
 
 def style_format(start: int, length: int, style: Style) -> QTextLayout.FormatRange:

@@ -1,28 +1,51 @@
 """Finds text in the paragraphs as they are shown, and replaces it as typing would."""
 
 import re
+from collections.abc import Callable
 
 from virgule.transcript.edit import Edit, Origin, difference
 from virgule.transcript.retyping import retype
+from virgule.transcript.tokens import is_unspaced
 from virgule.transcript.transcript import Transcript
+from virgule.transcript.word import Word
+
+_LETTER = r"[^\W\u3040-\u30ff\u3400-\u9fff]"
+"""A letter or digit, but no kana or Chinese character."""
 
 
 def search_pattern(text: str, whole_words: bool, match_case: bool) -> re.Pattern[str]:
     """Match the text literally, except that any space or apostrophe matches any other."""
     pattern = re.sub(r"['’]", "['’]", r"[^\S\n]+".join(map(re.escape, re.split(r"\s+", text))))
     if whole_words:
-        pattern = rf"(?<!\w){pattern}(?!\w)"
+        # Without spaces, each character is a word, and also ends a word of another script.
+        before = "" if is_unspaced(text[:1]) else f"(?<!{_LETTER})"
+        pattern = before + pattern + ("" if is_unspaced(text[-1:]) else f"(?!{_LETTER})")
     return re.compile(pattern if text else r"(?!)", 0 if match_case else re.IGNORECASE)
 
 
-def replace_all(transcript: Transcript, pattern: re.Pattern[str], new: str) -> Edit | None:
-    """Return one edit for every match. Each is made on its own, so that words keep their times."""
-    draft = transcript.copy()
-    for paragraph in reversed(range(len(draft.paragraph_starts))):
-        for match in reversed(list(pattern.finditer(draft.shown_text(paragraph)))):
-            text = draft.shown_text(paragraph)
+def replace_all(
+    transcript: Transcript,
+    pattern: re.Pattern[str],
+    new: str,
+    go_on: Callable[[float], bool] = lambda _: True,
+) -> Edit | None:
+    """Return one edit for every match. Each is made on its own, so that words keep their times.
+
+    `go_on` is told the progress, and may call the work off.
+    """
+    words: list[Word] = []
+    for paragraph in range(count := len(transcript.paragraph_starts)):
+        if not go_on(paragraph / count):
+            return None
+        span = transcript.word_range(paragraph)
+        draft = Transcript(transcript.words[span.start : span.stop])
+        draft.reserve_ids_of(transcript)
+        text = draft.shown_text(0)
+        for match in reversed(list(pattern.finditer(text))):
             text = text[: match.start()] + new + text[match.end() :]
-            if edit := retype(draft, paragraph, 1, text, match.start()):
+            if edit := retype(draft, 0, len(draft.paragraph_starts), text, match.start()):
                 draft.splice(edit.start, len(edit.old), edit.new)
-    transcript.reserve_ids_of(draft)
-    return difference(0, transcript.words, draft.words, Origin.COMMAND)
+                text = draft.shown_text(0, len(draft.paragraph_starts))
+        transcript.reserve_ids_of(draft)
+        words += draft.words
+    return difference(0, transcript.words, words, Origin.COMMAND)

@@ -40,9 +40,11 @@ def retype(
     start = span.start + first
     new = _Matcher(transcript, start, old).match(_tokens(typed[:seam]) + _tokens(typed[seam:]))
     # Of two like words, the matcher may have kept the one that was deleted.
-    for end, survives in ((0, edges[first] < head), (-1, edges[stop] > len(shown) - tail)):
-        if old and new and survives and old[end].off_record:
-            new[end] = new[end]._replace(off_record=True)
+    if old and new:
+        last_letter = edges[stop] - len(old[-1].space)
+        for end, survives in ((0, edges[first] < head), (-1, last_letter > len(shown) - tail)):
+            if survives and old[end].off_record:
+                new[end] = new[end]._replace(off_record=True)
     return difference(start, old, flowed(new), Origin.TYPING)
 
 

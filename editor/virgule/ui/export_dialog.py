@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QDialogButtonBox, Q
 from virgule.formats import project_file
 from virgule.formats.contract import Format, Holds, Options
 from virgule.formats.registry import WRITABLE, format_named
-from virgule.formats.writing import left_out, obstacle
+from virgule.formats.writing import left_out, obstacle, withheld
 from virgule.transcript.transcript import Transcript
 from virgule.ui.widgets import label
 
@@ -16,16 +16,13 @@ class ExportDialog(QDialog):
         self.setWindowTitle("Export")
         self._transcript = transcript
         self._timed = any(word.start is not None for word in transcript.words)
-        formats = [each for each in WRITABLE if each is not project_file.FORMAT]
-        self._formats = sorted(formats, key=lambda each: each.title)
+        self._formats = sorted(WRITABLE, key=lambda each: each.title)
         self.choice = QComboBox()
         self.choice.addItems([f"{each.title} ({each.suffixes[0]})" for each in self._formats])
-        self.choice.setCurrentIndex(
-            self._formats.index(opened if opened and opened in formats else format_named("txt"))
-        )
+        again = opened if opened and opened.write and opened is not project_file.FORMAT else None
+        self.choice.setCurrentIndex(self._formats.index(again or format_named("txt")))
         self._speakers = QCheckBox("Speakers' names")
         self._speakers.setChecked(True)
-        self._speakers.setEnabled(bool(transcript.speakers))
         self._times = QCheckBox("The time of each paragraph")
         self.losses = label(muted=True, wrap=True)
         self.losses.setMinimumSize(340, 3 * self.losses.fontMetrics().lineSpacing())
@@ -39,6 +36,8 @@ class ExportDialog(QDialog):
         form.addRow("Format", self.choice)
         form.addRow("Include", self._speakers)
         form.addRow("", self._times)
+        if text := withheld(transcript):
+            form.addRow(label(f"{text}."))
         form.addRow(self.losses)
         form.addRow(buttons)
         self.choice.currentIndexChanged.connect(self._describe)
@@ -54,6 +53,10 @@ class ExportDialog(QDialog):
         return Options(self._speakers.isChecked(), self._times.isChecked())
 
     def _describe(self) -> None:
+        named = bool(self._transcript.speakers)
+        self._speakers.setEnabled(named and self.target is not project_file.FORMAT)
+        if self.target is project_file.FORMAT:
+            self._speakers.setChecked(True)
         self._times.setEnabled(self._timed and Holds.TIMES not in self.target.holds)
         lost = left_out(self._transcript, self.target, self.options)
         problem = obstacle(self._transcript, self.target)

@@ -1,23 +1,29 @@
 """Finds and replaces text in the transcript."""
 
 import re
+import threading
+from functools import partial
 
-from PySide6.QtGui import QTextCursor
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent, QTextCursor
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit
 
 from virgule.transcript.replacing import replace_all, search_pattern
 from virgule.ui.text.editor import Editor
 from virgule.ui.text.mirror import qt_length
+from virgule.ui.waiting import wait_for
 from virgule.ui.widgets import Panel, button, label
 
 
 class FindBar(Panel):
+    reported = Signal(str)
+
     def __init__(self, editor: Editor) -> None:
         super().__init__("find")
         self.hide()
         self._editor = editor
         self.field, self.replacement = QLineEdit(), QLineEdit()
-        self.whole_words, self.match_case = QCheckBox("Whole words"), QCheckBox("Match case")
+        self.whole_words, self.match_case = QCheckBox("&Whole words"), QCheckBox("&Match case")
         self.outcome = label(muted=True)
         self.outcome.setMinimumWidth(self.fontMetrics().horizontalAdvance("1,000 of 1,000"))
         for field, name in ((self.field, "Find"), (self.replacement, "Replace with")):
@@ -25,7 +31,6 @@ class FindBar(Panel):
             field.setAccessibleName(name)
         for changed in (self.field.textEdited, self.whole_words.toggled, self.match_case.toggled):
             changed.connect(lambda: self._find(editor.textCursor().selectionStart()))
-        self.field.returnPressed.connect(self._next)
         self.replacement.returnPressed.connect(self._replace)
         grid = QGridLayout(self)
         grid.setContentsMargins(16, 6, 16, 6)
@@ -51,7 +56,22 @@ class FindBar(Panel):
                 grid.addWidget(widget, row, column)
         self.setTabOrder(self.field, self.replacement)
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if not (event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.field.hasFocus()):
+            super().keyPressEvent(event)
+        elif event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            self._previous()
+        else:
+            self._next()
+
+    def _report(self, outcome: str) -> None:
+        self.outcome.setText(outcome)
+        self.reported.emit(outcome)
+
     def begin(self) -> None:
+        selected = self._editor.textCursor().selectedText()
+        if selected and "\u2029" not in selected:
+            self.field.setText(selected)
         self.show()
         self.field.setFocus()
         self.field.selectAll()
@@ -68,6 +88,8 @@ class FindBar(Panel):
     def _matches(self) -> list[tuple[int, int]]:
         """Return each match's start and end, as positions in the Qt document."""
         text, matches, passed, position = self._editor.toPlainText(), [], 0, 0
+        if qt_length(text) == len(text):
+            return [match.span() for match in self._pattern().finditer(text)]
         for match in self._pattern().finditer(text):
             start = position + qt_length(text[passed : match.start()])
             passed, position = match.end(), start + qt_length(match.group())
@@ -83,10 +105,10 @@ class FindBar(Panel):
     def _find(self, position: int, backward: bool = False) -> None:
         matches = self._matches()
         if not matches:
-            self.outcome.setText("Not found" if self.field.text() else "")
+            self._report("Not found" if self.field.text() else "")
             return
         number = (sum(start < position for start, _ in matches) - backward) % len(matches)
-        self.outcome.setText(f"{number + 1:,} of {len(matches):,}")
+        self._report(f"{number + 1:,} of {len(matches):,}")
         start, end = matches[number]
         self._editor.move_caret(start)
         cursor = self._editor.textCursor()
@@ -102,7 +124,16 @@ class FindBar(Panel):
         self._find(start)
 
     def _replace_all(self) -> None:
-        count = len(self._matches())
-        if edit := replace_all(self._editor.transcript, self._pattern(), self.replacement.text()):
+        count, done, cancelled = len(self._matches()), 0.0, threading.Event()
+
+        def go_on(share: float) -> bool:
+            nonlocal done
+            done = share
+            return not cancelled.is_set()
+
+        draft = self._editor.transcript.copy()
+        work = partial(replace_all, draft, self._pattern(), self.replacement.text(), go_on)
+        if edit := wait_for(self, "Replacing…", work, lambda: done, cancelled):
+            self._editor.transcript.reserve_ids_of(draft)
             self._editor.history.apply(edit)
-        self.outcome.setText(f"Replaced {count:,}")
+        self._report(f"Replaced {count if edit else 0:,}")

@@ -3,7 +3,13 @@
 from collections.abc import Iterable
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QKeyEvent
+from PySide6.QtGui import (
+    QAccessible,
+    QAccessibleAnnouncementEvent,
+    QAction,
+    QKeyEvent,
+    QKeySequence,
+)
 from PySide6.QtWidgets import (
     QDialog,
     QHeaderView,
@@ -13,6 +19,8 @@ from PySide6.QtWidgets import (
     QVBoxLayout,
     QWidget,
 )
+
+_NATIVE = QKeySequence.SequenceFormat.NativeText
 
 
 class Palette(QDialog):
@@ -25,6 +33,7 @@ class Palette(QDialog):
         self.field = QLineEdit(placeholderText="Type part of a command's name")
         self.field.setAccessibleName("Command")
         self._list = QTreeWidget(columnCount=2)
+        self._list.setAccessibleName("Matching commands")
         self._list.setHeaderHidden(True)
         self._list.setRootIsDecorated(False)
         self._list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -37,11 +46,18 @@ class Palette(QDialog):
         self.field.textChanged.connect(self._filter)
         self.field.returnPressed.connect(self.accept)
         self._list.itemClicked.connect(self.accept)
+        self._list.currentItemChanged.connect(self._announce)
         self._filter("")
 
     @property
     def chosen(self) -> QAction | None:
         return self._shown[self._list.currentIndex().row()] if self._shown else None
+
+    def _announce(self, row: QTreeWidgetItem | None) -> None:
+        """The focus stays in the field, so a screen reader would not follow the list."""
+        if row:
+            text = f"{row.text(0)} {row.text(1)}"
+            QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, text))
 
     def _filter(self, typed: str) -> None:
         self._list.clear()
@@ -50,7 +66,9 @@ class Palette(QDialog):
             title, _, key = action.text().replace("&", "").partition("\t")
             if all(part in title.lower() for part in typed.lower().split()):
                 self._shown.append(action)
-                row = QTreeWidgetItem(self._list, [title, key or action.shortcut().toString()])
+                row = QTreeWidgetItem(
+                    self._list, [title, key or action.shortcut().toString(_NATIVE)]
+                )
                 if len(self._shown) == 1:
                     self._list.setCurrentItem(row)
 

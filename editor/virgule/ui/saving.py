@@ -10,7 +10,15 @@ from virgule.errors import VirguleError
 from virgule.formats import project_file
 from virgule.formats.contract import Format
 from virgule.formats.registry import WRITABLE, format_for
-from virgule.formats.writing import left_out, loses_paragraphs, obstacle, write_file
+from virgule.formats.writing import (
+    left_out,
+    loses_paragraphs,
+    obstacle,
+    only_a_project_holds,
+    withheld,
+    write_file,
+)
+from virgule.transcript.record import count_off_record, on_record
 from virgule.ui.export_dialog import ExportDialog
 from virgule.ui.widgets import ask, counted, tell
 from virgule.ui.workspace import Workspace
@@ -26,6 +34,13 @@ def save(window: "MainWindow", workspace: Workspace) -> bool:
     document = workspace.document
     if not (document.saves_in_place and document.format):
         return save_as(window, workspace)
+    if document.format is not _PROJECT and (marks := only_a_project_holds(document.transcript)):
+        text = (
+            f"{document.name} cannot hold {marks}, so your work will be saved as a project. "
+            f"{_left_behind(workspace) or f'{document.name} stays as it is.'} File > Export makes "
+            "copies to hand on."
+        )
+        return bool(ask(window, text, "Save as a Project…")) and save_as(window, workspace)
     unwarned = document.format is not _PROJECT and workspace.warns_of_paragraphs
     if unwarned and loses_paragraphs(document.transcript):
         text = "A caption file cannot hold the paragraphs that you made. A project can."
@@ -49,15 +64,20 @@ def save(window: "MainWindow", workspace: Workspace) -> bool:
 def save_as(window: "MainWindow", workspace: Workspace) -> bool:
     document = workspace.document
     kinds = [each for each in WRITABLE if each.saves_in_place and each is not _PROJECT]
-    others = [each for each in kinds if not obstacle(document.transcript, each)]
-    title = "Save As" if document.saves_in_place else "Save as a Project"
-    path = _choose_path(window, workspace, title, [_PROJECT, *others])
+    marks = only_a_project_holds(document.transcript)
+    others = [each for each in kinds if not (marks or obstacle(document.transcript, each))]
+    title = "Save As" if document.saves_in_place and others else "Save as a Project"
+    path = choose_path(window, workspace, title, [_PROJECT, *others])
     if path is None:
         return False
     try:
         target = format_for(path)
     except VirguleError as error:
         tell(window, str(error))
+        return False
+    if marks and target is not _PROJECT:
+        text = f"{target.title} cannot hold {marks}. Save a project, and export a copy from that."
+        tell(window, text)
         return False
     lost = left_out(document.transcript, target)
     text = f"{target.title} cannot hold {lost}. A Virgule project holds everything."
@@ -74,16 +94,32 @@ def export(window: "MainWindow", workspace: Workspace) -> None:
     agreed = dialog.exec()
     dialog.deleteLater()
     target, options = dialog.target, dialog.options
-    path = _choose_path(window, workspace, "Export", [target]) if agreed else None
+    # Under the plain name, a redacted copy would be offered in place of the only full original.
+    tail = " on the record" if count_off_record(document.transcript.words) else ""
+    path = choose_path(window, workspace, "Export", [target], tail) if agreed else None
     if path is None or not _settle_undecided(window, workspace, target, "Export"):
         return
     try:
-        if document.path and path.resolve() == document.path.resolve():
-            raise VirguleError(f"{path.name} is the file that is open. Export under another name.")
-        write_file(document.transcript, path, target, options)
-        workspace.said.emit(f"Exported {path.name}")
+        refuse_open_file(workspace, path)
+        workspace.remember_place()
+        write_file(on_record(document.transcript), path, target, options)
+        said = [f"Exported {path.name}", withheld(document.transcript)]
+        workspace.said.emit(". ".join(filter(None, said)))
     except VirguleError as error:
         tell(window, str(error))
+
+
+def refuse_open_file(workspace: Workspace, path: Path) -> None:
+    if (own := workspace.document.path) and path.resolve() == own.resolve():
+        raise VirguleError(f"{path.name} is the file that is open. Export under another name.")
+
+
+def _left_behind(workspace: Workspace) -> str:
+    """Warn that the file that was opened is not redacted by marking its words."""
+    document = workspace.document
+    if document.path and count_off_record(document.transcript.words):
+        return f"{document.name} stays as it is, and may still hold what is off the record."
+    return ""
 
 
 def may_close(window: "MainWindow", workspace: Workspace) -> bool:
@@ -93,12 +129,16 @@ def may_close(window: "MainWindow", workspace: Workspace) -> bool:
     return save(window, workspace) if answer == "Save" else bool(answer)
 
 
-def _choose_path(
-    window: "MainWindow", workspace: Workspace, title: str, formats: Sequence[Format]
+def choose_path(
+    window: "MainWindow",
+    workspace: Workspace,
+    title: str,
+    formats: Sequence[Format],
+    tail: str = "",
 ) -> Path | None:
     document = workspace.document
     kinds = {f"{each.title} (*{each.suffixes[0]})": each.suffixes[0] for each in formats}
-    stem = Path(document.name).stem
+    stem = Path(document.name).stem + tail
     proposed = (document.folder or window.folder) / (stem + formats[0].suffixes[0])
     if proposed == document.path:
         proposed = proposed.with_stem(f"{stem} edited")

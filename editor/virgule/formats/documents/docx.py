@@ -3,6 +3,7 @@
 from datetime import UTC, datetime
 from io import BytesIO
 from itertools import groupby
+from typing import TYPE_CHECKING
 
 from virgule.formats.contract import Format, Holds, Input, Options
 from virgule.formats.documents.characters import printable
@@ -10,6 +11,9 @@ from virgule.formats.documents.docx_reading import PARAGRAPH_STYLE, read_docx
 from virgule.formats.headings import headed_to_read_back
 from virgule.transcript.transcript import Transcript
 from virgule.transcript.word import Style
+
+if TYPE_CHECKING:
+    from docx.document import Document
 
 _PROPERTIES = {Style.ITALIC: "italic", Style.BOLD: "bold", Style.UNDERLINE: "underline"}
 
@@ -19,15 +23,27 @@ def _detect(file: Input) -> bool:
     return file.data.startswith(b"PK\x03\x04")
 
 
-def _write(transcript: Transcript, options: Options) -> bytes:
-    from docx import Document
-    from docx.enum.style import WD_STYLE_TYPE
-    from docx.shared import RGBColor
+def blank_document() -> "Document":
+    import docx
 
-    document = Document()
+    document = docx.Document()
     facts = document.core_properties
     facts.author = facts.comments = ""
     facts.created = facts.modified = datetime.now(UTC)
+    return document
+
+
+def packed(document: "Document") -> bytes:
+    file = BytesIO()
+    document.save(file)
+    return file.getvalue()
+
+
+def _write(transcript: Transcript, options: Options) -> bytes:
+    from docx.enum.style import WD_STYLE_TYPE
+    from docx.shared import RGBColor
+
+    document = blank_document()
     document.styles.add_style(
         PARAGRAPH_STYLE, WD_STYLE_TYPE.PARAGRAPH
     ).base_style = document.styles["Normal"]
@@ -51,9 +67,7 @@ def _write(transcript: Transcript, options: Options) -> bytes:
                 setattr(run, _PROPERTIES[flag], True)
     if paragraphs:
         document.element.body.remove(end._p)
-    packed = BytesIO()
-    document.save(packed)
-    return packed.getvalue()
+    return packed(document)
 
 
 FORMAT = Format(

@@ -18,6 +18,14 @@ def _escape(text: str) -> str:
     return _INLINE.sub(r"\\\g<0>", printable(text))
 
 
+def escaped_line(text: str) -> str:
+    return _as_plain_block(_escape(" ".join(text.split())))
+
+
+def _as_plain_block(line: str) -> str:
+    return _OPENS_BLOCK.sub(r"\1\\", line, count=1)
+
+
 def _stars(style: Style) -> tuple[str, str]:
     stars = "*" * (Style.ITALIC in style) + "**" * (Style.BOLD in style)
     return (f"{stars}<u>", f"</u>{stars}") if Style.UNDERLINE in style else (stars, stars)
@@ -29,7 +37,7 @@ def _line(time: str, label: str, paragraph: Paragraph) -> str:
     cramped = any(not a.space and a.style != b.style for a, b in pairwise(words))
     speech = marked_up(words, _escape) if cramped else marked_up(words, _escape, _stars)
     line = _escape(time) + (label and f"**{_escape(label.rstrip())}** ") + speech
-    return _OPENS_BLOCK.sub(r"\1\\", line, count=1) + "\n"
+    return _as_plain_block(line) + "\n"
 
 
 def _write(transcript: Transcript, options: Options) -> str:

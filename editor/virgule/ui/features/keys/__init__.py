@@ -62,6 +62,7 @@ class Keys(Feature):
     def opened(self, workspace: Workspace) -> None:
         own = (name for name, command in self.bindings.commands.items() if command.in_editor)
         workspace.editor.bound = {key: name for name in own for key in self.bindings.keys[name]}
+        workspace.editor.setTabChangesFocus("Tab" not in workspace.editor.bound)
         for name, sign in workspace.panel.keys.items():
             sign.setText(self.key_of(name))
         if self._taken_from_the_editor:

@@ -1,6 +1,6 @@
 """The dialog in which keys are changed."""
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
     QDialog,
@@ -60,7 +60,7 @@ class KeysDialog(QDialog):
     def __init__(self, parent: QWidget, menus: Menus, bindings: Bindings) -> None:
         super().__init__(parent)
         self.setWindowTitle("Keys")
-        self.resize(640, 560)
+        self.resize(QSize(680, 560).boundedTo(self.screen().availableSize() * 0.9))
         self.bindings = Bindings(bindings.commands, bindings.changed)
         self._menu_keys = {QKeySequence.mnemonic(title).toString(): title for title in menus}
         self.field = QLineEdit(placeholderText="Find a command or a key")
@@ -105,6 +105,14 @@ class KeysDialog(QDialog):
     def _current(self) -> str | None:
         row = self.list.currentItem()
         return row.data(0, _NAME) if row and not row.isHidden() else None
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """The arrows work from the field too."""
+        if self.field.hasFocus() and event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
+            self.list.setFocus()
+            self.list.keyPressEvent(event)
+        else:
+            super().keyPressEvent(event)
 
     def _filter(self, typed: str) -> None:
         for row in self._rows.values():

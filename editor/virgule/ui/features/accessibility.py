@@ -1,0 +1,104 @@
+"""Tells a screen reader what is otherwise only drawn, and lets the keyboard reach everything."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QEvent, QObject, Signal
+from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
+from PySide6.QtWidgets import QPushButton
+
+from virgule.transcript.suggestion import Aspect, Placed
+from virgule.transcript.transcript import one_line
+from virgule.transcript.word import Word
+from virgule.ui.command import when_open
+from virgule.ui.feature import Feature
+from virgule.ui.features.interview import describe_marks
+from virgule.ui.text.chips import headline, odds
+from virgule.ui.workspace import Workspace
+
+if TYPE_CHECKING:
+    from virgule.ui.window import MainWindow
+
+_CONTEXT = 4
+
+
+def suggestion_in_words(placed: Placed, words: list[Word]) -> str:
+    """`Full stop, 93% likely. After: we left at dawn. Before: the road was empty`."""
+    at, suggestion = placed
+    opening = f"{headline(placed, words)}, {odds(placed)[0]}."
+    if suggestion.aspect is Aspect.MARK:
+        before, after = words[max(at + 1 - _CONTEXT, 0) : at + 1], words[at + 1 : at + 1 + _CONTEXT]
+        following = f" Before: {one_line(after)}" if after else ""
+        return f"{opening} After: {one_line(before)}.{following}"
+    if suggestion.aspect is Aspect.CASE:  # A voice says both forms alike.
+        opening = ("Lower case " if str(suggestion.value).islower() else "Capital in ") + opening
+    return f"{opening} In: {one_line(words[max(at - _CONTEXT, 0) : at + 1 + _CONTEXT])}"
+
+
+def _go_to_notice(workspace: Workspace) -> None:
+    buttons = (each for each in workspace.notices.findChildren(QPushButton) if each.isVisible())
+    if first := next(buttons, None):
+        first.setFocus()
+
+
+def _go_to_threshold(window: "MainWindow") -> None:
+    window.tools.threshold.setFocus()
+    window.tools.threshold.selectAll()
+
+
+class Accessibility(Feature):
+    announced = Signal(str)
+
+    MENUS = {
+        "&Review": [
+            when_open("threshold", "&Change the Threshold", "", lambda w, _: _go_to_threshold(w))
+        ],
+        "&View": [
+            when_open("notice", "Go to the &Notice", "", lambda _, d: _go_to_notice(d))._replace(
+                possible=lambda _, d: bool(d.notices.texts)
+            )
+        ],
+    }
+
+    def opened(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._suggestion: object = None
+        self._place: tuple[str, str] = ("", "")
+        self._notices: set[str] = set()
+        workspace.tabs.setAccessibleName("Side panel")
+        workspace.tabs.tabBar().setAccessibleName("Side panel")
+        workspace.editor.current_changed.connect(self._caret_moved)
+        workspace.said.connect(self.announce)
+        workspace.find_bar.reported.connect(self.announce)
+        workspace.notices.installEventFilter(self)
+
+    def closing(self, workspace: Workspace) -> None:
+        workspace.editor.current_changed.disconnect(self._caret_moved)
+        workspace.notices.removeEventFilter(self)
+
+    def announce(self, text: str) -> None:
+        if text and QAccessible.isActive():
+            QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self.window, text))
+            self.announced.emit(text)
+
+    def _caret_moved(self) -> None:
+        editor = self._workspace.editor
+        if not (QAccessible.isActive() and (words := editor.transcript.words)):
+            return
+        word, current = words[editor.caret_word()], editor.current
+        place = word.speaker or "", describe_marks(word)
+        news = [now for now, was in zip(place, self._place, strict=True) if now != was]
+        suggestion = current and (words[current.position].id, current.suggestion.value)
+        if current and suggestion != self._suggestion:
+            news.append(suggestion_in_words(current, words))
+        self._place, self._suggestion = place, suggestion
+        self.announce(". ".join(filter(None, news)))
+
+    def eventFilter(self, _: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.LayoutRequest:
+            texts = self._workspace.notices.texts.values()
+            self.announce(" ".join(text for text in texts if text not in self._notices))
+            self._notices = set(texts)
+        return False
+
+
+FEATURE = Accessibility

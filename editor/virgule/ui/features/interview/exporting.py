@@ -1,0 +1,64 @@
+"""Exports the highlights, with progress and a way to cancel."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from virgule.errors import VirguleError
+from virgule.formats.registry import format_named
+from virgule.interviews.highlights import HighlightsExport, quotable
+from virgule.interviews.layouts import LAYOUTS
+from virgule.interviews.passages import highlight_of
+from virgule.transcript.record import runs
+from virgule.ui import saving
+from virgule.ui.waiting import wait_for
+from virgule.ui.widgets import ask, counted, tell
+from virgule.ui.workspace import Workspace
+
+if TYPE_CHECKING:
+    from virgule.ui.window import MainWindow
+
+
+def export_highlights(window: "MainWindow", workspace: Workspace) -> None:
+    document, transcript = workspace.document, workspace.document.transcript
+    if not quotable(transcript.words):
+        tell(window, "No passage that is on the record is highlighted yet.")
+        return
+    audio = transcript.audio if workspace.transport.player else None
+    formats = [format_named(name) for name in LAYOUTS]
+    path = saving.choose_path(window, workspace, "Export Highlights", formats, " highlights")
+    if path is None or not _settle_undecided(window, workspace):
+        return
+    try:
+        saving.refuse_open_file(workspace, path)
+        export = HighlightsExport(transcript.words, Path(document.name).stem, path, audio)
+        wait_for(window, "Cutting the clips…", export.run, export.progress, export.cancelled)
+    except VirguleError as error:
+        tell(window, str(error))
+        return
+    if export.cancelled.is_set():
+        return
+    said = f"Exported {counted(len(export.highlights), 'highlight')} to {path.name}"
+    if export.clips:
+        said += f", with {counted(export.clips, 'clip')} in the folder “{export.folder.name}”"
+    if audio and (missing := len(export.highlights) - export.clips):
+        said += (
+            f". No clip was made of {missing:,}, for lack of sound or of word times exact enough "
+            "to keep clear of what is off the record"
+        )
+    workspace.notices.post("highlights", said + ".")
+
+
+def _settle_undecided(window: "MainWindow", workspace: Workspace) -> bool:
+    """Offer to accept the suggestions inside the highlights. Return whether to go on."""
+    if not workspace.finish_tagging():
+        return False
+    review, spans = workspace.worker.review, runs(workspace.editor.transcript.words, highlight_of)
+    pending = [each for span in spans for each in review.suggestions(span)] if review else []
+    if not pending:
+        return True
+    text = f"The highlights have {counted(len(pending), 'undecided suggestion')}."
+    accept = "Accept Them and Export"
+    answer = ask(window, text, "Export Without Accepting", accept)
+    if answer == accept:
+        workspace.editor.accept_many(pending)
+    return bool(answer)

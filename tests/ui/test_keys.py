@@ -1,0 +1,89 @@
+import json
+
+import pytest
+from PySide6.QtGui import QKeySequence
+from PySide6.QtTest import QTest
+
+from virgule.ui.actions import COMMANDS
+from virgule.ui.features.keys import Keys
+from virgule.ui.features.keys.bindings import Bindings, KeyPreferences, objection
+from virgule.ui.window import MainWindow
+
+RAW = "we left at dawn and the road was empty why did you wait so long"
+
+
+def rebind(app, command, key, *answers):
+    """Return what the dialog said."""
+    said = []
+
+    def choose(dialog):
+        # The driver's timer is busy with this dialog, so the next ones need one of their own.
+        inner = type(app)(app.qtbot, app.window, app.folder)
+        inner.will_answer(lambda catcher: QTest.keySequence(catcher, QKeySequence(key)), *answers)
+        QTest.keyClicks(dialog.field, command)
+        QTest.keySequence(dialog.field, QKeySequence("Return"))
+        inner.stop()
+        said.extend([*inner.asked, dialog.outcome.text()])
+        dialog.accept()
+
+    app.will_answer(choose)
+    app.window.commands["keys"].trigger()
+    return said
+
+
+def test_a_new_key_works_is_shown_and_is_kept(app):
+    app.open(RAW)
+    rebind(app, "find and", "Ctrl+Shift+F12")
+    app.press("Ctrl+F")
+    assert not app.workspace.find_bar.isVisible()
+    app.press("Ctrl+Shift+F12")
+    assert app.workspace.find_bar.isVisible()
+    later = MainWindow()
+    assert later.commands["find"].toolTip() == "Find and Replace (Ctrl+Shift+F12)"
+    later.close()
+    later.deleteLater()
+
+
+def test_a_conflict_is_named_and_all_can_be_reset(app):
+    said = rebind(app, "find and", "Ctrl+S", "Cancel")
+    assert said[0] == "Ctrl+S is the key for Save. Give it to Find and Replace?"
+    assert KeyPreferences.load().changed == {}
+    rebind(app, "find and", "Ctrl+S", "Give It")
+    assert KeyPreferences.load().changed == {"find": ["Ctrl+S"], "save": []}
+    assert rebind(app, "find and", "A") == ["A is needed for typing."]
+    assert rebind(app, "find and", "Alt+F") == ["Alt+F opens the File menu."]
+    app.will_answer(lambda dialog: (app.push("Reset &All"), dialog.accept()))
+    app.window.commands["keys"].trigger()
+    assert app.window.commands["save"].shortcut().toString() == "Ctrl+S"
+
+
+def test_the_editors_own_keys_can_be_changed(app):
+    app.open(RAW)
+    rebind(app, "accept and go", "Space")
+    assert app.workspace.panel.keys["accept"].text() == "Space"
+    assert app.window.commands["accept"].text().endswith("\tSpace")
+    app.press("Space")
+    assert app.text.startswith("We left")
+    app.caret_after("le")
+    app.press("Space", "Tab")
+    assert app.text.startswith("We le ft") and not app.editor.hasFocus()
+
+
+def test_a_key_that_qt_knows_goes_to_its_new_command(app):
+    app.open(RAW)
+    rebind(app, "highlight interview ctrl+h", "Ctrl+X", "Give It")
+    app.press("Ctrl+A", "Ctrl+X")
+    assert app.text == RAW and all(word.highlighted for word in app.words)
+
+
+@pytest.mark.parametrize("keys", [3, "Ctrl+9", [None, "Hyper+Nonsense", "q", "Left"]])
+def test_damaged_preferences_cost_no_other_key(app, home, keys):
+    home.mkdir(exist_ok=True)
+    (home / "keys.json").write_text(json.dumps({"changed": {"find": keys, "gone": ["Ctrl+S"]}}))
+    bindings = Bindings(COMMANDS, KeyPreferences.load().changed)
+    assert set(bindings.changed) <= {"find"} and bindings.keys["find"] in ([], ["Ctrl+F"])
+
+
+def test_every_original_key_could_be_chosen(app):
+    keys = app.window.feature(Keys).bindings.keys
+    assert [k for name in keys for k in keys[name] if not k or objection(COMMANDS[name], k)] == []

@@ -1,8 +1,10 @@
 """Makes recordings whose pitch tells the time, and listens to the null sink."""
 
+import queue
 import subprocess
+import sys
 import tempfile
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import numpy as np
@@ -25,9 +27,9 @@ def write_scale(path, seconds=10, rate=16_000):
 
 
 @contextmanager
-def listening():
+def listening(sink="silent"):
     """Yield a function that lists the seconds of the scale heard so far, a tenth at a time."""
-    command = ["parec", "-d", "silent.monitor", "--format=s16le", "--channels=1", "--raw"]
+    command = ["parec", "-d", f"{sink}.monitor", "--format=s16le", "--channels=1", "--raw"]
     with tempfile.NamedTemporaryFile() as file:
         recorder = subprocess.Popen(
             [*command, f"--rate={HEARD_RATE}", "--latency-msec=20"], stdout=file
@@ -47,3 +49,41 @@ def listening():
         finally:
             recorder.kill()
             recorder.wait()
+
+
+def add_headphones():
+    """Plug in a second output. Return a function that unplugs it."""
+    sink = ["sink_name=phones", "norewinds=1", "sink_properties=device.description=Headphones"]
+    module = subprocess.check_output(["pactl", "load-module", "module-null-sink", *sink], text=True)
+    return lambda: subprocess.check_call(["pactl", "unload-module", module.strip()])
+
+
+class PedalPort:
+    """Stands in for hidapi, with at most one pedal plugged in."""
+
+    def __init__(self, monkeypatch, model=(0x05F3, 0x00FF)):
+        self.model, self.readable, self.reports = model, True, queue.SimpleQueue()
+        for name in ("hid", "hidraw"):
+            monkeypatch.setitem(sys.modules, name, self)
+        monkeypatch.setattr("virgule.audio.pedals.LOOK_EVERY_S", 0.02)
+
+    def enumerate(self, vendor, product):
+        found = {"vendor_id": vendor, "product_id": product, "path": b"pedal"}
+        return [found | {"usage_page": 12, "usage": 3}] * ((vendor, product) == self.model)
+
+    def device(self):
+        return self
+
+    def open_path(self, path):
+        if not self.readable:
+            raise OSError("open failed")
+
+    def read(self, size, timeout_ms):
+        if self.model is None:
+            raise OSError("read error")
+        with suppress(queue.Empty):
+            return self.reports.get(timeout=timeout_ms / 1000)
+        return []
+
+    def close(self):
+        pass

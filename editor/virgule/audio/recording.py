@@ -28,6 +28,8 @@ class AudioError(VirguleError):
 
 
 class Recording(Protocol):
+    """Several threads may read at once."""
+
     rate: int
 
     @property
@@ -55,17 +57,19 @@ def open_recording(path: Path) -> Recording:
 
 class _Direct:
     def __init__(self, sound: soundfile.SoundFile) -> None:
-        self._sound = sound
+        self._sound, self._lock = sound, threading.Lock()
         self.rate: int = sound.samplerate
         self.duration: int = 1000 * sound.frames // self.rate
 
     def read(self, start: int, count: int) -> Samples:
         try:
-            if start != self._sound.tell():
-                self._sound.seek(min(start, self._sound.frames))
-            samples: Samples = self._sound.read(count, "float32", always_2d=True).mean(axis=1)
+            with self._lock:
+                if start != self._sound.tell():
+                    self._sound.seek(min(start, self._sound.frames))
+                channels = self._sound.read(count, "float32", always_2d=True)
         except soundfile.SoundFileError as error:
             raise AudioError(f"{self._sound.name}: the recording is damaged: {error}") from error
+        samples: Samples = sum(channels.T[1:], channels[:, 0]) / np.float32(channels.shape[1])
         return samples
 
     def close(self) -> None:

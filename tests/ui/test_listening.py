@@ -1,8 +1,14 @@
 import json
 
 import pytest
+from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractSlider, QApplication
 
-from sounds import listening, write_scale
+from sounds import PedalPort, add_headphones, listening, write_scale
+from support import bare, interview, timed
+from virgule.ui.features.listening import Listening, ListeningPreferences
+from virgule.ui.features.listening.drawing import Drawing
 
 WORDS = "zero one two three four five six seven eight nine".split()
 COUNTING = "\n".join(
@@ -61,3 +67,202 @@ def test_a_damaged_recording_is_reported_and_the_transcript_opens(app):
     app.open(COUNTING, "count.jsonl")
     assert "not a recording" in app.workspace.notices.texts["audio"]
     assert app.editor.chips
+
+
+def session(app):
+    return app.window.feature(Listening).session
+
+
+@pytest.fixture
+def wave(app, player):
+    return shown_waveform(app)
+
+
+def shown_waveform(app):
+    wave = session(app).waveform
+    app.wait(lambda: wave.view.duration and not wave.peaks.busy)
+    wave.redraw()
+    wave.repaint()
+    return wave
+
+
+def spot(wave, lane, moment):
+    return QPoint(round(wave.view.x_of(moment)), int(getattr(wave.lanes, lane).center().y()))
+
+
+def drag(wave, lane, start, end):
+    QTest.mousePress(wave, Qt.MouseButton.LeftButton, pos=spot(wave, lane, start))
+    for moment in ((start + end) / 2, end):
+        QTest.mouseMove(wave, spot(wave, lane, moment))
+    QTest.mouseRelease(wave, Qt.MouseButton.LeftButton, pos=spot(wave, lane, end))
+
+
+def test_the_waveform_takes_room_only_with_a_recording(app, wave):
+    assert wave.grab().toImage().pixelColor(spot(wave, "sound", 500)) == app.editor.theme["wave"]
+    app.window.commands["waveform"].trigger()
+    assert not wave.isVisible()
+    app.window.commands["waveform"].trigger()
+    app.open(COUNTING, "other.jsonl")
+    assert not session(app).waveform.isVisible()
+
+
+def test_a_click_seeks_and_on_a_word_moves_the_caret(app, player, wave):
+    QTest.mouseClick(wave, Qt.MouseButton.LeftButton, pos=spot(wave, "words", 6400))
+    assert player.position == pytest.approx(6400, abs=wave.view.scale)
+    assert app.editor.caret_word() == 6
+
+
+def test_a_dragged_boundary_is_one_step_to_undo(app, wave):
+    before = list(app.words)
+    drag(wave, "words", 3100, 2500)
+    assert app.words[2].end == app.words[3].start == pytest.approx(2500, abs=2 * wave.view.scale)
+    app.press("Ctrl+Z")
+    assert app.words == before
+    assert not app.editor.history.can_undo
+
+
+def test_keys_retime_the_word_at_the_caret(app, player):
+    app.caret_after("thr")
+    app.press("Alt+Left", "Alt+Left", "Alt+Right", "Alt+Shift+Right")
+    assert app.words[3][3:5] == (3080, 3820)
+    app.press("F2", "Shift+F11")
+    assert app.words[3].start == 3000
+    assert "starts at 00:00:03.000" in app.window.status.currentMessage()
+
+
+def test_zooming_keeps_the_playhead_in_place_and_a_seek_is_followed(app, wave):
+    app.workspace.transport.seek(2000)
+    app.wait(lambda: app.editor.transcript.playhead == 2000)
+    place, scale = wave.view.x_of(2000), wave.view.scale
+    app.press("Ctrl+Shift+Up", "Ctrl+Shift+Up")
+    assert (wave.view.x_of(2000), wave.view.scale) == pytest.approx((place, scale / 4))
+    app.workspace.transport.seek(9000)
+    app.wait(lambda: wave.view.holds(9000))
+    app.press("Ctrl+0")
+    assert (wave.view.start, wave.view.end) == pytest.approx((0, 10_000))
+
+
+def test_the_playhead_moves_without_drawing_the_picture_again(app, wave, monkeypatch):
+    app.wait(lambda: not wave._soon.isActive() and wave._picture)
+    monkeypatch.setattr(Drawing, "sound", lambda *_: pytest.fail("drawn again"))
+    app.workspace.transport.seek(5000)
+    colour = app.editor.theme["problem"]
+    place = QPoint(int(wave.view.x_of(5000)), 10)
+    app.wait(lambda: wave.grab().toImage().pixelColor(place) == colour)
+
+
+def test_a_selection_loops_through_a_pause_until_ended(sound_server, app, player, wave):
+    drag(wave, "sound", 4200, 4700)
+    with listening() as heard:
+        app.press("F5", "Esc", "Esc")
+        app.wait(lambda: len(heard()) > 11)
+        assert set(heard()) == {4}
+    app.press("F5")
+    assert not player.playing
+    app.editor.find("two three")
+    app.press("F5")
+    assert app.workspace.transport.loop == (2000, 3900)
+
+
+def test_typing_pauses_and_playing_resumes_after_it(sound_server, app, player):
+    app.press("Esc")
+    app.type("a")
+    assert player.playing
+    app.window.commands["pauses_for_typing"].trigger()
+    app.type("b")
+    assert not player.playing
+    app.wait(lambda: player.playing_on)
+
+
+def test_a_key_plays_for_as_long_as_it_is_held(sound_server, app, player):
+    QTest.keyPress(app.editor, Qt.Key.Key_F11)
+    QTest.keyRelease(app.editor, Qt.Key.Key_F11)  # As X11 repeats it.
+    assert player.playing
+    QTest.keyPress(app.editor, Qt.Key.Key_F11)
+    app.type("so ")
+    assert player.playing
+    assert app.text.startswith("so zero")
+    QTest.keyRelease(app.editor, Qt.Key.Key_F11)
+    app.wait(lambda: not player.playing)
+    assert not player.finished
+    QTest.keyPress(app.editor, Qt.Key.Key_F12)
+    app.wait(lambda: player.position >= 6000)
+    QApplication.sendEvent(app.window, QEvent(QEvent.Type.WindowDeactivate))
+    assert not app.window.feature(Listening).holding.down
+
+
+def test_a_usb_pedal_plays_while_down_and_rewinds(sound_server, app, monkeypatch):
+    port = PedalPort(monkeypatch)
+    write_scale(app.folder / "count.wav")
+    app.open(COUNTING, "count.jsonl")
+    player = app.workspace.transport.player
+    app.workspace.transport.seek(5000)
+    port.reports.put([2, 0])
+    app.wait(lambda: player.position > 5000)
+    port.reports.put([0, 0])
+    app.wait(lambda: not player.playing)
+    port.reports.put([1, 0])
+    app.wait(lambda: player.position == 0)
+    app.wait(lambda: "Infinity pedal" in app.window.status.summary.text())
+
+
+def test_the_output_is_chosen_and_remembered(sound_server, app, player):
+    add_headphones()
+    app.will_answer(lambda dialog: (dialog.setTextValue("Headphones"), dialog.accept()))
+    app.window.commands["output"].trigger()
+    with listening("phones") as heard:
+        app.press("Esc")
+        app.wait(heard)
+    assert ListeningPreferences.load().device == "Headphones"
+
+
+def test_following_yields_to_scrolling_until_asked_back(app):
+    write_scale(app.folder / "long.wav", seconds=60, rate=1000)
+    lines = (timed("on we go", f"S{n % 2}", 1050 * n) for n in range(55))
+    app.open("".join(lines), "long.jsonl")
+    transport, bar = app.workspace.transport, app.editor.verticalScrollBar()
+
+    def reach(moment):
+        transport.player.seek(moment)  # As playing does.
+        app.wait(lambda: app.editor.transcript.playhead == moment)
+
+    transport.seek(50_000)
+    app.wait(bar.value)
+    bar.triggerAction(QAbstractSlider.SliderAction.SliderToMinimum)
+    reach(51_000)
+    assert (bar.value(), transport.following.left_behind) == (0, True)
+    app.window.commands["voice"].trigger()
+    app.wait(bar.value)
+
+
+@pytest.fixture
+def doubts(sound_server, app):
+    write_scale(app.folder / "talk.wav", seconds=200, rate=1000)
+    app.open(timed(bare(" ".join(interview()))), "talk.jsonl")
+    found = app.workspace.worker.review.doubts()
+    assert len(set(found)) > 2
+    return found
+
+
+def test_the_review_mode_plays_each_doubt_and_passes_over_the_rest(app, doubts):
+    player, visited = app.workspace.transport.player, []
+    app.press("Ctrl+F8")
+    while session(app).doubts.is_on():
+        position, suggestion = app.editor.current
+        assert suggestion.certainty == "doubtful"
+        assert player.playing and not player.playing_on
+        assert abs(player.position - app.words[position].start) <= 2000
+        visited.append(position)
+        app.press("Tab")
+        app.wait(lambda: not session(app).doubts._next.isActive())
+    assert visited[0] == doubts[0]
+    assert not len(app.workspace.worker.review.doubts())
+    assert app.workspace.count()
+
+
+def test_all_doubts_play_in_turn_until_paused(app, doubts):
+    app.workspace.transport.player.set_speed(2.5)
+    app.window.commands["play_doubts"].trigger()
+    app.wait(lambda: app.editor.current.position == sorted(set(doubts))[1])
+    app.press("Esc")
+    app.wait(lambda: not session(app).doubts.is_on(hands_free=True))

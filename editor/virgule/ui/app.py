@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication
 
 from virgule.errors import VirguleError
 from virgule.ui import opening
+from virgule.ui.unexpected import Unexpected
 from virgule.ui.window import MainWindow
 
 
@@ -24,6 +25,7 @@ def run(paths: Sequence[Path], demo: bool, encoding: str | None) -> int:
     app.setApplicationName("Virgule")
     app.setStyle("Fusion")
     window = MainWindow()
+    Unexpected(window).install()
     window.show()
     QTimer.singleShot(0, window, lambda: begin(window, paths, demo, encoding))
     return app.exec()

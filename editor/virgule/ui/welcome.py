@@ -1,10 +1,10 @@
 """What the window shows while nothing is open."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout
+from PySide6.QtGui import QAction, QIcon
+from PySide6.QtWidgets import QHBoxLayout, QToolButton, QVBoxLayout
 
 from virgule.ui.widgets import Panel, button, label
 
@@ -39,4 +39,20 @@ class Welcome(Panel):
             each.setAlignment(Qt.AlignmentFlag.AlignCenter)
             column.addWidget(each)
         column.insertLayout(1 + len(above), buttons)
+        self._recent = QVBoxLayout()
+        self._recent.setSpacing(0)
+        column.addLayout(self._recent)
         column.addStretch(3)
+
+    def show_recent(self, actions: Sequence[QAction]) -> None:
+        while item := self._recent.takeAt(0):
+            if old := item.widget():
+                old.hide()
+                old.deleteLater()
+        if actions:
+            self._recent.addWidget(label("Recent", muted=True), 0, Qt.AlignmentFlag.AlignCenter)
+        for action in actions:
+            link = QToolButton(toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextOnly)
+            link.setText(action.text())
+            link.clicked.connect(action.trigger)
+            self._recent.addWidget(link, 0, Qt.AlignmentFlag.AlignCenter)

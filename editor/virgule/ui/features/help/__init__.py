@@ -1,0 +1,37 @@
+"""The Help menu."""
+
+from typing import TYPE_CHECKING
+
+import virgule
+from virgule.ui.command import always
+from virgule.ui.feature import Feature
+from virgule.ui.features.keys import Keys
+from virgule.ui.widgets import tell
+
+if TYPE_CHECKING:
+    from virgule.ui.window import MainWindow
+
+
+def _show_about(window: "MainWindow") -> None:
+    from virgule.ui.features.help.licences import licences
+
+    text = (
+        f"Virgule {virgule.__version__}\n\n"
+        "A transcript editor that suggests punctuation and capitals. "
+        "Nothing that you open leaves this computer.\n\n"
+        "The program is under the MIT licence, and its language packs under CC BY-SA 4.0. "
+        "It uses Qt under the LGPL 3. The details list every library with its licence."
+    )
+    tell(window, text, "\n".join(licences()))
+
+
+class Help(Feature):
+    MENUS = {
+        "&Help": [
+            always("help_keys", "List of &Keys…", "", lambda w: w.feature(Keys).choose()),
+            always("about", "&About Virgule", "", _show_about),
+        ]
+    }
+
+
+FEATURE = Help

@@ -1,0 +1,120 @@
+"""Recent files, help, unexpected errors and the differences between versions."""
+
+import sys
+import threading
+
+import pytest
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QApplication, QToolButton
+
+import virgule
+from virgule.project.journal import Journal
+from virgule.ui.features.recent import Recent
+from virgule.ui.unexpected import Unexpected
+
+
+def recent(app):
+    return [action.text() for action in app.window.feature(Recent).menu.actions()[:-2]]
+
+
+def test_recent_files_reopen_and_are_forgotten(app, home):
+    first, second = app.open("we met", "Q&A.txt"), app.open("they left", "b.txt")
+    assert recent(app) == ["b.txt", "Q&&A.txt"]
+    app.press("Ctrl+W")
+    links = app.window.centralWidget().findChildren(QToolButton)
+    next(each for each in links if each.isVisible() and "Q" in each.text()).click()
+    app.wait(lambda: app.workspace and app.workspace.document.path == first)
+    second.unlink()
+    app.will_answer("OK")
+    app.window.feature(Recent).menu.actions()[1].trigger()
+    app.wait(lambda: recent(app) == ["Q&&A.txt"])
+    app.will_answer(app.folder / "kept.virgule")
+    app.press("Ctrl+Shift+S")
+    assert recent(app) == ["kept.virgule", "Q&&A.txt"]
+    app.window.commands["clear_recent"].trigger()
+    assert recent(app) == []
+    assert "kept" not in (home / "recent.json").read_text()
+
+
+def test_help_lists_the_keys(app):
+    def find(dialog):
+        (row,) = dialog.list.findItems("Loop the Selection", Qt.MatchFlag.MatchExactly)
+        app.asked.append(row.text(2))
+        dialog.reject()
+
+    app.will_answer(find)
+    app.window.commands["help_keys"].trigger()
+    assert app.asked == ["F5"]
+
+
+def test_about_gives_the_version_and_the_libraries_licences(app):
+    app.will_answer(lambda box: (app.asked.append(box.detailedText()), box.reject()))
+    app.window.commands["about"].trigger()
+    assert virgule.__version__ in app.asked[0]
+    lines = dict(line.split(" ", 1) for line in app.asked[1].lower().splitlines() if line)
+    assert "lgpl" in lines["pyside6_essentials"]
+    assert "cffi" in lines
+    assert "torch" not in lines
+
+
+@pytest.fixture
+def fail(app, monkeypatch):
+    """Return a function that raises an error full of the user's words."""
+    for module, hook in ((sys, "excepthook"), (sys, "unraisablehook"), (threading, "excepthook")):
+        monkeypatch.setattr(module, hook, getattr(module, hook))
+    app.open("the informant is marguerite")
+    app.type("so ")
+    text = app.text
+
+    def fail():
+        try:
+            int(text)
+        except ValueError as error:
+            raise KeyError(text) from error
+
+    return fail
+
+
+@pytest.mark.qt_no_exception_capture
+@pytest.mark.parametrize("on_a_thread", [False, True])
+def test_an_error_is_told_once_and_without_the_text(app, fail, home, capsys, on_a_thread):
+    Unexpected(app.window).install()
+    app.will_answer("Copy Details")
+    for _ in range(2):
+        threading.Thread(target=fail).start() if on_a_thread else QTimer.singleShot(0, fail)
+    app.wait(lambda: app.asked)
+    log = (home / "errors.log").read_text()
+    assert "Your work is safe" in app.asked[0]
+    assert log.count("KeyError") == log.count("ValueError") == 1
+    assert "in fail" in QApplication.clipboard().text()
+    assert "marguerite" not in log + capsys.readouterr().err + QApplication.clipboard().text()
+    autosave = app.workspace.document.autosave
+    assert autosave.version(autosave.versions()[0].id).text.startswith("so the")
+
+
+@pytest.mark.qt_no_exception_capture
+def test_work_that_could_not_be_stored_is_not_called_safe(app, fail, monkeypatch):
+    Unexpected(app.window).install()
+    app.workspace.document.autosave.flush()
+    monkeypatch.setattr(Journal, "add_version", lambda *_: fail())
+    app.will_answer("Save As…", app.folder / "rescued.virgule")
+    QTimer.singleShot(0, fail)
+    app.wait((app.folder / "rescued.virgule").exists)
+    assert "Save your work now" in app.asked[0]
+
+
+def test_a_version_shows_what_restoring_it_would_change(app):
+    def read_the_first(dialog):
+        dialog.list.setCurrentRow(dialog.list.count() - 1)
+        app.asked.extend(dialog.changes.toPlainText().splitlines())
+        dialog.reject()
+
+    app.open("we met " + "and talked " * 20 + "until <b>dawn")
+    app.type("so ")
+    app.caret_after("dawn")
+    app.type("!")
+    app.will_answer(read_the_first)
+    app.window.commands["versions"].trigger()
+    assert app.asked[0].startswith("Restoring changes 2 places")
+    assert app.asked[1] == "so we met and talked and talked and …"
+    assert app.asked[2].endswith("talked until <b>dawn!<b>dawn")

@@ -229,6 +229,16 @@ def test_work_on_cues_survives_a_crash_and_a_project(tmp_path, content):
     recovered.close()
 
 
+def test_save_does_not_drop_captions_into_a_file_that_cannot_hold_them(tmp_path):
+    (path := tmp_path / "talk.jsonl").write_text(timed("We sail at dawn."))
+    document = Document.open(path)
+    document.history.apply(recut(document.transcript, RULES))
+    assert not document.saves_in_place
+    document.history.undo()
+    assert document.saves_in_place
+    document.close()
+
+
 def test_an_autosave_from_before_cue_edits_still_opens(tmp_path):
     (path := tmp_path / "film.srt").write_text(FILES["srt"])
     document = Document.open(path)

@@ -80,6 +80,15 @@ def test_the_breaks_are_the_best_overall_and_not_the_first_that_fit():
     ]
 
 
+def test_a_captioners_sign_for_a_new_speaker_begins_a_caption():
+    said = "- Are you coming? - Not tonight, no. >> Well I am - and that is that."
+    assert lines(cut(timed(said), Rules())) == [
+        "- Are you coming?",
+        "- Not tonight, no.",
+        ">> Well I am - and that is that.",
+    ]
+
+
 def test_a_pause_after_an_article_is_no_place_to_cut():
     assert lines(cut(timed("I chose the") + timed("green one.", start=4000)))[-1].endswith(
         "the green one."

@@ -10,6 +10,7 @@ from virgule.errors import VirguleError
 from virgule.formats.contract import Format
 from virgule.formats.reading import read_file
 from virgule.formats.registry import format_for
+from virgule.formats.subtitles import loses_cues
 from virgule.formats.writing import save_file
 from virgule.project.autosave import Autosave
 from virgule.project.journal import Journal, JournalInUseError, journal_path
@@ -95,7 +96,9 @@ class Document:
 
     @property
     def saves_in_place(self) -> bool:
-        return bool(self.path and self.format and self.format.saves_in_place)
+        if not (self.path and self.format):
+            return False
+        return self.format.saves_in_place and not loses_cues(self.transcript, self.format)
 
     def set_fact(self, name: str, value: str | None) -> None:
         """Keep a choice about the document, or with None drop it. This is not an undoable edit."""
@@ -122,7 +125,7 @@ class Document:
         """Write another file, in the format of its extension, and carry on with that one."""
         path, target = path.absolute(), format_for(path)
         if self.path and self.path.resolve() == path.resolve():
-            if not self.saves_in_place:
+            if not (self.format and self.format.saves_in_place):
                 raise VirguleError(f"{path}: holds more than Virgule writes; choose another name")
             self._write(path, target)
         else:

@@ -8,7 +8,7 @@ from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
 from virgule.storage import bundled
-from virgule.transcript.marks import Mark, mark_in
+from virgule.transcript.marks import Mark, mark_after, mark_in
 from virgule.transcript.tokens import is_unspaced, split_word, word_key
 from virgule.transcript.transcript import Transcript
 from virgule.transcript.word import Word
@@ -17,8 +17,10 @@ NEVER = 1000.0
 """Paid only where no set of breaks within the limits can avoid it."""
 AT_SENTENCE, AT_CLAUSE, AT_COMMA = 0.0, 1.5, 2.5
 _BEFORE_CONJUNCTION, _BEFORE_PREPOSITION, _ANYWHERE, _IN_A_PHRASE = 10.0, 13.0, 17.0, 28.0
+_IN_A_LIST = 8.0
 _A_SECOND_OF_PAUSE = 7.0
-_TURN_SIGNS = (">>", ">>>")
+_CHEVRONS = (">>", ">>>")
+_OPENERS = frozenset("«“„¿¡([")
 _SAMPLE = 2000
 _LONGEST_NOTE = 8
 
@@ -59,8 +61,14 @@ def caption_language(transcript: Transcript) -> str:
     return max(hits, key=lambda code: (hits[code], code == transcript.language, code == "en"))
 
 
-def opens_turn(word: Word) -> bool:
-    return word.text in _TURN_SIGNS
+def signs_of_turns(words: Sequence[Word]) -> set[int]:
+    """Find where captioners mark a new speaker: `>>`, or a dash that opens a sentence."""
+    return {
+        at
+        for at, word in enumerate(words)
+        if word.text in _CHEVRONS
+        or (word.text[0] in "-–" and (not at or mark_after(words[at - 1].text).ends_sentence))
+    }
 
 
 def break_costs(words: Sequence[Word], language: str) -> list[float]:
@@ -72,6 +80,7 @@ def break_costs(words: Sequence[Word], language: str) -> list[float]:
         for word, key in zip(words, keys, strict=True)
     ]
     joined |= _inside_names(words, keys, lists)
+    joined |= {at for at in signs_of_turns(words) if not any(map(str.isalnum, words[at].text))}
     in_notes = _inside_notes(words)
     costs = []
     for at, (word, following) in enumerate(pairwise(words)):
@@ -93,29 +102,28 @@ def pause(word: Word, following: Word) -> int:
 def _cost(word: Word, following: Word, key: str, next_key: str, lists: WordLists) -> float:
     _, core, after = split_word(word.text)
     mark = mark_in(after)
-    is_dash = word.text in ("-", "–")
-    if opens_turn(word) or (not core and (is_dash or mark is Mark.NONE) and after in "-–«“„¿¡(["):
-        return _IN_A_PHRASE if is_dash else NEVER
+    if word.text in _OPENERS:
+        return NEVER
     if key in lists.titles and after in ("", ".") and following.text[0].isupper():
         return NEVER
     if following.text[0] in ",.?!:;…»”)%，。？！、" and not split_word(following.text).core:
         return NEVER
-    if mark.ends_sentence or opens_turn(following):
+    if mark.ends_sentence or following.text in _CHEVRONS:
         return AT_SENTENCE
     if key in lists.articles:
         return NEVER
     if "\n" in word.space or after[-1:] in ("]", "♪") or following.text[0] in "[♪":
         return AT_CLAUSE
     if mark is not Mark.NONE:
-        return AT_COMMA if mark in (Mark.COMMA, Mark.LIST_COMMA) else AT_CLAUSE
+        return {Mark.COMMA: AT_COMMA, Mark.LIST_COMMA: _IN_A_LIST}.get(mark, AT_CLAUSE)
     if word.space and is_unspaced(key) and is_unspaced(next_key):
         return AT_COMMA  # Chinese captions put a space for a comma.
     if core.endswith(".") and following.text[0].isupper():
         return _BEFORE_CONJUNCTION  # An abbreviation's dot may end the sentence too.
     leans = key in lists.leaning or key in lists.prepositions or key in lists.conjunctions
-    if leans or next_key in lists.trailing or key[-1:].isdigit():
+    if leans or next_key in lists.trailing or key[-1:].isdigit() or not next_key:
         return _IN_A_PHRASE
-    if next_key in lists.conjunctions or following.text in ("-", "–"):
+    if next_key in lists.conjunctions:
         return _BEFORE_CONJUNCTION
     return _BEFORE_PREPOSITION if next_key in lists.prepositions else _ANYWHERE
 

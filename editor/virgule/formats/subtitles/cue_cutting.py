@@ -9,8 +9,8 @@ from virgule.formats.subtitles.cue_breaks import (
     AT_SENTENCE,
     NEVER,
     break_costs,
-    opens_turn,
     pause,
+    signs_of_turns,
 )
 from virgule.formats.subtitles.cue_rules import Rules, label_of, width
 from virgule.transcript.word import Word
@@ -21,7 +21,7 @@ _A_SCRAP = 5.0
 _A_SENTENCE_INSIDE, _A_STRADDLE = 1.5, 7.0
 _TOO_BRIEF, _TOO_FAST = 36.0, 12.0
 _A_SECOND_OF_SILENCE = 25.0
-_A_LINE, _UNEVEN_LINES, _LINE_BREAK_SHARE = 0.5, 4.0, 0.3
+_A_LINE, _UNEVEN_LINES, _LINE_BREAK_SHARE = 0.5, 12.0, 0.3
 _SILENCE_MS = 900
 _LONGEST_WORD_MS = 2000
 """Recognisers may stretch a word over the silence after it."""
@@ -85,6 +85,7 @@ class Cutter:
         lefts, rights, count = self._lefts, self._rights, len(words)
         starts = [word.start or 0 for word in words]
         ends = [min(w.end or 0, at + _LONGEST_WORD_MS) for w, at in zip(words, starts, strict=True)]
+        walls = {*walls, *signs_of_turns(words)}
         walled = [
             True,
             *(at in walls or _parts(*pair) for at, pair in enumerate(pairwise(words), 1)),
@@ -136,8 +137,7 @@ class Cutter:
 
 
 def _parts(word: Word, following: Word) -> bool:
-    changes = word.speaker != following.speaker or word.off_record != following.off_record
-    return changes or opens_turn(following)
+    return word.speaker != following.speaker or word.off_record != following.off_record
 
 
 def turn_starts(words: Sequence[Word], speaker: str | None = None) -> list[int]:

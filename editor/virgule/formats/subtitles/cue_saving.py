@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from virgule.formats.contract import FormatError, Input, Options
@@ -16,6 +17,8 @@ from virgule.transcript.source import Source
 from virgule.transcript.transcript import CUES_EDITED, LABELS_FACT, Transcript
 from virgule.transcript.word import Style
 
+_Read = Callable[[str], Transcript]
+
 
 class Writer(NamedTuple):
     name: str
@@ -28,19 +31,20 @@ class Writer(NamedTuple):
 
     def write(self, transcript: Transcript, options: Options) -> str:
         """Whether `Ana:` is a label depends on the whole file, so the reader is asked."""
-        text, labels = self._rendered(transcript, options, set())
+        read = lru_cache(2)(lambda text: self.read(Input(text.encode(), encoding="utf-8")))
+        text, labels = self._rendered(transcript, options, set(), read)
         unchanged = transcript.source is not None and text == transcript.source.text
         if unchanged or not (labels or any(":" in word.text for word in transcript.words)):
             return text
-        found = self._labels(text)
+        found = _labels(read(text))
         if missed := labels - {name for name, _ in found}:
-            text, labels = self._rendered(transcript, options, missed)
+            text, labels = self._rendered(transcript, options, missed, read)
             labels |= {bracketed(name)[1:-1] for name in missed}
-            found = self._labels(text)
+            found = _labels(read(text))
         return applied(text, [Patch(at, at, JOINER) for name, at in found if name not in labels])
 
     def _rendered(
-        self, transcript: Transcript, options: Options, in_brackets: set[str]
+        self, transcript: Transcript, options: Options, in_brackets: set[str], read: _Read
     ) -> tuple[str, set[str]]:
         """Return the file, and the names that it is meant to have as labels."""
         labels: set[str] = set()
@@ -54,7 +58,7 @@ class Writer(NamedTuple):
             if not source.spans and not any(word.text for word in transcript.words):
                 return re.sub(r"\r\n?", "\n", source.text), labels
             if source.spans:
-                if (text := self._in_place(transcript, source, options, label)) is not None:
+                if (text := self._in_place(transcript, source, options, label, read)) is not None:
                     return text, labels
                 labels.clear()
         result = captions(transcript, options)
@@ -62,7 +66,7 @@ class Writer(NamedTuple):
         return self.afresh(_labelled(result, label) if in_text else result), labels
 
     def _in_place(
-        self, transcript: Transcript, source: Source, options: Options, label: Label
+        self, transcript: Transcript, source: Source, options: Options, label: Label, read: _Read
     ) -> str | None:
         had_labels = NAMED_BY_FORMAT not in source.details
         choice = transcript.facts.get(LABELS_FACT)
@@ -71,7 +75,7 @@ class Writer(NamedTuple):
         if CUES_EDITED not in transcript.facts and (same_names or not options.speakers):
             patches = corrections(transcript, source, self.dialect, label) if same_names else None
             return None if patches is None else applied(source.text, patches)
-        original = self._read(source.text)
+        original = read(source.text)
         if not (self.blocks and original.source and original.source.spans == source.spans):
             return None
         original.source.newline = source.newline
@@ -88,19 +92,17 @@ class Writer(NamedTuple):
         )
         # Times and speakers may be inherited from outside a cue, so the reader is asked.
         try:
-            found = captions(self._read(text), Options()) if text else []
+            found = captions(read(text), Options()) if text else []
         except FormatError:  # Such as a style that needs a namespace which the file lacks.
             return None
         return text if _outline(found, not in_text) == _outline(wanted, not in_text) else None
 
-    def _read(self, text: str) -> Transcript:
-        return self.read(Input(text.encode(), encoding="utf-8"))
 
-    def _labels(self, text: str) -> list[tuple[str, int]]:
-        source = self._read(text).source
-        if source is None or NAMED_BY_FORMAT in source.details:
-            return []
-        return [(name_at(source, span), span.start) for span in source.spans if span.names_speaker]
+def _labels(written: Transcript) -> list[tuple[str, int]]:
+    source = written.source
+    if source is None or NAMED_BY_FORMAT in source.details:
+        return []
+    return [(name_at(source, span), span.start) for span in source.spans if span.names_speaker]
 
 
 def _outline(result: Sequence[Caption], with_speakers: bool) -> set[tuple[int, int, str]]:

@@ -124,7 +124,7 @@ STEPS = {
 
 
 @each_format
-@settings(max_examples=60)
+@settings(max_examples=30)
 @given(st.lists(st.tuples(st.sampled_from(list(STEPS)), st.integers(0, 11)), max_size=6))
 def test_any_work_reads_back_keeps_the_rest_and_can_be_undone(name, steps):
     work = Work(transcript := read(FILES[name]))

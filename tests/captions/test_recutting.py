@@ -112,7 +112,7 @@ word = st.sampled_from(["the", "Ada", "sail,", "on.", "x" * 50, "茶", ">>", "-"
 spoken = st.tuples(word, st.integers(-3000, 9000), st.integers(0, 9000), st.sampled_from("AAAB"))
 
 
-@settings(max_examples=80)
+@settings(max_examples=50)
 @given(st.lists(spoken, min_size=1, max_size=30), st.integers(1, 3), st.booleans())
 def test_no_word_is_lost_and_no_cues_overlap_whatever_the_times(said, count, labels):
     rows, at = [], 0

@@ -38,6 +38,7 @@ def second_of(still):
 
 @pytest.fixture
 def captions(app):
+    app.window.resize(1180, 760)  # A narrow window hides its side.
     return app.window.feature(Captions)
 
 
@@ -136,6 +137,21 @@ def test_a_recognisers_words_are_cut_and_exported_without_names(app, captions):
     assert entries(captions)[1][2] == ["Bo: Why so early?"]
 
 
+def test_chinese_is_cut_and_split_between_characters(app, captions):
+    app.open("1\n00:00:00,000 --> 00:00:05,000\n我们明天一早出发，\n谁也不要告诉。\n", "film.srt")
+    app.will_answer(filled())
+    app.press("Ctrl+Shift+R")
+    assert entries(captions) == [(0, 5000, ["我们明天一早出发，谁也不要告诉。"])]
+    assert app.text == "我们明天一早出发，谁也不要告诉。"
+    app.caret_after("出发，")
+    app.press("Ctrl+T")
+    assert [lines for *_, lines in entries(captions)] == [
+        ["我们明天一早出发，"],
+        ["谁也不要告诉。"],
+    ]
+    assert captions.session.rules.line_length == 32
+
+
 def test_a_long_cut_runs_behind_a_progress_dialog(app, captions, monkeypatch):
     monkeypatch.setattr("virgule.ui.features.captions.cutting._UNANNOUNCED_S", 0)
     app.open(timed("We sail at dawn. " * 100), "talk.jsonl")
@@ -179,7 +195,7 @@ def test_a_video_shows_its_picture_with_the_caption_and_gives_the_frame_rate(app
     assert read(path.read_text()).cues[1][:2] == (5000, 6506)
 
 
-@pytest.mark.parametrize("suffix", [".mp4", ".mkv"])
+@pytest.mark.parametrize("suffix", [".mp4", ".mkv", ".avi"])
 def test_any_moment_of_a_video_is_found_in_any_order(tmp_path, suffix):
     video = Video(make_video(tmp_path / f"clip{suffix}"))
     for moment, second in [(7500, 7), (1500, 1), (2100, 2), (0, 0), (60_000, 8), (3900, 3)]:

@@ -71,7 +71,8 @@ class Video:
                 return
 
     def _time(self, frame: av.VideoFrame) -> int:
-        ticks = (frame.pts or 0) - (self._stream.start_time or 0)
+        stamp = frame.dts if frame.pts is None else frame.pts
+        ticks = (stamp or 0) - (self._stream.start_time or 0)
         return round(1000 * ticks * (self._stream.time_base or 0))
 
     def _decoded(self) -> Iterator[av.VideoFrame]:

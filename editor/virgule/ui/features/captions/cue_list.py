@@ -83,7 +83,9 @@ class _Card(QStyledItemDelegate):
         found = session.problems(row)
         kinds, small = {problem.kind for problem in found}, _smaller(option.font)
         painter.save()
-        if option.state & QStyle.StateFlag.State_Selected:
+        selected = option.state & QStyle.StateFlag.State_Selected
+        quiet = "text" if selected else "muted"
+        if selected:
             painter.fillRect(box, theme["selection"])
         elif row == self._view.on_screen:
             painter.fillRect(box, theme["spoken"])
@@ -97,7 +99,7 @@ class _Card(QStyledItemDelegate):
             for figure, bad in reversed(figures.items()):
                 small.setBold(bad)
                 painter.setFont(small)
-                painter.setPen(theme["problem" if bad else "muted"])
+                painter.setPen(theme["problem" if bad else quiet])
                 line.setRight(painter.drawText(line, _RIGHT, figure).left() - _PAD)
             painter.setFont(font)
             painter.setPen(theme[ink])
@@ -113,7 +115,7 @@ class _Card(QStyledItemDelegate):
         if "gap" in kinds:
             gap = session.track.cue(row + 1).start - entry.end
             figures = {"overlaps" if gap < 0 else f"gap {gap}": True} | figures
-        write(_smaller(option.font), times, "muted", figures)
+        write(_smaller(option.font), times, quiet, figures)
         room = self._view.lines
         for group in [*([line] for line in entry.lines[: room - 1]), entry.lines[room - 1 :]]:
             size = max(map(width, group), default=0)

@@ -140,8 +140,8 @@ def test_the_given_transcript_is_left_alone_and_times_carry_over(tmp_path):
 
 
 def test_another_language_is_named_and_left_alone():
-    text = "ayer fuimos al mercado y compramos pan queso y fruta para la cena de esta noche " * 2
-    with pytest.warns(UserWarning, match="no language pack for 'es'"):
+    text = "ieri siamo andati al mercato e abbiamo comprato pane e formaggio per la cena " * 2
+    with pytest.warns(UserWarning, match="no language pack for 'it'"):
         assert virgule.restore(text) == text
 
 

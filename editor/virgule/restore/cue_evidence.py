@@ -1,13 +1,16 @@
-"""The ends of caption cues, and the gaps between them, as evidence for the mark after a word.
+"""The ends of cues, the gaps between them, and spaces in Chinese, as evidence for marks.
 
 Some tools end a cue where a sentence or a breath does, and others when the line is full. Which
 kind made these shows in whether the tagger, which never sees cues, expects marks at their ends.
 """
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from virgule.restore.head import IN_FAMILY, softmax
 from virgule.restore.stretch import Flags, Floats, Stretch, sums_around
+from virgule.transcript.tokens import is_unspaced
 
 REACH = 100
 """Words on each side from which the cues are judged."""
@@ -21,22 +24,29 @@ _WEIGHT = 1.2
 
 def cue_evidence(stretch: Stretch, mark_scores: Floats, tagged: Flags) -> Floats:
     """Return what to add to each spoken word's score for each family of marks."""
-    words = stretch.spoken
     expected = softmax(mark_scores) @ IN_FAMILY
     added = np.zeros_like(expected)
-    cues = np.array([word.cue for word in words], dtype=np.float64)
-    known = np.append(np.isfinite(np.diff(cues)), False) & ~stretch.turn_ends & tagged
-    if not known.any():
-        return added
-    ends = known & np.append(np.diff(cues) != 0, False)
-    # Where words have times of their own, the pause is evidence already.
-    times = np.array([(w.start, w.end) if w.estimated else (None, None) for w in words], float)
-    silent = ends & np.append(times[1:, 0] - times[:-1, 1] >= _SILENCE_MS, False)
-    # A cue's end cannot tell a question from a statement.
+    # A break cannot tell a question from a statement.
     kinds = np.c_[expected[:, :2], expected[:, 2:].sum(axis=1)]
-    for places, among in ((ends, known), (silent, ends)):
-        added += _likelihood_ratios(kinds, places, among)[:, [0, 1, 2, 2]]
+    for places, among in _breaks(stretch, tagged & ~stretch.turn_ends):
+        if places.any():
+            added += _likelihood_ratios(kinds, places, among)[:, [0, 1, 2, 2]]
     return added
+
+
+def _breaks(stretch: Stretch, inner: Flags) -> Iterator[tuple[Flags, Flags]]:
+    """Yield the words that each kind of break follows, and those that it could."""
+    words = stretch.spoken
+    steps = np.append(np.diff(np.array([word.cue for word in words], dtype=np.float64)), np.nan)
+    if (in_cues := inner & np.isfinite(steps)).any():
+        yield (ends := in_cues & (steps != 0)), in_cues
+        # Where words have times of their own, the pause is evidence already.
+        times = np.array([(w.start, w.end) if w.estimated else (None, None) for w in words], float)
+        yield ends & np.append(times[1:, 0] - times[:-1, 1] >= _SILENCE_MS, False), ends
+    if not "".join(stretch.speech.keys).isascii():
+        unspaced = np.array([*map(is_unspaced, stretch.speech.keys), False])
+        between = inner & unspaced[:-1] & unspaced[1:]
+        yield between & np.array([bool(word.space) for word in words]), between
 
 
 def _likelihood_ratios(kinds: Floats, places: Flags, among: Flags) -> Floats:

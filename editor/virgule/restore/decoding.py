@@ -125,11 +125,11 @@ class _Decoder:
             self._speech.keys[index] in self._conventions.titles and not ends_turn
         ):
             return present
-        likeliest = _MARKS[int(self._marks[index].argmax())]
-        allowed = likeliest.name.lower() not in self._conventions.withheld
-        if allowed and likeliest.family is family and self._marks[index, likeliest] > 0.5:
-            return likeliest
-        return family
+        shares = self._marks[index] * IN_FAMILY[:, FAMILIES.index(family)]
+        leader = _MARKS[int(shares.argmax())]
+        name, conventions = leader.name.lower(), self._conventions
+        sure = shares[leader] > 0.5 or name in conventions.everyday
+        return leader if sure and name not in conventions.withheld else family
 
     def _may_be_abbreviated(self, index: int) -> bool:
         """Tell initials, `Sgt.` and `no. 5`, whose dot the tagger knows nothing of."""

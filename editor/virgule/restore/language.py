@@ -15,15 +15,21 @@ from virgule.transcript.word import Word
 _SAMPLE_WORDS = 600
 # A language with a pack is believed sooner: to be wrong about one without silences the tagger.
 _FEWEST_WORDS, _FEWEST_WORDS_WITHOUT_PACK = 8, 20
-_LEAST_CERTAINTY, _CERTAINTY_AGAINST_DOCUMENT = 0.9, 0.999
+_LEAST_CERTAINTY, _MOST_DOUBT_AGAINST_DOCUMENT = 0.9, 0.001
 _PACK_PRIOR = 30
 _CHINESE = frozenset({"zh", "wuu", "yue"})
 # Text with this share of these words is English, which spares loading the identifier.
 _ENGLISH_WORDS = frozenset(
-    "the and you that it this with have are they what but not there would about it's i'm".split()
-    + "of is for be that's don't yeah just think know our".split()
+    """about actually after again and any are because been before being but can't could did didn't
+    does doing don't every first from get going good got great had have he's hello here how i'll i'm
+    i've into it it's its just know let's like little look lot make many maybe mean more much need
+    new next now okay one only other our out people please really right said say saying she
+    should some something thank thanks that that's the their them then there there's these they
+    they're thing things think this those three through time two up very want way we'll we're
+    we've well were what what's when where which who why with work would yeah year years yes you
+    you're your""".split()
 )
-_ENGLISH_SHARE = 0.09
+_ENGLISH_SHARE, _ENGLISH_SHARE_AMONG_ENGLISH = 0.2, 0.1
 
 
 @dataclass
@@ -41,17 +47,19 @@ def _identifier() -> Any:
     return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
 
 
-def identify(
-    words: Sequence[Word], known: Collection[str], certainty: float = _LEAST_CERTAINTY
-) -> str | None:
-    """Return an ISO 639 code, or None if the words cannot tell. `known` have packs."""
+def identify(words: Sequence[Word], known: Collection[str], usual: str | None = None) -> str | None:
+    """Return an ISO 639 code, or None if the words cannot tell.
+
+    The `known` languages have packs, and `usual` is that of the text around the words.
+    """
     stride = max(len(words) // _SAMPLE_WORDS, 1)
     sample = [word for at, word in enumerate(words) if at // 20 % stride == 0]
     keys = [key[:40] for word in sample if (key := word_key(word.text))]
     latin = 2 * sum(map(is_latin, keys)) > len(keys)
     if not keys or (latin and len(keys) < _FEWEST_WORDS):
         return None
-    if sum(key in _ENGLISH_WORDS for key in keys) >= max(_ENGLISH_SHARE * len(keys), 2):
+    enough = _ENGLISH_SHARE_AMONG_ENGLISH if usual == "en" else _ENGLISH_SHARE
+    if sum(key in _ENGLISH_WORDS for key in keys) >= enough * len(keys):
         return "en"
     text = "".join(key if is_unspaced(key) else f" {key} " for key in keys)
     if 2 * sum(map(is_unspaced, text)) > sum(map(str.isalpha, text)) and _lacks_kana(text):
@@ -63,7 +71,9 @@ def identify(
     ((language, share),) = shares.most_common(1)
     if latin and language not in known and len(keys) < _FEWEST_WORDS_WITHOUT_PACK:
         return None
-    return language if share >= certainty * shares.total() or not latin else None
+    if usual and shares[usual] > _MOST_DOUBT_AGAINST_DOCUMENT * shares.total():
+        return None
+    return language if share >= _LEAST_CERTAINTY * shares.total() or not latin else None
 
 
 def _lacks_kana(text: str) -> bool:
@@ -81,7 +91,6 @@ def other_languages(
 ) -> Iterator[tuple[range, str]]:
     """Yield the paragraphs that are clearly not in the document's usual language."""
     for span in turns(words):
-        language = identify(words[span.start : span.stop], known, _CERTAINTY_AGAINST_DOCUMENT)
-        if language not in (None, usual):
-            assert language
+        language = identify(words[span.start : span.stop], known, usual)
+        if language and language != usual:
             yield span, language

@@ -43,23 +43,23 @@ class Recipe:
 class EncoderRecipe(Recipe):
     encoder: str
     encoder_credit: str
-    layers: int
-    frozen_layers: int
-    vector_size: int
-    window: int
-    margin: int
-    steps: int
-    batch: int
-    learning_rate: float
-    head_learning_rate: float
-    seed: int
+    layers: int = 9
+    frozen_layers: int = 2
+    vector_size: int = 256
+    window: int = 192
+    margin: int = 24
+    steps: int = 1500
+    batch: int = 8
+    learning_rate: float = 8e-5
+    head_learning_rate: float = 6e-4
+    seed: int = 1
     pieces: int = 40_000
     sees_quotes: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
 class NgramRecipe(Recipe):
-    words: int
+    words: int = 5_000_000
 
 
 def read_recipe(path: Path) -> EncoderRecipe | NgramRecipe:

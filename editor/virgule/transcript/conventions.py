@@ -23,7 +23,8 @@ class Conventions:
     """What opens the clause that a mark closes."""
     withheld: Sequence[str] = ()
     """Richer marks that are never suggested."""
-    quotes: Sequence[str] = ("“", "”")
+    everyday: Sequence[str] = ()
+    """Richer marks that need only lead their family to be suggested."""
     script: str = ""
     """If `latin`, words in other scripts keep their case."""
     has_case: bool = True

@@ -48,8 +48,9 @@ class Editor(WritingPage):
             return
         cursor, current = self.textCursor(), None
         if self.review and not (self.typing or cursor.hasSelection()):
-            word = self.caret_word()
-            chips = (self.chips_for([p])[0] for p in self.review.suggestions(range(word, word + 1)))
+            # With no space between them, the caret is at one word's end and the next one's start.
+            near = range((word := self.caret_word()) - 1, word + 1)
+            chips = (self.chips_for([placed])[0] for placed in self.review.suggestions(near))
             current = next((c.placed for c in chips if c.holds_caret(cursor.position())), None)
         if cursor.position() != self._stepped_to:
             self._stepped_to = None
@@ -68,7 +69,7 @@ class Editor(WritingPage):
             return None
         caret, word = self.textCursor().position(), self.caret_word()
         count = len(self.transcript.words)
-        ahead = range(word + 1) if backward else range(word, count)
+        ahead = range(word + 1) if backward else range(word - 1, count)
         for span, wrapped in ((ahead, False), (range(count), True)):
             for placed in self.review.suggestions(span, backward):
                 if doubtful and placed.suggestion.certainty is not Certainty.DOUBTFUL:

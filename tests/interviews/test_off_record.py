@@ -16,6 +16,7 @@ from virgule.project.document import Document
 from virgule.transcript.history import History
 from virgule.transcript.replacing import replace_all, search_pattern
 from virgule.transcript.retyping import retype
+from virgule.transcript.transcript import LABELS_FACT
 
 SPEECH = timed("we met the zebra quokka at noon", "Ana") + timed("wombat", "Numbat", 3000)
 SPEECH += timed("and left", "Bo", 4000)
@@ -68,6 +69,13 @@ def test_no_format_holds_them_whatever_was_opened(tmp_path, target):
 def test_a_paragraph_still_ends_where_its_last_words_are_left_out():
     transcript = marked("we met the zebra\n\nquokka\n\nand left\n", ".txt")
     assert write(transcript, "txt") == "we met the\n\nand left\n" == transcript.text + "\n"
+
+
+def test_captions_keep_their_cues_lines_and_choices():
+    times = "1\n00:00:01,000 --> 00:00:09,000\n"
+    transcript = marked(f"{times}[Ana]: we met the zebra\nat noon\n", ".srt")
+    transcript.facts[LABELS_FACT] = "off"
+    assert write(transcript, "srt").strip() == f"{times}we met the\nat noon"
 
 
 @pytest.mark.parametrize("command", ["convert", "restore"])

@@ -10,7 +10,7 @@ from virgule.formats.contract import Format, FormatError, Holds, Options
 from virgule.formats.registry import format_for
 from virgule.storage import write_atomically
 from virgule.transcript.record import count_off_record, on_record
-from virgule.transcript.transcript import Transcript
+from virgule.transcript.transcript import LABELS_FACT, Transcript
 from virgule.transcript.word import Word
 
 _DESCRIPTIONS = {
@@ -99,6 +99,8 @@ def left_out(transcript: Transcript, target: Format, options: Options | None = N
     kept = target.holds | (Holds.TIMES if options and options.times else Holds.NOTHING)
     if transcript.source and transcript.source.format == target.name and target.saves_in_place:
         kept |= ~(Holds.DECISIONS | Holds.HIGHLIGHTS)
+    if transcript.facts.get(LABELS_FACT) == "off" and target.name in ("srt", "sbv"):
+        kept &= ~Holds.SPEAKERS  # These can name a speaker only on screen.
     if Holds.TIMES not in kept:
         has &= ~Holds.WORD_TIMES
     names = [_DESCRIPTIONS[feature] for feature in has & ~kept]

@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 
 from virgule.transcript.source import Source, Span
-from virgule.transcript.transcript import Transcript
+from virgule.transcript.transcript import CUES_EDITED, LABELS_FACT, Transcript
 from virgule.transcript.word import Word
 
 OMISSION = "[…]"
+_SAFE_FACTS = (CUES_EDITED, LABELS_FACT, "language")
 
 
 def runs(words: Sequence[Word], key: Callable[[Word], object]) -> Iterator[range]:
@@ -44,9 +45,12 @@ def on_record(transcript: Transcript) -> Transcript:
             words.append(word._replace(note=None) if word.note in private else word)
         elif words and not words[-1].space.endswith("\n") and _parts(word, words[-1]):
             words[-1] = words[-1]._replace(space=word.space, file_space=None, flowed=False)
+        elif words and word.file_space and word.cue == words[-1].cue:
+            words[-1] = words[-1]._replace(file_space=word.file_space)  # A caption's line ends.
     # With places but no text to patch, captions keep their cues and lines and are written afresh.
     source = Source("", spans=[Span(0, 0, 0)]) if transcript.from_captions else None
     result = Transcript(words, list(transcript.cues), source, transcript.language)
+    result.facts = {name: fact for name, fact in transcript.facts.items() if name in _SAFE_FACTS}
     result.reserve_ids_of(transcript)
     return result
 

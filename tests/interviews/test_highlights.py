@@ -82,6 +82,12 @@ def test_exporting_again_removes_the_clips_of_what_has_gone_off_the_record(tmp_p
     assert sorted(path.name for path in folder.iterdir()) == ["highlight-01.wav", "mine.wav"]
 
 
+def test_a_clip_is_silent_where_words_were_deleted(tmp_path):
+    words = [word for word in spoken("ZERO *one TWO THREE *four") if not word.off_record]
+    (clip,) = export(tmp_path, words).folder.iterdir()
+    assert pitches(clip) - {pitch_at(5)} == {pitch_at(1), pitch_at(4)}
+
+
 def test_no_clip_is_cut_where_estimated_times_cannot_keep_clear(tmp_path):
     job = export(tmp_path, [word._replace(estimated=True) for word in spoken("*a b c d e f G")])
     assert job.clips == 0 and "<audio" not in (tmp_path / "out.html").read_text()

@@ -57,6 +57,17 @@ def test_suggestions_marks_speakers_and_messages_are_announced(app, heard):
     assert "test" not in app.workspace.notices.texts
 
 
+def test_suggestions_cover_no_other_word_in_text_of_two_directions(app):
+    app.open(f"{RAW}\n\nאמרתי לו {RAW} ואז הלכנו")
+    editor, start = app.editor, len(RAW) + 1
+    chips = [chip for chip in editor.chips if chip.start >= start]
+    assert any(chip.ghost for chip in chips)
+    for chip in chips:
+        box = editor.chip_box(chip).adjusted(2, 0, -2, 0)
+        covered = [at for at in range(len(app.words)) if editor.word_box(at).intersects(box)]
+        assert covered == ([editor.mirror.word_at(chip.start)] if chip.letters else [])
+
+
 def test_an_input_method_composes_without_changing_the_words_until_it_commits(app):
     def send(composing, committed=""):
         event = QInputMethodEvent(composing, [])

@@ -74,6 +74,40 @@ def test_a_journalist_goes_from_highlights_to_an_export_and_a_project_by_keys(ap
     assert source.read_text() == TALK
 
 
+def test_an_unreviewed_quote_can_be_copied_with_its_capital_and_marks(app):
+    app.open("the storm did a lot of damage the town has since been rebuilt")
+    app.caret_after("tow")
+    app.press("Ctrl+Shift+C")
+    assert QGuiApplication.clipboard().text() == "“the town has since been rebuilt”"
+    app.push("Accept Them and Copy Again")
+    assert QGuiApplication.clipboard().text() == "“The town has since been rebuilt.”"
+
+
+def test_while_playing_the_sentence_just_heard_is_highlighted(app, sound_server):
+    write_scale(app.folder / "talk.wav")
+    app.open(TALK, "talk.jsonl")
+    app.workspace.transport.play_from(6000)
+    app.wait(lambda: app.workspace.transport.player.position > 6000)
+    app.press("Ctrl+H")
+    assert marked(app, "highlighted") == "Ask her yourself."
+
+
+def test_a_highlight_is_drawn_under_the_suggestions(app):
+    def colours(box):
+        picture = app.editor.viewport().grab(box.toRect()).toImage()
+        return {
+            picture.pixel(x, y) for x in range(picture.width()) for y in range(picture.height())
+        }
+
+    app.open("the storm did a lot of damage the town has since been rebuilt")
+    app.press("Ctrl+A", "Ctrl+H")
+    app.editor.refresh()
+    chip = next(chip for chip in app.editor.chips if chip.ghost)
+    shade = app.editor.theme.shades[chip.placed.suggestion.certainty]
+    assert shade.fill.rgb() in colours(app.editor.chip_box(chip))
+    assert app.editor.theme["highlight"].rgb() in colours(app.editor.word_box(1))
+
+
 def test_the_same_key_takes_a_mark_off_and_undo_brings_it_back(secret):
     secret.caret_after("may")
     secret.press("Ctrl+H", "Ctrl+Shift+X")

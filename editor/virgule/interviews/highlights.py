@@ -6,6 +6,7 @@ import tempfile
 import threading
 from collections.abc import Sequence
 from contextlib import ExitStack, closing
+from itertools import pairwise
 from pathlib import Path
 
 import soundfile
@@ -68,6 +69,7 @@ class HighlightsExport:
 
     def _entries(self, sound: Recording | None, draft: Path) -> list[Entry]:
         private, silenced = private_notes(self._words), off_record_times(self._words)
+        silenced += _deleted_times(self._words)
         entries = []
         for number, words in enumerate(self.highlights, 1):
             entry = Entry(quotes(words), None if words[0].note in private else words[0].note)
@@ -103,6 +105,16 @@ class HighlightsExport:
         for new in draft.iterdir():
             self.folder.mkdir(exist_ok=True)
             shutil.move(new, self.folder / new.name)
+
+
+def _deleted_times(words: Sequence[Word]) -> list[Interval]:
+    """Deleted words may have been off the record. As read, ids are consecutive."""
+    edge = Word(-1, "", end=0)
+    return [
+        (word.end, following.start)
+        for word, following in pairwise([edge, *words])
+        if following.id != word.id + 1 and word.end is not None and following.start is not None
+    ]
 
 
 def _span(words: Sequence[Word]) -> Interval | None:

@@ -10,6 +10,7 @@ from virgule.interviews.layouts import LAYOUTS
 from virgule.interviews.passages import highlight_of
 from virgule.transcript.record import runs
 from virgule.ui import saving
+from virgule.ui.features.interview.marking import undecided_in
 from virgule.ui.waiting import wait_for
 from virgule.ui.widgets import ask, counted, tell
 from virgule.ui.workspace import Workspace
@@ -52,8 +53,8 @@ def _settle_undecided(window: "MainWindow", workspace: Workspace) -> bool:
     """Offer to accept the suggestions inside the highlights. Return whether to go on."""
     if not workspace.finish_tagging():
         return False
-    review, spans = workspace.worker.review, runs(workspace.editor.transcript.words, highlight_of)
-    pending = [each for span in spans for each in review.suggestions(span)] if review else []
+    spans = runs(workspace.editor.transcript.words, highlight_of)
+    pending = list(dict.fromkeys(p for span in spans for p in undecided_in(workspace.editor, span)))
     if not pending:
         return True
     text = f"The highlights have {counted(len(pending), 'undecided suggestion')}."

@@ -1,10 +1,11 @@
 """The commands that mark and quote passages."""
 
+from functools import partial
+
 from PySide6.QtGui import QGuiApplication, QTextCursor
 from PySide6.QtWidgets import QInputDialog
 
 from virgule.interviews.passages import (
-    Key,
     highlight_of,
     is_off_record,
     marking,
@@ -14,23 +15,20 @@ from virgule.interviews.passages import (
 from virgule.interviews.quotes import quotation
 from virgule.transcript.marks import Mark
 from virgule.transcript.record import count_off_record
+from virgule.transcript.suggestion import FOLLOWER_REACH, Placed
 from virgule.transcript.word import Word
 from virgule.ui.speakers import touched_words
 from virgule.ui.text.editor import Editor
 from virgule.ui.widgets import counted
 from virgule.ui.workspace import Workspace
 
+QUOTE_NOTICE = "quote"
+_REACTION_MS = 700
+
 
 def highlight(workspace: Workspace) -> None:
-    """While the recording plays and nothing is selected, this takes the sentence being spoken."""
-    editor, player = workspace.editor, workspace.transport.player
-    listening = player and player.playing and not editor.textCursor().hasSelection()
-    if listening and editor.spoken is not None:
-        span, removes = _sentence(editor, editor.spoken), False
-    else:
-        span = _meant(editor, highlight_of)
-        removes = all(map(highlight_of, _words(editor, span)))
-    if removes:
+    editor, span = workspace.editor, _meant(workspace)
+    if _just_heard(workspace) is None and all(map(highlight_of, _words(editor, span))):
         noted = any(word.note for word in _words(editor, span))
         said = "Removed the highlight" + " and its note" * noted
         _mark(workspace, span, said, highlighted=False, note=None)
@@ -39,7 +37,7 @@ def highlight(workspace: Workspace) -> None:
 
 
 def annotate(workspace: Workspace) -> None:
-    span = _meant(workspace.editor, highlight_of)
+    span = _meant(workspace)
     notes = dict.fromkeys(word.note for word in _words(workspace.editor, span) if word.note)
     dialog = QInputDialog(workspace.window())
     dialog.setWindowTitle("Note")
@@ -68,7 +66,7 @@ def toggle_off_record(workspace: Workspace) -> None:
 
 def copy_quote(workspace: Workspace) -> None:
     editor, review = workspace.editor, workspace.worker.review
-    span = _meant(editor, highlight_of)
+    span = _meant(workspace)
     words = _words(editor, span)
     text = quotation(words, review.pack.conventions.quotes) if review else quotation(words)
     if not text:
@@ -79,9 +77,31 @@ def copy_quote(workspace: Workspace) -> None:
     said = "Copied the quote"
     if count := count_off_record(words):
         said += f", without {counted(count, 'word')} off the record"
-    if review and (count := len(list(review.suggestions(span)))):
-        said += f"; it lacks {counted(count, 'undecided suggestion')}"
     workspace.said.emit(said)
+    workspace.notices.dismiss(QUOTE_NOTICE)
+    if pending := undecided_in(editor, span):
+        text = f"The quote was copied without its {counted(len(pending), 'undecided suggestion')}."
+        offer = {"Accept Them and Copy Again": partial(_accept_and_copy, workspace, span)}
+        workspace.notices.post(QUOTE_NOTICE, text, offer)
+
+
+def _accept_and_copy(workspace: Workspace, span: range) -> None:
+    editor, count = workspace.editor, len(workspace.editor.transcript.words)
+    editor.accept_many(undecided_in(editor, span))
+    select(editor, range(span.start, span.stop + len(editor.transcript.words) - count))
+    editor.setFocus()
+    copy_quote(workspace)
+
+
+def undecided_in(editor: Editor, span: range) -> list[Placed]:
+    """The full stop before a passage counts, as its first capital comes with that."""
+    wider = range(span.start - FOLLOWER_REACH, span.stop)
+    return [
+        placed
+        for placed in (editor.review.suggestions(wider) if editor.review else ())
+        if placed.position in span
+        or (placed.suggestion.follower and span.start in placed.suggestion.reach(placed.position))
+    ]
 
 
 def select(editor: Editor, span: range) -> None:
@@ -92,11 +112,24 @@ def select(editor: Editor, span: range) -> None:
     editor.setTextCursor(cursor)
 
 
-def _meant(editor: Editor, key: Key) -> range:
-    """The selection, or else the marked passage at the caret, or else the sentence there."""
-    index = editor.caret_word()
-    marked = touched_words(editor) or passage_at(editor.transcript.words, index, key)
+def _meant(workspace: Workspace) -> range:
+    """The selection, or else the highlight or sentence that is playing or at the caret."""
+    editor, heard = workspace.editor, _just_heard(workspace)
+    index = editor.caret_word() if heard is None else heard
+    marked = touched_words(editor) or passage_at(editor.transcript.words, index, highlight_of)
     return marked or _sentence(editor, index)
+
+
+def _just_heard(workspace: Workspace) -> int | None:
+    """A listener presses a moment late, often in the pause after the sentence."""
+    player = workspace.transport.player
+    if not (player and player.playing) or workspace.editor.textCursor().hasSelection():
+        return None
+    moment, words = player.position - _REACTION_MS * player.speed, workspace.editor.transcript.words
+    begun = (
+        (w.start, at) for at, w in enumerate(words) if w.start is not None and w.start <= moment
+    )
+    return max(begun, default=(0, None))[1]
 
 
 def _sentence(editor: Editor, index: int) -> range:

@@ -20,7 +20,7 @@ from virgule.interviews.talk import Talk, talk_by_speaker
 from virgule.transcript.times import clock
 from virgule.transcript.transcript import Change
 from virgule.transcript.word import Word
-from virgule.ui.features.interview.marking import select
+from virgule.ui.features.interview.marking import QUOTE_NOTICE, select
 from virgule.ui.features.interview.rows import Row, RowPainter, row_of
 from virgule.ui.speakers import rename_speaker
 from virgule.ui.widgets import Panel, button, label
@@ -85,8 +85,10 @@ class InterviewTab(Panel):
         self._timer.stop()
         self._pool.shutdown(cancel_futures=True)
 
-    def _changed(self, _: Change) -> None:
+    def _changed(self, change: Change) -> None:
         self.outdated, self._survey = True, None
+        if len(change.old) != len(change.new):  # The notice's offer knows the quote by its place.
+            self._workspace.notices.dismiss(QUOTE_NOTICE)
         if self.isVisible():
             self._timer.start(_QUIET_MS)
 

@@ -9,7 +9,9 @@ from PySide6.QtGui import QKeySequence
 from virgule.preferences import Preferences
 from virgule.ui.command import Command
 
-_CARET_KEYS = {"Left", "Right", "Up", "Down", "Home", "End", "PgUp", "PgDown"}
+_CARET_KEYS = {"Up", "Down", "PgUp", "PgDown"} | {
+    held + key for held in ("", "Ctrl+") for key in ("Left", "Right", "Home", "End")
+}
 _TYPING_KEYS = {"Space", "Tab", "Backtab", "Return", "Enter", "Backspace", "Del"}
 
 
@@ -34,7 +36,7 @@ def shown(key: str) -> str:
 def objection(command: Command, key: str) -> str:
     """Say why the command cannot have this key, if it cannot."""
     bare = key.removeprefix("Shift+")
-    if bare.removeprefix("Ctrl+").removeprefix("Shift+") in _CARET_KEYS:
+    if key.replace("Shift+", "") in _CARET_KEYS:
         return f"{shown(key)} moves the caret."
     if (len(bare) == 1 or bare in _TYPING_KEYS) and not command.in_editor:
         return f"{shown(key)} is needed for typing."

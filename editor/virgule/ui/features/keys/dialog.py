@@ -92,9 +92,9 @@ class KeysDialog(QDialog):
             button("Reset &All", self._reset_all),
         ):
             row_of_buttons.addWidget(each)
-        standard = QDialogButtonBox.StandardButton
-        row_of_buttons.addWidget(box := QDialogButtonBox(standard.Save | standard.Cancel))
-        box.button(standard.Save).setText("&Save")
+        row_of_buttons.addWidget(box := QDialogButtonBox())
+        box.addButton("&Save", QDialogButtonBox.ButtonRole.AcceptRole)
+        box.addButton("Cancel", QDialogButtonBox.ButtonRole.RejectRole)
         box.accepted.connect(self.accept)
         box.rejected.connect(self.reject)
         self.change.setDefault(True)

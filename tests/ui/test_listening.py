@@ -5,6 +5,7 @@ from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractSlider, QApplication
 
+import virgule
 from sounds import PedalPort, add_headphones, listening, write_scale
 from support import bare, interview, timed
 from virgule.ui.features.listening import Listening, ListeningPreferences
@@ -81,7 +82,7 @@ def wave(app, player):
 def shown_waveform(app):
     wave = session(app).waveform
     app.wait(lambda: wave.view.duration and not wave.peaks.busy)
-    wave.redraw()
+    wave.zoom(0.01)
     wave.repaint()
     return wave
 
@@ -119,6 +120,19 @@ def test_a_dragged_boundary_is_one_step_to_undo(app, wave):
     app.press("Ctrl+Z")
     assert app.words == before
     assert not app.editor.history.can_undo
+
+
+def test_a_dragged_caption_edge_pushes_its_neighbour_and_is_saved(app):
+    write_scale(app.folder / "count.wav")
+    cues = "1\n00:00:01,000 --> 00:00:02,000\nOne.\n\n2\n00:00:03,000 --> 00:00:04,000\nTwo.\n"
+    path = app.open(cues, "count.srt")
+    drag(shown_waveform(app), "cues", 2000, 6000)
+    app.workspace.asks_before_saving = False
+    app.press("Ctrl+S")
+    first, second = virgule.load(path).cues
+    assert 3500 < first.end < second.start < second.end == 4000
+    app.press("Ctrl+Z", "Ctrl+S")
+    assert path.read_text() == cues
 
 
 def test_keys_retime_the_word_at_the_caret(app, player):

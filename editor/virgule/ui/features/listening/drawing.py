@@ -122,12 +122,14 @@ class Drawing:
 
     def cues(self, cues: Sequence[Cue]) -> None:
         lane, theme = self._lanes.cues.adjusted(0, 0, 0, -4), self._theme
-        for cue in cues:
+        for cue in dict.fromkeys(cue._replace(joined=False) for cue in cues):
             box = self._box(lane, cue.start, cue.end)
             self._painter.fillRect(box, theme["notice"])
             for x in (box.left(), box.right() - 2):
                 self._painter.fillRect(QRectF(x, box.top(), 2, box.height()), theme["muted"])
-            self._write(box, f"Cue, {(cue.end - cue.start) / 1000:.1f} s", theme["muted"], _CENTRE)
+            self._write(
+                box, f"Caption, {(cue.end - cue.start) / 1000:.1f} s", theme["muted"], _CENTRE
+            )
 
     def hint(self, text: str) -> None:
         self._write(self._lanes.words, text, self._theme["muted"], _CENTRE)

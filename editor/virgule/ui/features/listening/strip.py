@@ -175,5 +175,10 @@ class Strip(QWidget):
                 at: word for at, word in enumerate(self.draft.new, self.draft.start) if word.text
             }
         places = {word.cue: at for at, word in self.words.items() if transcript.is_captioned}
-        self.cues = {at: transcript.cues[cue] for cue, at in places.items() if cue is not None}
+        moved = self.draft.new_cueing.cues if self.draft else {}
+        self.cues = {
+            at: moved.get(cue) or transcript.cues[cue]
+            for cue, at in places.items()
+            if cue is not None
+        }
         return sampled

@@ -1,19 +1,25 @@
 """The waveform under the mouse: seeking, selecting, zooming and retiming."""
 
 from html import escape
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QToolTip
 
 from virgule.formats.timestamps import write_stamp
+from virgule.transcript.edit import Edit
 from virgule.transcript.retiming import retimed
+from virgule.ui.features.captions import Captions
 from virgule.ui.features.listening.strip import Strip
 from virgule.ui.text.editor import Editor
 from virgule.ui.transport import Transport
 
+if TYPE_CHECKING:
+    from virgule.ui.window import MainWindow
+
 _GRIP = 4
+_SHORTEST_CUE_MS = 100
 _ZOOM_A_NOTCH, _NOTCH = 1.3, 120
 
 
@@ -21,6 +27,8 @@ class Edge(NamedTuple):
     word: int
     is_start: bool
     moment: int
+    of_cue: bool
+    """The edge is that of the word's caption."""
 
 
 class Waveform(Strip):
@@ -45,12 +53,13 @@ class Waveform(Strip):
 
     def _edge_at(self, point: QPointF) -> Edge | None:
         """Of two edges in one place, take that of the word under the pointer."""
-        if not self.lanes.words.contains(point):
+        of_cue = self.lanes.cues.contains(point)
+        if not (of_cue or self.lanes.words.contains(point)):
             return None
         edges = [
-            Edge(at, is_start, moment)
-            for at, word in self.words.items()
-            for is_start, moment in ((True, word.start), (False, word.end))
+            Edge(at, is_start, moment, of_cue)
+            for at, timed in (self.cues.items() if of_cue else self.words.items())
+            for is_start, moment in ((True, timed.start), (False, timed.end))
             if moment is not None
         ]
 
@@ -83,12 +92,30 @@ class Waveform(Strip):
         if self._dragging and (edge := self._edge):
             moment = self._moment(self.view.x_of(edge.moment) + point.x() - pressed.x())
             alone = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
-            self.draft = retimed(self.transcript, edge.word, edge.is_start, moment, alone)
+            if edge.of_cue:
+                self.draft = self._retimed_cue(edge, moment)
+            else:
+                self.draft = retimed(self.transcript, edge.word, edge.is_start, moment, alone)
             self.redraw()
         elif self._dragging:
             start, end = sorted(map(self._moment, (pressed.x(), point.x())))
             self.selection = start, end
             self.update()
+
+    def _retimed_cue(self, edge: Edge, moment: int) -> Edit | None:
+        """The edge stops short of the caption's other one, and of its neighbour's far one."""
+        captions = cast("MainWindow", self.window()).feature(Captions).session
+        track, row = captions.track, captions.track.row_of(edge.word)
+        cue, room = track.cue(row), _SHORTEST_CUE_MS + captions.rules.gap_ms
+        if edge.is_start:
+            low, high = track.cue(row - 1).start + room if row else 0, cue.end - _SHORTEST_CUE_MS
+        else:
+            low = cue.start + _SHORTEST_CUE_MS
+            high = track.cue(row + 1).end - room if row + 1 < len(track) else moment
+        moment = min(max(moment, min(low, edge.moment)), max(high, edge.moment))
+        start, end = (moment, cue.end) if edge.is_start else (cue.start, moment)
+        moves = moment != edge.moment and start < end
+        return captions.cues.retime(row, start, end) if moves else None
 
     def _hover(self, point: QPointF) -> None:
         shapes = Qt.CursorShape

@@ -5,6 +5,8 @@ from PySide6.QtGui import QGuiApplication, QTextCursor
 import virgule
 from sounds import write_scale
 from support import timed
+from virgule.transcript.transcript import Cueing
+from virgule.transcript.word import Cue
 from virgule.ui import waiting
 from virgule.ui.features.interview import Interview
 
@@ -157,6 +159,17 @@ def test_a_cut_survives_a_clipboard_manager_that_keeps_the_text_alone(secret):
     (data := QMimeData()).setText(QGuiApplication.clipboard().text())
     secret.editor.insertFromMimeData(data)
     assert marked(secret, "off_record") == "The mayor signed it."
+
+
+def test_words_pasted_back_keep_their_times_in_captions_that_were_split(app):
+    cues = ("00:00:01,000 --> 00:00:04,000\nwe left at dawn", "00:00:05,000 --> 00:00:06,000\nyes")
+    app.open(f"1\n{cues[0]}\n\n2\n{cues[1]}\n", "talk.srt")
+    split = [word._replace(cue=2) for word in app.words[2:4]]
+    app.editor.transcript.splice(2, 2, split, Cueing({2: Cue(split[0].start, 4000)}))
+    before = [(word.id, word.start, word.cue) for word in app.words]
+    select(app, "left at ")
+    app.press("Ctrl+X", "Ctrl+V")
+    assert [(word.id, word.start, word.cue) for word in app.words] == before
 
 
 def test_selected_words_become_another_speakers_turn_and_speakers_merge(app):

@@ -3,10 +3,12 @@ import json
 import pytest
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QTreeWidget
 
 from virgule.ui.actions import COMMANDS
 from virgule.ui.features.keys import Keys
 from virgule.ui.features.keys.bindings import Bindings, KeyPreferences, objection
+from virgule.ui.palette import Palette
 from virgule.ui.window import MainWindow
 
 RAW = "we left at dawn and the road was empty why did you wait so long"
@@ -38,6 +40,8 @@ def test_a_new_key_works_is_shown_and_is_kept(app):
     assert not app.workspace.find_bar.isVisible()
     app.press("Ctrl+Shift+F12")
     assert app.workspace.find_bar.isVisible()
+    row = Palette(app.window, [app.window.commands["find"]]).findChild(QTreeWidget).topLevelItem(0)
+    assert row.text(1) == "Ctrl+Shift+F12"
     later = MainWindow()
     assert later.commands["find"].toolTip() == "Find and Replace (Ctrl+Shift+F12)"
     later.close()

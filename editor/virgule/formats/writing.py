@@ -8,6 +8,7 @@ from pathlib import Path
 from virgule.formats import project_file
 from virgule.formats.contract import Format, FormatError, Holds, Options
 from virgule.formats.registry import format_for
+from virgule.formats.subtitles import loses_cues
 from virgule.storage import write_atomically
 from virgule.transcript.record import count_off_record, on_record
 from virgule.transcript.transcript import LABELS_FACT, Transcript
@@ -104,6 +105,7 @@ def left_out(transcript: Transcript, target: Format, options: Options | None = N
     if Holds.TIMES not in kept:
         has &= ~Holds.WORD_TIMES
     names = [_DESCRIPTIONS[feature] for feature in has & ~kept]
+    names += ["your captions"] * loses_cues(transcript, target)
     return " or ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 

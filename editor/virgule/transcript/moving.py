@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import groupby
 from typing import NamedTuple
 from uuid import uuid4
 
@@ -91,6 +92,15 @@ def _with_marks(edit: Edit, cut: Cutting) -> Edit:
     return replace(edit, new=new)
 
 
+def _cues_in_order(words: Sequence[Word]) -> bool:
+    """A file's cues are in order by number; once some have been split, only by time."""
+    cued = (word for word in words if word.text and word.cue is not None)
+    firsts = [next(group) for _, group in groupby(cued, lambda word: word.cue)]
+    numbers, starts = [word.cue or 0 for word in firsts], [word.start or 0 for word in firsts]
+    whole = len(set(numbers)) == len(numbers)
+    return whole and (numbers == sorted(numbers) or starts == sorted(starts))
+
+
 def _with_words(edit: Edit, words: Sequence[Word], cut: Cutting) -> Edit:
     places = [index for index, word in enumerate(edit.new) if word.text]
     texts, wanted = [edit.new[index].text for index in places], [word.text for word in cut.words]
@@ -102,8 +112,7 @@ def _with_words(edit: Edit, words: Sequence[Word], cut: Cutting) -> Edit:
     places = places[first : first + len(wanted)]
     before = [*words[: edit.start], *edit.new[: places[0]]]
     after = [*edit.new[places[-1] + 1 :], *words[edit.start + len(edit.old) :]]
-    cues = [w.cue for w in (*before, *cut.words, *after) if w.text and w.cue is not None]
-    if cues != sorted(cues):
+    if not _cues_in_order([*before, *cut.words, *after]):
         return edit  # In captions, moved words are shown with their new neighbours.
     taken, new = {word.id for word in (*before, *after)}, list(edit.new)
     for index, word in zip(places, cut.words, strict=True):

@@ -1,6 +1,6 @@
 """Quotations, which show an omission wherever words are off the record."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -32,8 +32,6 @@ def source_of(said: Paragraph) -> str:
     return ", ".join(filter(None, [said.speaker, time]))
 
 
-def quotation(words: Sequence[Word], marks: Sequence[str] = ("“", "”")) -> str:
+def quotation(words: Sequence[Word], quoted: Callable[[str], str] = "“{}”".format) -> str:
     """`“We left.” — Ana, 04:05`, a paragraph a turn."""
-    return "\n\n".join(
-        marks[0] + text + marks[1] + (source and f" — {source}") for text, source in quotes(words)
-    )
+    return "\n\n".join(quoted(text) + (source and f" — {source}") for text, source in quotes(words))

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from PySide6.QtCore import QLocale
 from PySide6.QtGui import QGuiApplication, QTextCursor
 from PySide6.QtWidgets import QInputDialog
 
@@ -68,7 +69,7 @@ def copy_quote(workspace: Workspace) -> None:
     editor, review = workspace.editor, workspace.worker.review
     span = _meant(workspace)
     words = _words(editor, span)
-    text = quotation(words, review.pack.conventions.quotes) if review else quotation(words)
+    text = quotation(words, QLocale(review.pack.language if review else "en").quoteString)
     if not text:
         reason = "That is off the record" if words else "There are no words here"
         workspace.said.emit(f"{reason}, so nothing was copied.")

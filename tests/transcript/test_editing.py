@@ -2,10 +2,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from support import read, replace_text, shown, texts, timed, write
+from virgule.transcript.edit import Edit, Origin
 from virgule.transcript.history import History
 from virgule.transcript.replacing import replace_all, search_pattern
 from virgule.transcript.retyping import retype
 from virgule.transcript.speakers import rename_speaker
+from virgule.transcript.transcript import Transcript
+from virgule.transcript.word import Word
 
 
 def conversation():
@@ -133,3 +136,19 @@ def test_what_is_searched_for_and_put_in_stays_text():
     replace_text(transcript, "not", "not so")
     assert shown(transcript) == r"\1 x y not so aab or a+bc"
     assert len({word.id for word in transcript.words}) == len(transcript.words)
+
+
+@given(st.lists(st.tuples(st.integers(0, 4999), st.integers(0, 3)), max_size=6))
+@settings(max_examples=20)
+def test_a_long_edit_made_in_pieces_is_the_same_edit(changes):
+    old = [Word(number, "word") for number in range(5000)]
+    new = [word._replace(text="Word") for word in old]
+    for at, count in changes:
+        new[at : at + 2] = [Word(9000 + at + n, "new") for n in range(count)]
+    history, breaths = History(Transcript(list(old))), []
+    history.breathe = lambda: breaths.append(len(history.transcript.words))
+    history.apply(Edit(0, old, new, Origin.COMMAND))
+    assert history.transcript.words == new
+    assert len(breaths) > 1
+    history.undo()
+    assert history.transcript.words == old

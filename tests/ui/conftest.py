@@ -13,6 +13,7 @@ def app(qtbot, tmp_path):
     QApplication.setStyle("Fusion")
     threads = set(threading.enumerate())
     window = MainWindow()
+    window.resize(1180, 760)
     with qtbot.waitActive(window):
         window.show()
         window.activateWindow()

@@ -81,6 +81,11 @@ for _name, _group in _GROUPS.items():
 
 def main() -> None:
     arguments = sys.argv[1:]
+    if arguments == ["--sound-process"]:  # How the stand-alone app starts its player.
+        from virgule.audio.sound_process import serve
+
+        serve()
+        return
     if not arguments or arguments[0] not in (
         *_COMMANDS,
         *_GROUPS,

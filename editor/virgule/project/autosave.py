@@ -26,6 +26,10 @@ class Autosave:
         self.edited = False
         """Whether there are edits since the last version."""
 
+    @property
+    def is_on_disk(self) -> bool:
+        return self._journal.path.is_file()
+
     def watch(self, transcript: Transcript, file_digest: str | None) -> None:
         """Follow a transcript. Nothing of it is stored until it is first edited."""
         if self._follow in self._transcript.listeners:

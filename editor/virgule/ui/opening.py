@@ -6,8 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QFileDialog
+from PySide6.QtWidgets import QFileDialog
 
 from virgule.audio.finding import MEDIA_SUFFIXES, find_recording, find_transcript, is_media
 from virgule.errors import VirguleError
@@ -16,6 +15,7 @@ from virgule.formats.registry import READABLE
 from virgule.project.document import Document
 from virgule.project.recovery import discard, unsaved_work
 from virgule.storage import bundled
+from virgule.ui.patience import off_thread
 from virgule.ui.widgets import ask, ask_text, tell
 from virgule.ui.workspace import Workspace
 
@@ -120,12 +120,8 @@ def offer_recovery(window: "MainWindow") -> None:
 
 def _open(window: "MainWindow", load: Callable[[], Document], audio: Path | None = None) -> bool:
     """Load first, so that a bad file costs nothing that is open."""
-    QApplication.setOverrideCursor(Qt.CursorShape.WaitCursor)
     try:
-        try:
-            document = load()
-        finally:
-            QApplication.restoreOverrideCursor()
+        document = off_thread(load)
     except VirguleError as error:
         tell(window, str(error))
         return False

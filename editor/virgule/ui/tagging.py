@@ -15,6 +15,7 @@ from virgule.restore.review import Job, Review
 from virgule.restore.stretch import Floats
 from virgule.restore.tagger import load_tagger
 from virgule.transcript.transcript import Change, Transcript
+from virgule.ui.patience import is_waiting
 
 _POLL_MS = 10
 _TYPING_PAUSE_S = 0.15
@@ -86,6 +87,8 @@ class TaggingWorker(QObject):
                 self._timer.start()
 
     def _poll(self) -> None:
+        if is_waiting():
+            return
         if self._loading and self._loading.done():
             loading, self._loading = self._loading, None
             try:

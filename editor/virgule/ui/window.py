@@ -24,6 +24,7 @@ from virgule.ui.command import Command
 from virgule.ui.feature import Feature
 from virgule.ui.features import FEATURES
 from virgule.ui.palette import Palette
+from virgule.ui.patience import is_waiting
 from virgule.ui.settings import Settings
 from virgule.ui.status_bar import StatusBar
 from virgule.ui.theme import Themes
@@ -246,7 +247,7 @@ class MainWindow(QMainWindow):
         QTimer.singleShot(0, self, lambda: opening.open_paths(self, paths))
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not self.close_document():
+        if is_waiting() or not self.close_document():
             event.ignore()
             return
         self._watch.stop()

@@ -22,6 +22,7 @@ from virgule.transcript.edit import Edit, Origin
 from virgule.transcript.suggestion import Aspect
 from virgule.ui.find_bar import FindBar
 from virgule.ui.notices import Notices
+from virgule.ui.patience import breathe
 from virgule.ui.review_panel import REPLACEMENTS, ReviewPanel
 from virgule.ui.speakers import rename_speaker
 from virgule.ui.tagging import TaggingWorker
@@ -53,7 +54,8 @@ class Workspace(QWidget):
         self.tabs = QTabWidget(documentMode=True)
         self.tabs.setObjectName("side")
         self.tabs.tabBar().setDrawBase(False)
-        scrolled = QScrollArea(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
+        scrolled = QScrollArea(widgetResizable=True)
+        scrolled.setFrameShape(QFrame.Shape.NoFrame)
         scrolled.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         scrolled.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.panel.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Minimum)
@@ -73,6 +75,7 @@ class Workspace(QWidget):
             self.column.addWidget(widget, int(widget is self._sides))
 
         document.history.listeners.append(self._edited)
+        document.history.breathe = breathe
         self.worker.changed.connect(self._tagged)
         self.worker.failed.connect(self._tagged)
         editor.customContextMenuRequested.connect(self._show_menu)
@@ -158,6 +161,8 @@ class Workspace(QWidget):
 
     def accept_above(self, least_confidence: float) -> None:
         if review := self.worker.review:
+            while review.decode_some():
+                breathe()
             self.editor.accept_many(review.at_least(least_confidence))
 
     def step(self, backward: bool = False, doubtful: bool = False) -> None:

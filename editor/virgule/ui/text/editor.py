@@ -1,6 +1,7 @@
 """The page as a reviewer works on it: stepping and deciding, by key and by mouse."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from html import escape
 
 from PySide6.QtCore import QEvent, QPoint, Qt, Signal
@@ -14,6 +15,7 @@ from virgule.transcript.history import History
 from virgule.transcript.marks import Mark, mark_in, with_mark
 from virgule.transcript.suggestion import Aspect, Certainty, Decision, Placed
 from virgule.transcript.word import Word
+from virgule.ui.patience import off_thread
 from virgule.ui.text.chips import headline, odds
 from virgule.ui.text.writing import WritingPage
 from virgule.ui.theme import Theme
@@ -126,7 +128,8 @@ class Editor(WritingPage):
         offset = None if caret >= self.end_of(word) else caret - self.mirror.position_of(word)
         if origin is Origin.DECISION:
             self.review.expect(decisions[0])
-        self.history.apply(decide(self.transcript, decisions, origin))
+        carry_out = partial(decide, self.transcript, decisions, origin)
+        self.history.apply(off_thread(carry_out) if origin is Origin.BULK else carry_out())
         if any(decision.suggestion.aspect is Aspect.WORDING for decision in decisions):
             word, offset = min(word, len(self.transcript.words) - 1), 0
         if decisions[0].chosen != decisions[0].suggestion.value:

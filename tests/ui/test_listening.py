@@ -122,6 +122,15 @@ def test_a_dragged_boundary_is_one_step_to_undo(app, wave):
     assert not app.editor.history.can_undo
 
 
+def test_a_word_spoken_over_another_has_a_row_of_its_own(app):
+    write_scale(app.folder / "both.wav")
+    app.open(timed("we went home", "A", 1000) + timed("yes", "B", 1350), "both.jsonl")
+    before = list(app.words)
+    drag(shown_waveform(app), "crosstalk", 1650, 3000)
+    assert app.words[:3] == before[:3]
+    assert app.words[3].end == pytest.approx(3000, abs=30)
+
+
 def test_a_dragged_caption_edge_pushes_its_neighbour_and_is_saved(app):
     write_scale(app.folder / "count.wav")
     cues = "1\n00:00:01,000 --> 00:00:02,000\nOne.\n\n2\n00:00:03,000 --> 00:00:04,000\nTwo.\n"

@@ -3,7 +3,7 @@
 The work depends on the size of the picture alone.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
@@ -34,6 +34,22 @@ class Lanes(NamedTuple):
     def of(cls, width: int, line: int, has_cues: bool) -> "Lanes":
         edges = np.cumsum([0, line + 4, line + 2, 4 * line, line + 8, (line + 6) * has_cues])
         return cls(*(QRectF(0, top, width, end - top) for top, end in pairwise(edges.tolist())))
+
+    @property
+    def crosstalk(self) -> QRectF:
+        """Words spoken over someone else's lie above those, on the foot of the sound."""
+        return self.words.translated(0, 4 - self.words.height())
+
+
+def crosstalk(words: Mapping[int, Word]) -> set[int]:
+    """Return the words that begin before an earlier speaker has ended."""
+    found, floor = set(), None
+    for at, word in words.items():
+        if floor and word.speaker != floor.speaker and (word.start or 0) < (floor.end or 0):
+            found.add(at)
+        else:
+            floor = word
+    return found
 
 
 class Drawing:
@@ -72,7 +88,7 @@ class Drawing:
         lane, ratio = self._lanes.sound, self._painter.device().devicePixelRatio()
         width, height = int(lane.width() * ratio), int(lane.height() * ratio)
         heights = peaks.columns(self._view.start, self._view.scale / ratio, width)
-        reach = np.maximum(heights**1.5 * (height / 2 - 2 * ratio), 0.5).astype(np.float32)
+        reach = np.maximum(heights * (height / 2 - 2 * ratio), 0.5).astype(np.float32)
         from_middle = np.abs(np.arange(height, dtype=np.float32) - (height - 1) / 2)
         inked = (from_middle[:, None] <= reach).tobytes()
         image = QImage(inked, width, height, width, QImage.Format.Format_Indexed8)
@@ -89,11 +105,14 @@ class Drawing:
                 box = self._box(self._lanes.speakers, turn[0].start, end)
                 colour = colour_of(name)
                 self._painter.fillRect(box.adjusted(0, box.height() - 2, 0, 0), colour)
+                if following and (cut := self._view.x_of(following[0].start or 0)) > box.left():
+                    box.setRight(min(box.right(), cut))
                 if box.width() > 2 * self._metrics.height():
                     self._write(box.adjusted(2, 0, 0, -2), name, colour, _LEFT)
 
-    def words(self, words: Sequence[Word], current: Word | None) -> None:
-        painter, theme, lane = self._painter, self._theme, self._lanes.words.adjusted(0, 2, 0, -3)
+    def words(self, words: Sequence[Word], current: Word | None, raised: bool) -> None:
+        painter, theme = self._painter, self._theme
+        lane = (self._lanes.crosstalk if raised else self._lanes.words).adjusted(0, 2, 0, -3)
         quiet_from = None
         for word, following in zip(words, [*words[1:], None], strict=False):
             box = self._box(lane, word.start, word.end)
@@ -113,7 +132,7 @@ class Drawing:
                     painter.drawLine(QLineF(x, self._lanes.sound.top(), x, lane.bottom() - 1))
             if quiet_from is not None and (word.start or 0) - quiet_from >= _SHORTEST_PAUSE_MS:
                 self._pause(lane, quiet_from, word.start or 0)
-            quiet_from = max(quiet_from or 0, word.end or 0)
+            quiet_from = None if raised else max(quiet_from or 0, word.end or 0)
 
     def _pause(self, lane: QRectF, start: int, end: int) -> None:
         box, text = self._box(lane, start, end), f"{(end - start) / 1000:.1f} s"

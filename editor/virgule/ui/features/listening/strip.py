@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 from virgule.audio.peaks import Peaks
 from virgule.transcript.edit import Edit
 from virgule.transcript.word import Cue, Word
-from virgule.ui.features.listening.drawing import Drawing, Lanes
+from virgule.ui.features.listening.drawing import Drawing, Lanes, crosstalk
 from virgule.ui.features.listening.view import USUAL_MS, View
 from virgule.ui.text.editor import Editor
 from virgule.ui.transport import Transport
@@ -35,6 +35,7 @@ class Strip(QWidget):
         self.words: dict[int, Word] = {}
         self.cues: dict[int, Cue] = {}
         """What is drawn. A cue goes by the position of one of its words."""
+        self.raised: set[int] = set()
         self._picture: QPixmap | None = None
         self._playhead, self._drawn_to, self._scale_before = 0, 0.0, USUAL_MS
         self._follows = True
@@ -156,7 +157,10 @@ class Strip(QWidget):
                 self.words, self.cues = {}, {}
                 drawing.hint("Zoom in to see the words")
             elif words:
-                drawing.words(words, self.words.get(self.editor.caret_word()))
+                self.raised = crosstalk(self.words)
+                for raised in (False, True):
+                    row = [w for at, w in self.words.items() if (at in self.raised) == raised]
+                    drawing.words(row, self.words.get(self.editor.caret_word()), raised)
                 drawing.cues(list(self.cues.values()))
             elif not self.transport.timeline.has_times:
                 drawing.hint("The words have no times")

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QToolTip
 from virgule.formats.timestamps import write_stamp
 from virgule.transcript.edit import Edit
 from virgule.transcript.retiming import retimed
+from virgule.transcript.word import Word
 from virgule.ui.features.captions import Captions
 from virgule.ui.features.listening.strip import Strip
 from virgule.ui.text.editor import Editor
@@ -54,11 +55,9 @@ class Waveform(Strip):
     def _edge_at(self, point: QPointF) -> Edge | None:
         """Of two edges in one place, take that of the word under the pointer."""
         of_cue = self.lanes.cues.contains(point)
-        if not (of_cue or self.lanes.words.contains(point)):
-            return None
         edges = [
             Edge(at, is_start, moment, of_cue)
-            for at, timed in (self.cues.items() if of_cue else self.words.items())
+            for at, timed in (self.cues.items() if of_cue else self._row_at(point))
             for is_start, moment in ((True, timed.start), (False, timed.end))
             if moment is not None
         ]
@@ -71,8 +70,14 @@ class Waveform(Strip):
 
     def _word_at(self, point: QPointF) -> int | None:
         moment = self.view.time_at(point.x())
-        under = (at for at, w in self.words.items() if (w.start or 0) <= moment <= (w.end or 0))
-        return next(under, None) if self.lanes.words.contains(point) else None
+        under = (at for at, w in self._row_at(point) if (w.start or 0) <= moment <= (w.end or 0))
+        return next(under, None)
+
+    def _row_at(self, point: QPointF) -> list[tuple[int, Word]]:
+        raised = not self.lanes.words.contains(point)
+        if raised and not self.lanes.crosstalk.contains(point):
+            return []
+        return [(at, word) for at, word in self.words.items() if (at in self.raised) == raised]
 
     def _moment(self, x: float) -> int:
         return min(max(round(self.view.time_at(x)), 0), self.view.duration)

@@ -67,4 +67,5 @@ def open_output(name: str) -> tuple[Any, str]:
 def sink_is_gone() -> bool:
     """The sound server moves a stream to the loudspeakers when its headphones are unplugged."""
     sink = os.environ.get("PULSE_SINK")
-    return sink is not None and sink not in sinks().values()
+    present = sinks() if sink else {}  # Also empty if the server is slow to answer.
+    return bool(present) and sink not in present.values()

@@ -113,7 +113,6 @@ class Drawing:
     def words(self, words: Sequence[Word], current: Word | None, raised: bool) -> None:
         painter, theme = self._painter, self._theme
         lane = (self._lanes.crosstalk if raised else self._lanes.words).adjusted(0, 2, 0, -3)
-        quiet_from = None
         for word, following in zip(words, [*words[1:], None], strict=False):
             box = self._box(lane, word.start, word.end)
             chosen = current is not None and word.id == current.id
@@ -130,14 +129,16 @@ class Drawing:
                 painter.setPen(theme["accent"])
                 for x in (box.left(), box.right()):
                     painter.drawLine(QLineF(x, self._lanes.sound.top(), x, lane.bottom() - 1))
-            if quiet_from is not None and (word.start or 0) - quiet_from >= _SHORTEST_PAUSE_MS:
-                self._pause(lane, quiet_from, word.start or 0)
-            quiet_from = None if raised else max(quiet_from or 0, word.end or 0)
 
-    def _pause(self, lane: QRectF, start: int, end: int) -> None:
-        box, text = self._box(lane, start, end), f"{(end - start) / 1000:.1f} s"
-        if self._metrics.horizontalAdvance(text) + self._metrics.height() <= box.width():
-            self._write(box, text, self._theme["muted"], _CENTRE)
+    def pauses(self, words: Sequence[Word]) -> None:
+        quiet_from = None
+        for word in sorted(words, key=lambda word: word.start or 0):
+            if quiet_from and (length := (word.start or 0) - quiet_from) >= _SHORTEST_PAUSE_MS:
+                box = self._box(self._lanes.words, quiet_from, word.start)
+                text = f"{length / 1000:.1f} s"
+                if self._metrics.horizontalAdvance(text) + self._metrics.height() <= box.width():
+                    self._write(box, text, self._theme["muted"], _CENTRE)
+            quiet_from = max(quiet_from or 0, word.end or 0)
 
     def cues(self, cues: Sequence[Cue]) -> None:
         lane, theme = self._lanes.cues.adjusted(0, 0, 0, -4), self._theme

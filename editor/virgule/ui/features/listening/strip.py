@@ -161,6 +161,7 @@ class Strip(QWidget):
                 for raised in (False, True):
                     row = [w for at, w in self.words.items() if (at in self.raised) == raised]
                     drawing.words(row, self.words.get(self.editor.caret_word()), raised)
+                drawing.pauses(words)
                 drawing.cues(list(self.cues.values()))
             elif not self.transport.timeline.has_times:
                 drawing.hint("The words have no times")

@@ -11,6 +11,7 @@ from virgule.transcript.word import Word
 
 # Added to the form's score. Bounded, so that `Will` does not capitalise every `will`.
 _FILE_WEIGHT, _USER_WEIGHT, _PHRASE_WEIGHT = 2.0, 4.5, 9.0
+_FIRM_WEIGHT = 25.0
 
 
 class Usage(NamedTuple):
@@ -25,16 +26,23 @@ class Names:
         self._votes: list[Usage | None] = []
         self._tallies: dict[str, Counter[Usage]] = defaultdict(Counter)
         self._terms: dict[str, set[str]] = {}
+        self._firm: set[str] = set()
         self._phrases: dict[str, list[tuple[list[str], list[Usage]]]] = {}
         self.follow(words, 0, 0, len(words))
 
-    def set_terms(self, origin: str, terms: Iterable[str]) -> set[str]:
-        """Take an origin's names and phrases, and return the keys whose form may have changed."""
+    def set_terms(self, origin: str, terms: Iterable[str], firm: bool = False) -> set[str]:
+        """Take an origin's names and phrases, and return the keys whose form may have changed.
+
+        Firm terms are no ordinary words, so their case holds whatever the tagger thinks.
+        """
         before, self._terms[origin] = self._terms.get(origin, set()), set(terms)
+        if firm:
+            self._firm = self._firm - before | self._terms[origin]
         self._phrases = defaultdict(list)
         for term in sorted(set().union(*self._terms.values()), key=lambda t: (len(t), t)):
             if forms := [split_word(word).core for word in term.split()]:
                 weight = _PHRASE_WEIGHT if len(forms) > 1 else _USER_WEIGHT
+                weight = _FIRM_WEIGHT if term in self._firm else weight
                 keys = list(map(word_key, forms))
                 self._phrases[keys[0]].append((keys, [Usage(form, weight) for form in forms]))
         return {word_key(word) for term in before ^ self._terms[origin] for word in term.split()}

@@ -93,9 +93,9 @@ class Review:
     def pack_at(self, position: int) -> Pack | None:
         return self._packs[self._pack_numbers[position]] if len(self._keys) else self.pack
 
-    def set_terms(self, origin: str, terms: Iterable[str]) -> None:
+    def set_terms(self, origin: str, terms: Iterable[str], firm: bool = False) -> None:
         """Favour these names and phrases in their own case, in place of the origin's last ones."""
-        self._redecode_uses(self._names.set_terms(origin, terms))
+        self._redecode_uses(self._names.set_terms(origin, terms, firm))
 
     def set_advisers(self, advisers: Sequence[Adviser]) -> None:
         self._advisers = advisers
@@ -197,7 +197,9 @@ class Review:
 
         self._pack_numbers = spliced(self._pack_numbers, self._languages_of(start, old, new))
         self._keys = spliced(self._keys, _key_hashes(new))
-        self.scores = spliced(self.scores, np.nan)
+        # Until it is tagged, a new wording has the old one's scores, or Tab would pass its mark.
+        reworded = old and new and all(word.wording_settled for word in new)
+        self.scores = spliced(self.scores, self.scores[stop - 1].copy() if reworded else np.nan)
         self._stale = spliced(self._stale, True)
         self._taken = np.zeros_like(self._stale)
         self._undecoded = spliced(self._undecoded, True)

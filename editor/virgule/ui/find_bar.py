@@ -46,7 +46,7 @@ class FindBar(Panel):
             (
                 self.replacement,
                 button("Replace", self._replace),
-                button("Replace All", self._replace_all),
+                button("Replace All", self.replace_all),
                 self.match_case,
                 button("Close", self.dismiss),
             ),
@@ -123,7 +123,7 @@ class FindBar(Panel):
             start += qt_length(self.replacement.text())
         self._find(start)
 
-    def _replace_all(self) -> None:
+    def replace_all(self) -> None:
         count, done, cancelled = len(self._matches()), 0.0, threading.Event()
 
         def go_on(share: float) -> bool:

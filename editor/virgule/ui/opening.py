@@ -15,7 +15,7 @@ from virgule.formats.registry import READABLE
 from virgule.project.document import Document
 from virgule.project.recovery import discard, unsaved_work
 from virgule.storage import bundled
-from virgule.ui.patience import off_thread
+from virgule.ui.waiting import off_thread
 from virgule.ui.widgets import ask, ask_text, tell
 from virgule.ui.workspace import Workspace
 

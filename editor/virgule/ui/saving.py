@@ -20,6 +20,7 @@ from virgule.formats.writing import (
 )
 from virgule.transcript.record import count_off_record, on_record
 from virgule.ui.export_dialog import ExportDialog
+from virgule.ui.waiting import off_thread
 from virgule.ui.widgets import ask, counted, tell
 from virgule.ui.workspace import Workspace
 
@@ -102,7 +103,7 @@ def export(window: "MainWindow", workspace: Workspace) -> None:
     try:
         refuse_open_file(workspace, path)
         workspace.remember_place()
-        write_file(on_record(document.transcript), path, target, options)
+        off_thread(lambda: write_file(on_record(document.transcript), path, target, options))
         said = [f"Exported {path.name}", withheld(document.transcript)]
         workspace.said.emit(". ".join(filter(None, said)))
     except VirguleError as error:
@@ -181,7 +182,7 @@ def _write(window: "MainWindow", workspace: Workspace, write: Callable[[], None]
     workspace.remember_place()
     first_save = workspace.document.format is not _PROJECT
     try:
-        write()
+        off_thread(write)
     except VirguleError as error:
         tell(window, f"{error}\n\nNothing is lost: your work is still open. Try File > Save As.")
         return False

@@ -15,7 +15,7 @@ from virgule.restore.review import Job, Review
 from virgule.restore.stretch import Floats
 from virgule.restore.tagger import load_tagger
 from virgule.transcript.transcript import Change, Transcript
-from virgule.ui.patience import is_waiting
+from virgule.ui.waiting import is_waiting
 
 _POLL_MS = 10
 _TYPING_PAUSE_S = 0.15

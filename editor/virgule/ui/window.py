@@ -24,12 +24,12 @@ from virgule.ui.command import Command
 from virgule.ui.feature import Feature
 from virgule.ui.features import FEATURES
 from virgule.ui.palette import Palette
-from virgule.ui.patience import is_waiting
 from virgule.ui.settings import Settings
 from virgule.ui.status_bar import StatusBar
 from virgule.ui.theme import Themes
 from virgule.ui.tool_bar import ToolBar
 from virgule.ui.versions_dialog import VersionsDialog
+from virgule.ui.waiting import is_waiting
 from virgule.ui.welcome import Welcome
 from virgule.ui.widgets import ask, counted
 from virgule.ui.workspace import Workspace

@@ -22,13 +22,13 @@ from virgule.transcript.edit import Edit, Origin
 from virgule.transcript.suggestion import Aspect
 from virgule.ui.find_bar import FindBar
 from virgule.ui.notices import Notices
-from virgule.ui.patience import breathe
 from virgule.ui.review_panel import REPLACEMENTS, ReviewPanel
 from virgule.ui.speakers import rename_speaker
 from virgule.ui.tagging import TaggingWorker
 from virgule.ui.text.editor import Editor
 from virgule.ui.theme import Theme
 from virgule.ui.transport import Transport
+from virgule.ui.waiting import breathe, off_thread
 
 _TABS = ("Review", "Captions", "Interview", "Glossary", "Learning")
 _SIDE_IN_LINES, _ROOM_IN_LINES = 23, 48
@@ -133,9 +133,8 @@ class Workspace(QWidget):
         """Put into the transcript what a project stores beside the words."""
         transcript = self.document.transcript
         transcript.caret = self.editor.caret_word()
-        transcript.tagging = (
-            self.worker.review.tagging() if self.worker.review else transcript.tagging
-        )
+        if self.worker.review:
+            transcript.tagging = off_thread(self.worker.review.tagging)
 
     def count(self, least_confidence: float = 0) -> int:
         return self.worker.review.count(least_confidence) if self.worker.review else 0

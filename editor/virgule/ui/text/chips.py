@@ -46,7 +46,8 @@ def chips_of(
     if isinstance(suggestion.value, str) and suggestion.aspect is Aspect.WORDING:
         last = index + suggestion.length - 1
         end = position_of(last) + qt_length(words[last].text)
-        return [Chip(placed, start, end, ghost=suggestion.value)]
+        crowded = bool(suggestion.value) and not words[last].space and last + 1 < len(words)
+        return [Chip(placed, start, end, ghost=suggestion.value, crowded=crowded)]
     if isinstance(suggestion.value, str):
         return [_letters_chip(placed, word, start, suggestion.value)]
     end = start + qt_length(word.text)

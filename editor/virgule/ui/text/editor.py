@@ -13,12 +13,12 @@ from virgule.transcript.deciding import accepted, decide
 from virgule.transcript.edit import Origin
 from virgule.transcript.history import History
 from virgule.transcript.marks import Mark, mark_in, with_mark
-from virgule.transcript.suggestion import Aspect, Certainty, Decision, Placed
+from virgule.transcript.suggestion import FOLLOWER_REACH, Aspect, Certainty, Decision, Placed
 from virgule.transcript.word import Word
-from virgule.ui.patience import off_thread
 from virgule.ui.text.chips import headline, odds
 from virgule.ui.text.writing import WritingPage
 from virgule.ui.theme import Theme
+from virgule.ui.waiting import off_thread
 
 _TYPED_MARKS = {text: mark_in(text) for text in ",.?!:;—…，。？！、；："}
 
@@ -87,7 +87,14 @@ class Editor(WritingPage):
     def accept(self) -> None:
         if current := self.current:
             self._apply([Decision(*current, current.suggestion.value)], Origin.DECISION)
-        self.step()
+        self._go_on(current)
+
+    def _go_on(self, decided: Placed | None) -> None:
+        """A wording leaves the caret before a word, where the next suggestion may be already."""
+        if decided and decided.suggestion.aspect is Aspect.WORDING and self.current:
+            self._stepped_to = self.textCursor().position()
+        else:
+            self.step()
 
     def choose(self, value: Mark | str | None) -> None:
         """Decide the current suggestion: for a value, or with None for the text as it is.
@@ -98,7 +105,7 @@ class Editor(WritingPage):
             stepping = self._stepped_to is not None
             self._apply([Decision(*current, value)], Origin.DECISION)
             if stepping:
-                self.step()
+                self._go_on(current)
 
     def accept_many(self, suggestions: Sequence[Placed]) -> None:
         if suggestions:
@@ -112,13 +119,14 @@ class Editor(WritingPage):
         start, end = cursor.selectionStart(), cursor.selectionEnd()
         if not cursor.hasSelection():
             end = cursor.block().position() + cursor.block().length() - 1
-        span = range(self.mirror.word_at(start), self.mirror.word_at(end) + 1)
+        span = range(self.mirror.word_at(start) - FOLLOWER_REACH, self.mirror.word_at(end) + 1)
         chips = self.chips_for(list(self.review.suggestions(span)))
         inside = [c.placed for c in chips if start <= c.start and c.end <= end]
         chosen = {*inside, *filter(None, [self.current])}
+        following = len(self.transcript.words) - span.stop
         self.accept_many(sorted(chosen, key=lambda each: (each.position, each.suggestion.aspect)))
         if not cursor.hasSelection() and self.transcript.words:
-            self.move_caret(self.end_of(span.stop - 1))
+            self.move_caret(self.end_of(max(len(self.transcript.words) - following - 1, 0)))
             self.step()
 
     def _apply(self, decisions: Sequence[Decision], origin: Origin) -> None:
@@ -129,9 +137,13 @@ class Editor(WritingPage):
         if origin is Origin.DECISION:
             self.review.expect(decisions[0])
         carry_out = partial(decide, self.transcript, decisions, origin)
-        self.history.apply(off_thread(carry_out) if origin is Origin.BULK else carry_out())
+        edit = off_thread(carry_out) if origin is Origin.BULK else carry_out()
+        self.history.apply(edit)
         if any(decision.suggestion.aspect is Aspect.WORDING for decision in decisions):
-            word, offset = min(word, len(self.transcript.words) - 1), 0
+            word = decisions[0].position if origin is Origin.DECISION else word
+            kept, earlier = {each.id for each in edit.new}, edit.old[: max(word - edit.start, 0)]
+            word -= sum(each.id not in kept for each in earlier)
+            word, offset = max(min(word, len(self.transcript.words) - 1), 0), 0
         if decisions[0].chosen != decisions[0].suggestion.value:
             settle_breaks(self.review, range(word, word))
         cursor = self.textCursor()

@@ -1,24 +1,19 @@
 """Re-cuts captions from the window: asks how, and does the work on another thread."""
 
-from concurrent.futures import ThreadPoolExecutor, wait
-from dataclasses import replace
+from functools import partial
 from threading import Event
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QComboBox, QProgressDialog, QWidget
+from PySide6.QtWidgets import QComboBox, QWidget
 
 from virgule.captions.presets import load_preset, preset_files
 from virgule.captions.recutting import recut
 from virgule.errors import VirguleError
 from virgule.formats.subtitles.cue_writing import shows_labels
 from virgule.transcript.edit import Edit
-from virgule.transcript.word import Word
 from virgule.ui.features.captions.dialogs import Form, tick_box
 from virgule.ui.features.captions.session import Session
+from virgule.ui.waiting import wait_for
 from virgule.ui.widgets import counted
-
-_UNANNOUNCED_S = 0.1
-_POLL_MS = 30
 
 
 def ask_and_recut(session: Session) -> None:
@@ -65,30 +60,5 @@ def _worked_out(session: Session, labels: bool, span: range | None) -> Edit | No
         if cancelled.is_set():
             raise VirguleError("cancelled")
 
-    pool = ThreadPoolExecutor(1, "recut")
-    job = pool.submit(recut, session.transcript.copy(), session.rules, labels, span, progress)
-    pool.shutdown(wait=False)
-    if wait([job], _UNANNOUNCED_S).not_done:
-        dialog = QProgressDialog("Cutting captions…", "Cancel", 0, 101, session.workspace)
-        dialog.setWindowModality(Qt.WindowModality.WindowModal)
-        timer = QTimer(dialog, interval=_POLL_MS)
-        timer.timeout.connect(
-            lambda: dialog.accept() if job.done() else dialog.setValue(int(100 * share[0]))
-        )
-        timer.start()
-        finished = dialog.exec()
-        timer.stop()
-        dialog.deleteLater()
-        if not finished:
-            cancelled.set()
-            return None
-    edit = job.result()
-    now = session.transcript.words[edit.start : edit.start + len(edit.old)]
-    if len(now) != len(edit.old):
-        raise VirguleError("the text changed meanwhile; cut it again")
-    return replace(edit, old=now, new=list(map(_carried_over, now, edit.old, edit.new)))
-
-
-def _carried_over(now: Word, old: Word, new: Word) -> Word:
-    """Workers may have moved a paragraph's break or retimed a word while the cuts were found."""
-    return new if now is old else now._replace(cue=new.cue, file_space=new.file_space)
+    work = partial(recut, session.transcript, session.rules, labels, span, progress)
+    return wait_for(session.workspace, "Cutting captions…", work, lambda: share[0], cancelled)

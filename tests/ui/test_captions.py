@@ -153,7 +153,7 @@ def test_chinese_is_cut_and_split_between_characters(app, captions):
 
 
 def test_a_long_cut_runs_behind_a_progress_dialog(app, captions, monkeypatch):
-    monkeypatch.setattr("virgule.ui.features.captions.cutting._UNANNOUNCED_S", 0)
+    monkeypatch.setattr("virgule.ui.waiting._UNNOTICED_S", 0)
     app.open(timed("We sail at dawn. " * 100), "talk.jsonl")
     app.will_answer(filled())
     app.press("Ctrl+Shift+R")

@@ -80,5 +80,5 @@ def _stored(document: Document) -> bool:
         newest = autosave.versions()[:1]
     except Exception:
         return False
-    on_disk = autosave._journal.path.is_file()
+    on_disk = autosave.is_on_disk
     return on_disk and not autosave.problem and any(v.time >= began for v in newest)

@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
 )
 
 from virgule.project.document import Document
-from virgule.transcript.edit import Edit, Origin
+from virgule.transcript.edit import Edit
 from virgule.transcript.suggestion import Aspect
 from virgule.ui.find_bar import FindBar
 from virgule.ui.notices import Notices
@@ -122,10 +122,7 @@ class Workspace(QWidget):
 
     def _edited(self, edit: Edit, _stands: bool) -> None:
         self.notices.dismiss("saved")
-        if {word.speaker for word in edit.old} != {
-            word.speaker for word in edit.new
-        } or edit.origin is Origin.COMMAND:
-            self.editor.gutter.read_speakers()
+        if self.editor.gutter.follow(edit.old, edit.new):
             self.editor.fit()
         self.changed.emit()
 

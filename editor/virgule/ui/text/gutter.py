@@ -1,5 +1,6 @@
 """The time and the speaker beside each paragraph."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QRect, Qt, Signal
@@ -8,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from virgule.transcript.times import clock
 from virgule.transcript.transcript import Paragraph
+from virgule.transcript.word import Word
 
 if TYPE_CHECKING:
     from virgule.ui.text.page import Page
@@ -23,9 +25,17 @@ class Gutter(QWidget):
     def __init__(self, page: "Page") -> None:
         super().__init__(page)
         self._page = page
-        self.read_speakers()
+        self._read()
 
-    def read_speakers(self) -> None:
+    def follow(self, old: Sequence[Word], new: Sequence[Word]) -> bool:
+        """Take in an edit or its undoing. Return whether the width may have changed."""
+        latest = max((w.start for w in (*old, *new) if w.start is not None), default=None)
+        later = latest is not None and (self._latest is None or latest > self._latest)
+        if changed := later or {w.speaker for w in old} != {w.speaker for w in new}:
+            self._read()
+        return changed
+
+    def _read(self) -> None:
         transcript = self._page.transcript
         self._speakers = transcript.speakers
         self._latest = max((w.start for w in transcript.words if w.start is not None), default=None)

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from virgule.formats import documents, jsonl, project_file, recognisers, subtitles, text
+from virgule.formats import documents, jsonl, project_file, recognisers, rttm, subtitles, text
 from virgule.formats.contract import Format, FormatError
 from virgule.formats.documents import otranscribe
 
@@ -12,6 +12,7 @@ FORMATS: list[Format] = sorted(
         project_file.FORMAT,
         otranscribe.FORMAT,  # Its JSON has a "text", as the next two's has.
         jsonl.FORMAT,
+        rttm.FORMAT,
         *recognisers.FORMATS,
         *subtitles.FORMATS,
         *documents.FORMATS,

@@ -1,0 +1,133 @@
+"""`virgule align`."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from virgule.cli.batch import Destination, Step, run_batch
+from virgule.cli.console import progress_bar, say
+from virgule.cli.options import Encoding, Language, Output, Speakers, Times, To
+from virgule.errors import VirguleError
+from virgule.formats.contract import Options
+from virgule.transcript.transcript import Transcript
+
+if TYPE_CHECKING:
+    from virgule.listening.alignment.aligning import Alignment
+    from virgule.listening.downloads import Model
+
+_MOST_PASSAGES = 10
+
+Source = Annotated[
+    Path, typer.Argument(metavar="IN", help="A transcript, or - for standard input.")
+]
+Yes = Annotated[bool, typer.Option("--yes", help="Allow a model download, without asking.")]
+
+
+def align(
+    source: Source,
+    audio: Annotated[Path, typer.Argument(metavar="AUDIO", help="Its recording.")],
+    output: Output = None,
+    to: To = None,
+    everything: Annotated[
+        bool, typer.Option("--all", help="Replace the times that were measured, too.")
+    ] = False,
+    language: Language = None,
+    yes: Yes = False,
+    model: Annotated[
+        Path | None, typer.Option(help="A folder with wav2vec2-base-960h, for hard passages.")
+    ] = None,
+    encoding: Encoding = None,
+    speakers: Speakers = True,
+    times: Times = False,
+) -> None:
+    """Give each word its time in the recording."""
+    from virgule.listening.alignment import aligning
+    from virgule.listening.downloads import LETTERS
+    from virgule.listening.spoken import lacks_times
+
+    def step(transcript: Transcript, name: str) -> Transcript:
+        again = range(len(transcript.words) if everything or not lacks_times(transcript) else 0)
+
+        def run(letters: Path | None) -> "Alignment":
+            with watching(name) as progress:
+                return aligning.align(
+                    transcript,
+                    audio,
+                    language=language,
+                    again=again,
+                    model=letters,
+                    progress=progress,
+                )
+
+        result = run(LETTERS.in_folder(model) if model else LETTERS.found())
+        if result.hard:
+            why = "many words were hard to make out, and a larger model places them better"
+            try:
+                if letters := downloaded(LETTERS, yes, why):
+                    result = run(letters)
+                else:
+                    say(f"{name}: {why}; --yes downloads {LETTERS.offer}")
+            except VirguleError as error:
+                say(f"{error}; going on without it")
+        report(result, name)
+        if output is None and to is None and not times:
+            say("plain text shows no times; give --to jsonl, or -o FILE")
+        return replace(transcript, words=result.words, audio=audio.absolute())
+
+    run_one(source, step, Destination(output, to, Options(speakers, times)), encoding)
+
+
+def with_word_times(
+    transcript: Transcript, name: str, audio: Path, language: str | None = None
+) -> Transcript:
+    """Time the words that have no measured time, and say what was not found."""
+    from virgule.listening.alignment import aligning
+    from virgule.listening.downloads import LETTERS
+
+    with watching(name) as progress:
+        result = aligning.align(
+            transcript, audio, language=language, model=LETTERS.found(), progress=progress
+        )
+    report(result, name)
+    return replace(transcript, words=result.words, audio=audio.absolute())
+
+
+def run_one(source: Path, step: Step, where: Destination, encoding: str | None) -> None:
+    if source.is_dir():
+        raise VirguleError(f"{source}: is a folder, and a recording goes with one transcript")
+    if not run_batch([source], step, where, encoding):
+        raise typer.Exit(1)
+
+
+@contextmanager
+def watching(name: str) -> Iterator[Callable[[float], None]]:
+    with progress_bar(name) as bar:
+        yield lambda share: bar(round(1000 * share), 1000) if bar else None
+
+
+def downloaded(model: "Model", yes: bool, why: str) -> Path | None:
+    """Download the model if that is allowed, or if someone at a terminal agrees."""
+    if not yes:
+        if not (sys.stdin.isatty() and sys.stderr.isatty()):
+            return None
+        say(why)
+        if not typer.confirm(f"Download {model.offer}?", err=True):
+            return None
+    say(f"downloading {model.offer}")
+    with watching(model.name) as progress:
+        return model.fetch(progress)
+
+
+def report(result: "Alignment", name: str) -> None:
+    for remark in result.remarks:
+        say(f"{name}: {remark}")
+    if count := len(result.unheard):
+        say(f"{name}: not found in the recording: {count:,} of {count + result.timed:,} words")
+        for passage in islice(result.unheard_passages(), _MOST_PASSAGES):
+            say(f"{name}: not found {passage}")

@@ -1,0 +1,3 @@
+"""What the recording adds to a transcript: word times, speakers and intonation."""
+
+MOST_SPEAKERS = 20

@@ -1,0 +1,1 @@
+"""Finds when each word is spoken."""

@@ -1,0 +1,108 @@
+"""A recording as spectra, a hundred frames a second, read a stretch at a time."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
+
+from virgule.audio.recording import AudioError, Recording, open_recording
+
+Floats = NDArray[np.floating]
+Integers = NDArray[np.int64]
+Progress = Callable[[float], None]
+"""Told the share that is done. It cancels the work by raising."""
+
+FRAME_MS = 10
+_WINDOW_S = 0.0256
+_BLOCK = 3000
+_QUIETEST_PEAK = 3e-4
+_LEAST_FRAMES = 10
+_PAST_ANY_END = 1 << 40
+
+
+def unwatched(_share: float) -> None:
+    pass
+
+
+def part(progress: Progress, first: float, last: float) -> Progress:
+    """Make one stage of the work fill only its part of the bar."""
+    return lambda share: progress(first + share * (last - first))
+
+
+class Sound:
+    """Spectra are taken at the recording's own rate, which spares resampling."""
+
+    def __init__(self, recording: Recording, path: Path) -> None:
+        self.path, self.rate = path, recording.rate
+        self.frames = recording.duration // FRAME_MS
+        self._recording = recording
+        self._window = np.hanning(round(_WINDOW_S * self.rate)).astype(np.float32)
+        self._size = 1 << (len(self._window) - 1).bit_length()
+
+    @cached_property
+    def frequencies(self) -> Floats:
+        return np.fft.rfftfreq(self._size, 1 / self.rate).astype(np.float32)
+
+    def blocks(self) -> Iterator[range]:
+        return (range(at, min(at + _BLOCK, self.frames)) for at in range(0, self.frames, _BLOCK))
+
+    def windows(self, frames: range, length: int) -> Floats:
+        """Return `length` samples around each frame's middle, with zeros beyond the ends."""
+        middles = (np.arange(frames.start, frames.stop) + 0.5) * self.rate * FRAME_MS / 1000
+        starts = middles.astype(np.int64) - length // 2
+        samples = self._samples(int(starts[0]), int(starts[-1] - starts[0]) + length)
+        return np.asarray(sliding_window_view(samples, length)[starts - starts[0]])
+
+    def resampled(self, frames: range, rate: int) -> Floats:
+        first, count = (n * self.rate * FRAME_MS // 1000 for n in (frames.start, len(frames)))
+        wanted = len(frames) * rate * FRAME_MS // 1000
+        samples = np.fft.irfft(np.fft.rfft(self._samples(first, count)), wanted) * (wanted / count)
+        return samples.astype(np.float32)
+
+    def _samples(self, first: int, count: int) -> Floats:
+        samples, lead = np.zeros(count, np.float32), max(-first, 0)
+        found = self._recording.read(first + lead, count - lead)
+        if found is not None:
+            samples[lead : lead + len(found)] = np.nan_to_num(found, posinf=0, neginf=0)
+        return samples
+
+    def spectra(self, frames: range) -> Floats:
+        """Return each frame's power at each of `frequencies`. A row sums to its mean square."""
+        windows = self.windows(frames, len(self._window))
+        windows -= windows.mean(axis=1, keepdims=True)
+        spectrum = np.fft.rfft(windows * self._window, self._size)
+        power = spectrum.real**2 + spectrum.imag**2
+        scaled: Floats = (2 * power / (self._size * (self._window**2).sum())).astype(np.float32)
+        return scaled
+
+    def triangles(self, corners: Floats) -> Floats:
+        """Return filters of equal area, each over three neighbouring corners, as columns."""
+        low, middle, high = corners[:-2], corners[1:-1], corners[2:]
+        at = self.frequencies[:, None]
+        shape = np.minimum((at - low) / (middle - low), (high - at) / (high - middle)).clip(0)
+        filters: Floats = (2 * shape / (high - low)).astype(np.float32)
+        return filters
+
+
+@contextmanager
+def listening_to(path: Path, progress: Progress) -> Iterator[Sound]:
+    """Open a recording, and refuse one that is damaged or silent."""
+    with closing(open_recording(path)) as recording:
+        while recording.read(_PAST_ANY_END, 1) is None:  # Still being decoded.
+            progress(0)
+            time.sleep(0.02)
+        sound = Sound(recording, path)
+        if sound.frames < _LEAST_FRAMES:
+            raise AudioError(f"{path}: the recording is empty")
+        for block in sound.blocks():
+            progress(0)
+            if np.ptp(sound.windows(block, sound.rate // 100)) > _QUIETEST_PEAK:
+                break
+        else:
+            raise AudioError(f"{path}: the recording is silent")
+        yield sound

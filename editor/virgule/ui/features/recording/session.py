@@ -1,0 +1,203 @@
+"""Aligns one document and finds its speakers. The models' code loads at the first use."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QFileDialog
+
+from virgule.errors import VirguleError
+from virgule.listening import MOST_SPEAKERS
+from virgule.listening.downloads import LETTERS, VOICES, Model
+from virgule.listening.merging import merged
+from virgule.listening.sound import Progress
+from virgule.listening.spoken import is_measured, lacks_times
+from virgule.preferences import Preferences
+from virgule.transcript.transcript import Transcript
+from virgule.transcript.word import Word
+from virgule.ui.features.recording.task_bar import TaskBar
+from virgule.ui.widgets import ask, ask_choice, counted
+from virgule.ui.workspace import Workspace
+
+if TYPE_CHECKING:
+    from virgule.listening.alignment.aligning import Alignment
+    from virgule.listening.speakers.finding import Speakers
+
+TOPIC = "recording"
+_SAMPLE_WORDS = 300
+_ESTIMATE = "Estimate from the voices"
+
+
+@dataclass
+class ModelFolders(Preferences):
+    FILE = "model-folders.json"
+
+    folders: dict[str, str] = field(default_factory=dict)
+    """Those that the user named, by model."""
+
+
+def _file_of(model: Model) -> Path | None:
+    try:
+        return model.in_folder(Path(ModelFolders.load().folders[model.name]))
+    except (KeyError, TypeError, VirguleError):
+        return model.found()
+
+
+class Session:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace, self._transcript = workspace, workspace.document.transcript
+        self.bar = TaskBar()
+        self.bar.failed.connect(self._failed)
+        workspace.column.insertWidget(1, self.bar)
+        workspace.transport.attached.connect(self._attached)
+
+    def _attached(self) -> None:
+        self.bar.cancel()
+        self._workspace.notices.dismiss(TOPIC)
+        words = self._transcript.words
+        sample = [word for word in words[:: 1 + len(words) // _SAMPLE_WORDS] if word.text]
+        tried = sum(word.unheard or is_measured(word, self._transcript) for word in sample)
+        if 2 * tried < len(sample):
+            text = "The words have no times of their own. The recording can give them."
+            self._workspace.notices.post(TOPIC, text, {"Align Words": self.align})
+
+    def _audio(self) -> Path | None:
+        if self.bar.busy:
+            self._workspace.said.emit("Still listening to the recording.")
+        elif self._workspace.transport.player:
+            self._workspace.notices.dismiss(TOPIC)
+            return self._transcript.audio
+        else:
+            offer = {"Open Audio…": self._workspace.transport.audio_wanted.emit}
+            self._workspace.notices.post(TOPIC, "This needs the recording.", offer)
+        return None
+
+    def align(self, everything: bool = False) -> None:
+        """Time the selection; else the words that lack a time; else all of them again."""
+        if not (audio := self._audio()):
+            return
+        snapshot = self._transcript.copy()
+        selected = range(0) if everything else self._workspace.editor.selected_words()
+
+        def work(progress: Progress) -> "Alignment":
+            from virgule.listening.alignment.aligning import align
+
+            whole = everything or not (selected or lacks_times(snapshot))
+            again = range(len(snapshot.words)) if whole else selected
+            return align(snapshot, audio, again=again, model=_file_of(LETTERS), progress=progress)
+
+        self.bar.run("Aligning the words…", work, partial(self._aligned, snapshot))
+
+    def _aligned(self, snapshot: Transcript, result: "Alignment") -> None:
+        self._take(snapshot, result.words)
+        whole = 2 * result.timed > len(snapshot.words)
+        self._report(f"Aligned {counted(result.timed, 'word')}.", result, result.hard and whole)
+
+    def find_speakers(self) -> None:
+        if self._audio():
+            choices = [_ESTIMATE, *map(str, range(1, MOST_SPEAKERS + 1))]
+            answer = ask_choice(self._workspace, "Find Speakers", "How many people speak?", choices)
+            if answer:
+                self._find_speakers(None if answer == _ESTIMATE else int(answer))
+
+    def _find_speakers(self, count: int | None) -> None:
+        if not (audio := self._audio()):
+            return
+        snapshot = self._transcript.copy()
+
+        def work(progress: Progress) -> "Speakers | None":
+            from virgule.listening.speakers.finding import VoicesNeededError, find_speakers
+
+            voices, letters = _file_of(VOICES), _file_of(LETTERS)
+            try:
+                return find_speakers(
+                    snapshot, audio, count=count, model=voices, letters=letters, progress=progress
+                )
+            except VoicesNeededError:
+                return None
+
+        def then(found: "Speakers | None") -> None:
+            if found:
+                self._labelled(snapshot, found)
+            else:
+                again = partial(self._find_speakers, count)
+                self._obtain(VOICES, "Telling voices apart needs a model.", again)
+
+        self.bar.run("Finding the speakers…", work, then)
+
+    def read_rttm(self) -> None:
+        from virgule.listening.speakers.finding import speakers_from_rttm
+
+        folder = str(self._workspace.document.folder or "")
+        kinds = "RTTM (*.rttm);;All files (*)"
+        name, _ = QFileDialog.getOpenFileName(self._workspace, "Speakers from RTTM", folder, kinds)
+        if name:
+            snapshot = self._transcript.copy()
+            stem = (snapshot.audio or Path(self._workspace.document.name)).stem
+            self.bar.run(
+                "Reading the turns…",
+                lambda _: speakers_from_rttm(snapshot, Path(name), stem),
+                partial(self._labelled, snapshot),
+            )
+
+    def _labelled(self, snapshot: Transcript, found: "Speakers") -> None:
+        self._take(snapshot, found.words)
+        self._report(f"Found {found.summary}. Click a name to change it.", found.alignment)
+
+    def _take(self, snapshot: Transcript, words: Sequence[Word]) -> None:
+        if edit := merged(self._transcript.words, snapshot.words, words):
+            self._workspace.document.history.apply(edit)
+
+    def _report(self, text: str, result: "Alignment | None", hard: bool = False) -> None:
+        lines, offers = [text], dict[str, Callable[[], object]]()
+        if result:
+            lines += [f"{remark[0].upper()}{remark[1:]}." for remark in result.remarks]
+        if result and result.unheard:
+            lines.append(
+                f"{counted(len(result.unheard), 'word')} could not be found in the recording."
+            )
+            offers["Show"] = self.next_unheard
+        if hard:
+            why = "Many words were hard to make out, and a larger model places them better."
+            lines.append(why)
+            offers["Use the Larger Model…"] = partial(
+                self._obtain, LETTERS, why, partial(self.align, True)
+            )
+        if len(lines) > 1:
+            self._workspace.notices.post(TOPIC, " ".join(lines), offers)
+        else:
+            self._workspace.said.emit(text)
+
+    def _failed(self, error: VirguleError) -> None:
+        self._workspace.notices.post(TOPIC, f"Nothing was changed: {error}")
+
+    def _obtain(self, model: Model, why: str, then: Callable[[], None]) -> None:
+        question = f"{why}\n\nDownload {model.offer}, once? Nothing of yours is sent."
+        answer = ask(self._workspace, question, "Download", "Choose Folder…")
+        if answer == "Download":
+            self.bar.run(f"Downloading {model.name}…", model.fetch, lambda _: then())
+        elif answer and (
+            folder := QFileDialog.getExistingDirectory(self._workspace, f"Folder with {model.file}")
+        ):
+
+            def remember(_: None) -> None:
+                ModelFolders(ModelFolders.load().folders | {model.name: folder}).store()
+                then()
+
+            self.bar.run(
+                "Checking the model…",
+                lambda _: model.check(model.in_folder(Path(folder))),
+                remember,
+            )
+
+    def next_unheard(self) -> None:
+        editor, words = self._workspace.editor, self._transcript.words
+        after = editor.caret_word() + 1 if words else 0
+        for at in (*range(after, len(words)), *range(after)):
+            if words[at].unheard and not (at and words[at - 1].unheard):
+                editor.move_caret(editor.mirror.position_of(at))
+                editor.setFocus()
+                return
+        self._workspace.said.emit("No text is marked as missing from the recording.")

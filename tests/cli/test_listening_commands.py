@@ -1,0 +1,60 @@
+import json
+from dataclasses import replace
+
+import pytest
+
+from recordings import model_file, text_of, write_recording
+from support import run_virgule
+from virgule.listening.downloads import VOICES, ModelError
+from virgule.listening.sound import unwatched
+from virgule.storage import user_home
+
+
+@pytest.fixture
+def talk(tmp_path):
+    words = write_recording(tmp_path / "talk.wav", 0, 1)
+    (tmp_path / "talk.txt").write_text(text_of(words))
+    return tmp_path / "talk.txt", tmp_path / "talk.wav"
+
+
+def test_align_times_the_words_and_names_what_is_not_there(talk):
+    said = talk[0].read_text() + " nobody has paid the electricity bill yet"
+    done = run_virgule("align", "-", talk[1], "--to", "jsonl", input=said)
+    words = [json.loads(line) for line in done.stdout.splitlines()]
+    assert all("start" in word for word in words[:-7])
+    assert words[-1] == {"text": "yet", "unheard": True}
+    assert "paid the electricity bill" in done.stderr
+
+
+def test_a_bad_recording_leaves_the_transcript_as_it_was(talk):
+    before = talk[0].read_bytes()
+    talk[1].write_bytes(b"not sound")
+    done = run_virgule("align", *talk, "-o", talk[0])
+    assert (done.returncode, len(done.stderr.splitlines())) == (1, 1)
+    assert talk[0].read_bytes() == before
+
+
+def test_nothing_is_downloaded_without_consent(talk):
+    if VOICES.found():
+        pytest.skip("Resemblyzer is installed")
+    done = run_virgule("speakers", *talk, input="")
+    assert done.returncode == 1
+    assert "--yes" in done.stderr
+    assert not (user_home() / "downloads").exists()
+
+
+def test_speakers_go_to_rttm_and_come_back_from_it(talk, tmp_path):
+    turns, folder = tmp_path / "turns.rttm", model_file(VOICES).parent
+    assert run_virgule("speakers", *talk, "--model", folder, "-o", turns).returncode == 0
+    lines = run_virgule("speakers", *talk, "--rttm", turns, "--to", "jsonl").stdout.splitlines()
+    assert [json.loads(lines[at])["speaker"] for at in (0, -1)] == ["Speaker_1", "Speaker_2"]
+
+
+def test_a_download_that_is_not_the_model_leaves_nothing_behind():
+    def download(model, folder, _progress):
+        (folder / model.file).write_bytes(b"a login page")
+        return folder / model.file
+
+    with pytest.raises(ModelError, match="could not be downloaded"):
+        replace(VOICES, download=download).fetch(unwatched)
+    assert not list((user_home() / "downloads").iterdir())

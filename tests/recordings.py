@@ -1,0 +1,79 @@
+"""Cuts of the demo interview, whose words, times and speakers are known, and the models."""
+
+import os
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import pytest
+import soundfile
+
+import virgule
+from virgule.errors import VirguleError
+from virgule.listening.sound import listening_to, unwatched
+from virgule.storage import bundled
+
+DEMO = bundled("resources") / "demo"
+RATE = 16_000
+
+
+@cache
+def _demo():
+    with listening_to(DEMO / "interview.opus", unwatched) as sound:
+        samples = sound.resampled(range(sound.frames), RATE)
+    return samples, list(virgule.load(DEMO / "interview.jsonl").paragraphs())
+
+
+def turn(number):
+    """Return one turn's samples, and its words with times from the start of those."""
+    samples, turns = _demo()
+    start, end = max(turns[number].start - 250, 0), turns[number].end + 250
+    words = [w._replace(start=w.start - start, end=w.end - start) for w in turns[number].words]
+    return samples[start * RATE // 1000 : end * RATE // 1000], words
+
+
+def write_recording(path, *parts):
+    """Join turns, given by number, and other samples. Return the turns' words with their times."""
+    pieces, words, elapsed = [], [], 0
+    for part in parts:
+        samples, own = turn(part) if isinstance(part, int) else (part, [])
+        words += [w._replace(start=w.start + elapsed, end=w.end + elapsed) for w in own]
+        pieces.append(samples)
+        elapsed += 1000 * len(samples) // RATE
+    soundfile.write(path, np.concatenate(pieces), RATE)
+    return words
+
+
+def music(seconds):
+    time = np.arange(RATE // 2) / RATE
+    roots = np.random.default_rng(0).choice([196, 220, 262, 294, 330], 2 * seconds)
+    chords = [
+        sum(np.sin(2 * np.pi * root * n * time) / n for n in (1, 1.5, 2, 3)) for root in roots
+    ]
+    return 0.1 * np.concatenate(chords * np.exp(-3 * time))
+
+
+def text_of(words):
+    return " ".join(word.text for word in words)
+
+
+def on_time(found, expected):
+    """The share of the words that start within 0.2 s of where they should."""
+    pairs = zip(found, expected, strict=True)
+    return np.mean([a.start is not None and abs(a.start - b.start) <= 200 for a, b in pairs])
+
+
+@cache
+def _fetched(model):
+    """Keep one download for all runs, away from each test's own data folder."""
+    cache_folder = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("VIRGULE_HOME", str(cache_folder / "virgule-tests"))
+        try:
+            return model.found() or model.fetch(unwatched)
+        except VirguleError:
+            return None
+
+
+def model_file(model):
+    return _fetched(model) or pytest.skip(f"{model.name} cannot be had")

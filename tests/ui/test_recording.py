@@ -1,0 +1,74 @@
+import pytest
+from PySide6.QtWidgets import QLineEdit
+
+from recordings import model_file, on_time, text_of, write_recording
+from virgule.listening.downloads import VOICES
+from virgule.ui.features.recording import FromRecording
+
+
+@pytest.fixture
+def words(app):
+    return write_recording(app.folder / "talk.wav", 0, 1)
+
+
+def finish(app):
+    app.wait(lambda: not app.window.feature(FromRecording).session.bar.busy)
+
+
+def test_alignment_is_offered_and_is_one_step_that_spares_what_was_typed_meanwhile(app, words):
+    app.open(text_of(words))
+    app.push("Align Words")
+    app.editor.textCursor().insertText("so ")
+    typed = list(app.words)
+    finish(app)
+    assert app.text == "so " + text_of(words)
+    assert on_time(app.words[1:], words) > 0.9
+    app.press("Ctrl+Z")
+    assert app.words == typed
+
+
+def test_cancelling_changes_nothing(app, words):
+    app.open(text_of(words))
+    app.window.commands["align"].trigger()
+    app.push("Cancel")
+    assert not app.window.feature(FromRecording).session.bar.busy
+    assert not app.workspace.document.history.can_undo
+
+
+def test_text_that_is_not_in_the_recording_is_marked_and_can_be_reached(app, words):
+    app.open(text_of(words) + " nobody has paid the electricity bill yet")
+    app.press("Ctrl+Shift+W")
+    finish(app)
+    assert "could not be found" in app.workspace.notices.texts["recording"]
+    app.push("Show")
+    word = app.words[at := app.editor.caret_word()]
+    assert word.unheard
+    assert any(decorate(at, word) is not None for decorate in app.editor.decorators)
+
+
+def test_the_wrong_recording_is_said(app, words):
+    app.open("nobody has paid the electricity bill yet and we drove to the coast on sunday")
+    app.press("Ctrl+Shift+W")
+    finish(app)
+    assert "right recording" in app.workspace.notices.texts["recording"]
+    assert not app.workspace.document.history.can_undo
+
+
+def test_speakers_are_found_with_a_model_from_a_named_folder(app, words):
+    if VOICES.found():
+        pytest.skip("Resemblyzer is installed")
+
+    def choose(dialog):
+        dialog.findChild(QLineEdit, "fileNameEdit").setText(str(folder))
+        dialog.accept()
+
+    folder = model_file(VOICES).parent
+    app.open(text_of(words))
+    app.will_answer(lambda dialog: dialog.accept(), "Choose Folder…", choose)
+    app.press("Ctrl+Shift+D")
+    app.wait(lambda: app.words[0].speaker)
+    assert "Download Resemblyzer" in app.asked[0]
+    assert app.workspace.document.transcript.speakers == ["Speaker 1", "Speaker 2"]
+    assert app.text.count("\n") == 1
+    app.press("Ctrl+Z")
+    assert (app.text, app.words[0].speaker, app.words[0].start) == (text_of(words), None, None)

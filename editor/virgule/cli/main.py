@@ -1,5 +1,6 @@
 """The `virgule` command."""
 
+import gc
 import sys
 from collections.abc import Callable
 from importlib import import_module
@@ -86,6 +87,8 @@ def main() -> None:
 
         serve()
         return
+    # A transcript is a great many small tuples, which the collector would walk again and again.
+    gc.set_threshold(50_000)
     if not arguments or arguments[0] not in (
         *_COMMANDS,
         *_GROUPS,

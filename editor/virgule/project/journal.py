@@ -7,6 +7,7 @@ import sqlite3
 import time
 import zlib
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 from uuid import uuid4
@@ -112,7 +113,9 @@ class Journal:
             cueing = Cueing({number: Cue(*cue) for number, cue in cues}, facts)
             transcript.splice(start, count, project_file.words_from_rows(words), cueing)
             transcript.caret = start
-        return transcript.copy()  # A copy hands out ids above those that the edits brought.
+        return replace(
+            transcript
+        )  # Made anew, it hands out ids above those that the edits brought.
 
     def add_version(
         self, transcript: Transcript, label: str, file_digest: str | None, state: State

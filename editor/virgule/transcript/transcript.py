@@ -1,8 +1,9 @@
 """The transcript: one list of words, which paragraphs and cues group independently."""
 
+import copy
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
@@ -96,10 +97,10 @@ class Transcript:
 
     def copy(self) -> "Transcript":
         """Return a snapshot that later edits leave alone."""
-        snapshot = replace(
-            self, words=list(self.words), cues=list(self.cues), facts=dict(self.facts)
-        )
-        snapshot.reserve_ids_of(self)
+        snapshot = copy.copy(self)
+        snapshot.words, snapshot.cues = list(self.words), list(self.cues)
+        snapshot.facts, snapshot.listeners = dict(self.facts), []
+        snapshot.paragraph_starts = list(self.paragraph_starts)
         return snapshot
 
     def new_id(self) -> int:

@@ -6,12 +6,16 @@
 import importlib
 import os
 import warnings
+from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
-from typing import overload
+from typing import TYPE_CHECKING, overload
 
 from virgule.errors import VirguleError
 from virgule.transcript.transcript import Transcript
+
+if TYPE_CHECKING:
+    from virgule.wording.glossary import Term
 
 __version__ = "0.1.0"
 __all__ = ["Transcript", "VirguleError", "load", "restore", "save"]
@@ -21,6 +25,8 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 # The first import of a subpackage binds its name here. Doing it now lets the function keep it.
 importlib.import_module("virgule.restore")
+
+_Glossary = str | PathLike[str] | Iterable[str] | None
 
 
 def load(path: str | PathLike[str], *, encoding: str | None = None) -> Transcript:
@@ -59,6 +65,9 @@ def restore(
     language: str | None = ...,
     timing: bool = ...,
     model: str | PathLike[str] | None = ...,
+    clean_read: bool = ...,
+    figures: bool = ...,
+    glossary: _Glossary = ...,
 ) -> str: ...
 @overload
 def restore(
@@ -69,6 +78,9 @@ def restore(
     language: str | None = ...,
     timing: bool = ...,
     model: str | PathLike[str] | None = ...,
+    clean_read: bool = ...,
+    figures: bool = ...,
+    glossary: _Glossary = ...,
 ) -> Transcript: ...
 def restore(
     text: str | Transcript,
@@ -78,17 +90,24 @@ def restore(
     language: str | None = None,
     timing: bool = True,
     model: str | PathLike[str] | None = None,
+    clean_read: bool = False,
+    figures: bool = False,
+    glossary: _Glossary = None,
 ) -> str | Transcript:
-    """Return a new string or transcript with marks and capitals restored, and nothing else."""
+    """Return a new string or transcript with marks and capitals restored.
+
+    No word changes, unless `clean_read`, `figures` or `glossary` asks for that.
+    """
     from virgule.formats.text import read_text, write_as_read
     from virgule.learning.personal import personalised
     from virgule.restore.choosing import NoPackError, choose_packs
-    from virgule.restore.restoring import accept_all, reviewed
+    from virgule.wording.applying import Wishes, restored
 
     if not isinstance(text, str | Transcript):
         raise TypeError("restore() takes a string or a Transcript; load() reads a file")
     if not 0 <= min_confidence <= 1:
         raise ValueError("min_confidence is a probability, from 0 to 1")
+    wishes = Wishes(clean_read, figures, _terms(glossary))
     transcript = read_text(text) if isinstance(text, str) else text
     try:
         choice = choose_packs(transcript, language, Path(model) if model else None, personalised)
@@ -97,9 +116,20 @@ def restore(
         return text if isinstance(text, str) else text.copy()
     for code in choice.unserved:
         warnings.warn(f"in some paragraphs, {NoPackError(code)}", stacklevel=2)
-    restored = accept_all(reviewed(transcript, choice, timing), min_confidence)
+    result = restored(transcript, choice, wishes, min_confidence, timing)
     if isinstance(text, Transcript):
-        return restored
-    assert restored.source
-    restored.words = [word._replace(flowed=False) for word in restored.words]
-    return write_as_read(restored, restored.source)
+        return result
+    assert result.source
+    result.words = [word._replace(flowed=False) for word in result.words]
+    return write_as_read(result, result.source)
+
+
+def _terms(glossary: _Glossary) -> "list[Term]":
+    from virgule.wording.term_files import read_terms, term_in_line
+
+    if not isinstance(glossary, str | PathLike):
+        return list(filter(None, map(term_in_line, glossary or ())))
+    terms, problems = read_terms(Path(glossary))
+    for problem in problems:
+        warnings.warn(f"{glossary}: {problem}", stacklevel=3)
+    return terms

@@ -1,5 +1,6 @@
 """`virgule restore`."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -28,6 +29,18 @@ def restore(
     min_confidence: Annotated[
         float, typer.Option(min=0, max=1, help="Apply only suggestions this sure, from 0 to 1.")
     ] = 0,
+    clean_read: Annotated[
+        bool, typer.Option("--clean-read", help="Also drop fillers, stutters and false starts.")
+    ] = False,
+    figures: Annotated[
+        bool, typer.Option("--figures", help="Also write numbers, dates and money as figures.")
+    ] = False,
+    glossary: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="Names and terms, to set their case and fix near misses."
+        ),
+    ] = None,
     language: Language = None,
     no_timing: NoTiming = False,
     model: Model = None,
@@ -38,10 +51,15 @@ def restore(
     """Add punctuation and capitals: every suggestion that the editor would show."""
     from virgule.learning.personal import personalised
     from virgule.restore.choosing import NoPackError, choose_packs
-    from virgule.restore.restoring import accept_all, reviewed
+    from virgule.wording.applying import Wishes, restored
+    from virgule.wording.term_files import read_terms
 
     if language or model:  # A pack asked for by name must exist, or there is no point in starting.
         choose_packs(Transcript(), language, model)
+    terms, problems = read_terms(glossary) if glossary else ([], [])
+    for problem in problems:
+        say(f"{glossary}: {problem}")
+    wishes = Wishes(clean_read, figures, terms)
 
     def step(transcript: Transcript, name: str) -> Transcript:
         try:
@@ -52,7 +70,7 @@ def restore(
         for code in choice.unserved:
             say(f"{name}: in some paragraphs, {NoPackError(code)}")
         with progress_bar(name) as progress:
-            return accept_all(reviewed(transcript, choice, not no_timing, progress), min_confidence)
+            return restored(transcript, choice, wishes, min_confidence, not no_timing, progress)
 
     if not run_batch(inputs, step, Destination(output, to, Options(speakers, times)), encoding):
         raise typer.Exit(1)

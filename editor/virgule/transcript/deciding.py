@@ -1,10 +1,10 @@
 """Turns decisions about suggestions into an edit."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from virgule.transcript.edit import Edit, Origin
 from virgule.transcript.marks import Mark, mark_after, with_mark, with_opener
-from virgule.transcript.rewording import reworded
+from virgule.transcript.rewording import closed_up, reworded
 from virgule.transcript.suggestion import Aspect, Decision, Placed, Suggestion
 from virgule.transcript.tokens import split_word, with_core
 from virgule.transcript.transcript import Transcript
@@ -30,15 +30,26 @@ def decide(transcript: Transcript, decisions: Sequence[Decision], origin: Origin
     # These change the number of words, so they come last and from the end.
     for index, suggestion, chosen in reversed(decisions):
         if suggestion.aspect is Aspect.WORDING:
-            at = index - start
-            span = range(at, at + suggestion.length)
-            if isinstance(chosen, str):
-                near = slice(max(at - 1, 0), span.stop + 1)
-                inside = range(at - near.start, span.stop - near.start)
-                new[near] = reworded(new[near], inside, chosen, transcript.new_id)
-            else:
-                new[at : span.stop] = [new[i]._replace(wording_settled=True) for i in span]
+            _decide_wording(new, index - start, suggestion, chosen, transcript.new_id)
     return Edit(start, words[start:stop], new, origin, decisions)
+
+
+def _decide_wording(
+    words: list[Word],
+    at: int,
+    suggestion: Suggestion,
+    chosen: Mark | str | None,
+    new_id: Callable[[], int],
+) -> None:
+    stop = at + suggestion.length
+    old = words[at:stop]
+    if not isinstance(chosen, str):
+        words[at:stop] = [word._replace(wording_settled=True) for word in old]
+    elif chosen:
+        words[at:stop] = reworded(old, chosen, new_id)
+    else:
+        before, after = words[at - 1] if at else None, words[stop] if stop < len(words) else None
+        words[max(at - 1, 0) : stop + 1] = closed_up(before, old, after, suggestion.takes_comma)
 
 
 def _decide_case(

@@ -1,0 +1,1 @@
+"""What may change a word, and only on request: clean read, figures, the glossary and spelling."""

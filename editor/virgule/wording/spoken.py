@@ -1,0 +1,116 @@
+"""The spoken words of a stretch, as the advisers look at them."""
+
+from collections.abc import Callable, Iterable, Iterator
+from copy import copy
+from functools import partial
+from typing import NamedTuple
+
+from virgule.restore.pack import Pack
+from virgule.restore.review import Adviser
+from virgule.restore.stretch import Stretch
+from virgule.transcript.marks import Mark
+from virgule.transcript.suggestion import Aspect, Placed, Suggestion
+from virgule.transcript.tokens import without_marks
+from virgule.transcript.transcript import one_line
+from virgule.wording.rules import Rules, rules_of
+
+
+class Finding(NamedTuple):
+    """Other words for the spoken words from `start` to before `stop`."""
+
+    start: int
+    stop: int
+    text: str
+    rule: str
+    """Names its probability in `Rules.odds`."""
+    reason: str
+    takes_comma: bool = False
+
+
+class Spoken:
+    """Indexes count spoken words."""
+
+    def __init__(self, stretch: Stretch, rules: Rules) -> None:
+        self.stretch, self.rules = stretch, rules
+        speech = stretch.speech
+        self.keys, self.parts, self.marks = speech.keys, speech.parts, speech.marks
+        self._positions = speech.positions
+
+    def key(self, index: int) -> str:
+        return self.keys[index] if 0 <= index < len(self.keys) else ""
+
+    def with_key(self, index: int, key: str) -> "Spoken":
+        """Return a copy in which one word is read as another."""
+        other = copy(self)
+        other.keys = [*self.keys[:index], key, *self.keys[index + 1 :]]
+        return other
+
+    def goes_on(self, index: int) -> bool:
+        """Tell whether the same passage goes on to the next word, with at most a mark between."""
+        if not 0 <= index < len(self.keys) - 1:
+            return False
+        words = self.stretch.words[self._positions[index] : self._positions[index + 1] + 1]
+        first, last = words[0], words[-1]
+        return (
+            (first.speaker, first.off_record) == (last.speaker, last.off_record)
+            and not (self.parts[index + 1].before or without_marks(self.parts[index].after))
+            and not any("\n" in word.space for word in words[:-1])
+            and all(word.text in ("--", "—", "–", "...", "…", ",") for word in words[1:-1])
+        )
+
+    def joins(self, index: int) -> bool:
+        """Tell whether nothing at all stands between this word and the next."""
+        return (
+            self.goes_on(index)
+            and not self.parts[index].after
+            and self._positions[index + 1] == self._positions[index] + 1
+        )
+
+    def is_phrase(self, start: int, stop: int) -> bool:
+        return all(map(self.joins, range(start, stop - 1)))
+
+    def next_key(self, index: int) -> str:
+        return self.keys[index + 1] if self.joins(index) else ""
+
+    def previous_key(self, index: int) -> str:
+        return self.keys[index - 1] if self.joins(index - 1) else ""
+
+    def opens_clause(self, index: int) -> bool:
+        return not self.goes_on(index - 1) or self.marks[index - 1] is not Mark.NONE
+
+    def placed(self, finding: Finding) -> Placed:
+        start, stop = self._positions[finding.start], self._positions[finding.stop - 1] + 1
+        hesitates = not self.marks[finding.stop - 1].ends_sentence
+        if not finding.text and hesitates and self.goes_on(finding.stop - 1):
+            stop = self._positions[finding.stop]  # A dash that stands alone goes too.
+        # A language with no measurements of its own is taken to be like English, but less sure.
+        confidence = self.rules.odds.get(finding.rule) or 0.9 * rules_of("en").odds[finding.rule]
+        suggestion = Suggestion(
+            Aspect.WORDING,
+            finding.text,
+            confidence,
+            one_line(self.stretch.words[start:stop]),
+            1 - confidence,
+            length=stop - start,
+            reason=finding.reason,
+            takes_comma=finding.takes_comma,
+        )
+        return Placed(self.stretch.offset + start, suggestion)
+
+
+Finder = Callable[[Spoken], Iterable[Finding]]
+
+
+def advice(finder: Finder, stretch: Stretch, language: str) -> Iterator[Placed]:
+    spoken = Spoken(stretch, rules_of(language))
+    for finding in finder(spoken):
+        if finding.start in stretch.asked:
+            yield spoken.placed(finding)
+
+
+def adviser(finder: Finder) -> Adviser:
+    return partial(_advise, finder)
+
+
+def _advise(finder: Finder, stretch: Stretch, pack: Pack) -> Iterator[Placed]:
+    return advice(finder, stretch, pack.language)

@@ -1,0 +1,144 @@
+import pytest
+from PySide6.QtGui import QTextCharFormat
+from PySide6.QtWidgets import QApplication
+
+from support import bare
+from virgule.transcript.suggestion import Aspect
+from virgule.ui.features.spelling import Spelling
+from virgule.ui.features.wording import Wording
+
+
+def settle(app):
+    wording, checker = app.window.feature(Wording), app.window.feature(Spelling).checker
+    app.editor.refresh()
+    app.wait(lambda: not (wording.errands.busy or checker.busy or app.workspace.worker.busy))
+
+
+def run(app, *commands):
+    for name in commands:
+        app.window.commands[name].trigger()
+    settle(app)
+
+
+def wordings(app):
+    pending = app.workspace.worker.review.suggestions()
+    return [(s.runner_up, s.value) for _, s in pending if s.aspect is Aspect.WORDING]
+
+
+def terms(app):
+    return app.window.feature(Wording).tab.terms.lines.stringList()
+
+
+def underlined(app):
+    settle(app)
+    block, wave = app.editor.document().begin(), QTextCharFormat.UnderlineStyle.WaveUnderline
+    waves = (each for each in block.layout().formats() if each.format.underlineStyle() == wave)
+    return [block.text()[each.start : each.start + each.length] for each in waves]
+
+
+def test_wordings_are_off_until_asked_for_and_are_reviewed_like_any_other(app):
+    text = "We paid, um, twenty five dollars for the the boat."
+    app.open(text)
+    assert wordings(app) == []
+    run(app, "clean_read", "figures")
+    assert wordings(app) == [("um,", ""), ("twenty five dollars", "$25"), ("the", "")]
+    assert app.text.strip() == text
+
+    app.caret_after("dollars for ")
+    app.press("Delete")
+    app.caret_after("um, ")
+    assert app.workspace.panel.title.text() == "Money: “$25”"
+    app.press("Tab")
+    settle(app)
+    assert app.text.strip() == "We paid, um, $25 for the the boat."
+    assert wordings(app) == [("um,", "")]
+    app.press("Ctrl+Z")
+    assert app.text.strip() == text
+    run(app, "clean_read", "figures")
+    assert wordings(app) == []
+
+
+def test_tab_skips_no_wording_that_follows_a_dropped_word(app):
+    app.open("We paid um twenty five dollars for uh it.")
+    run(app, "clean_read", "figures")
+    app.caret_after("We paid ")
+    app.press("Tab")
+    assert app.current == ("twenty", "$25")
+
+
+@pytest.mark.parametrize(
+    ("text", "left"),
+    [("um so we we left um", "so we left"), ("um", ""), ("we left\n\nuh", "we left")],
+)
+def test_accepting_a_selection_or_paragraph_survives_the_loss_of_words(app, text, left):
+    app.open(text)
+    run(app, "clean_read")
+    app.caret_after("we left\n" if "\n" in text else "")
+    app.press("Ctrl+Return")
+    assert bare(app.text).strip() == left
+
+
+def test_a_term_is_added_by_key_and_serves_the_next_document(app):
+    app.open("We like kubernetes a lot.")
+    app.caret_after("kuber")
+    app.press("Ctrl+G", "Home", "Delete")
+    app.type("K")
+    app.press("Return")
+    assert terms(app) == ["Kubernetes"]
+    assert app.editor.hasFocus()
+    app.open("We run cooper netties here.", "next.txt")
+    settle(app)
+    assert wordings(app) == [("cooper netties", "Kubernetes")]
+
+    app.press("Ctrl+Shift+G", "Tab", "Down", "Space", "Delete")
+    settle(app)
+    assert (terms(app), wordings(app)) == ([], [])
+    app.push("Put Back")
+    assert terms(app) == ["Kubernetes"]
+
+
+def test_terms_are_imported_and_proposed_and_nothing_is_stored_unasked(app, home, tmp_path):
+    app.open("We met Olga Tokarczuk and saw Grafana there.")
+    run(app, "propose_terms")
+    assert not (home / "glossaries").exists()
+    app.press("Return")
+    assert terms(app) == ["Grafana"]
+    (path := tmp_path / "names.csv").write_text("name,heard as\nSiobhan,shove on\n")
+    app.will_answer(path)
+    run(app, "import_terms")
+    assert terms(app) == ["Grafana", "Siobhan = shove on"]
+
+
+def test_a_damaged_glossary_is_reported_and_not_overwritten(app, home):
+    app.open("We like it.")
+    app.press("Ctrl+Shift+G")
+    app.type("Yale\r")
+    (path,) = (home / "glossaries").iterdir()
+    path.write_text("{damaged")
+    app.type("Grafana\r")
+    assert "cannot be read" in app.workspace.notices.texts["glossary"]
+    assert path.read_text() == "{damaged"
+
+
+def test_misspellings_are_underlined_and_corrected_by_key(app):
+    app.open("We did not recieve the colour letter from Tokarczuk, so we were very flumoxed.")
+    assert underlined(app) == ["recieve", "flumoxed."]
+    app.press("Ctrl+;")
+    app.wait(lambda: (menu := QApplication.activePopupWidget()) and menu.activeAction())
+    app.qtbot.keyClick(QApplication.activePopupWidget(), "\r")
+    assert "not receive the" in app.text
+    app.press("Ctrl+Shift+F7")
+    settle(app)
+    assert app.words[app.editor.caret_word()].text == "flumoxed."
+    app.press("Ctrl+;")
+    app.qtbot.keyClick(QApplication.activePopupWidget(), "a")
+    assert underlined(app) == []
+    app.press("Ctrl+Z")
+    assert underlined(app) == ["recieve"]
+    run(app, "spelling")
+    assert underlined(app) == []
+
+
+def test_names_in_a_bare_transcript_are_not_underlined(app):
+    app.open("my name is olga tokarczuk and i did not recieve a letter from mister kowalczyk")
+    assert underlined(app) == ["recieve"]

@@ -32,6 +32,7 @@ UNCHANGED = [
     "very very good, no no",
     "in twenty twenty room 4 4",
     "pre- and post-war",
+    "we liked the plan- which failed",
     "As you know, it is late.",
     "I saw it. It was late.",
     "We went to Bora Bora.",
@@ -43,6 +44,7 @@ UNCHANGED = [
 OTHERS = [
     ("de", "Äh, ich ich komme um acht, die die wollen", "Ich komme um acht, die die wollen"),
     ("es", "eh yo yo creo que sí", "yo creo que sí"),
+    ("es", "dijo -otra vez- que no", "dijo -otra vez- que no"),
     ("fr", "euh je je crois que nous nous levons", "je crois que nous nous levons"),
     ("pl", "yyy ja ja nie wiem", "ja nie wiem"),
     ("zh", "呃，我我觉得谢谢，呃。", "我觉得谢谢。"),

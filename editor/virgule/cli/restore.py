@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from virgule.cli.align import with_word_times
 from virgule.cli.batch import Destination, run_batch
 from virgule.cli.console import progress_bar, say
 from virgule.cli.options import (
@@ -18,6 +19,7 @@ from virgule.cli.options import (
     Times,
     To,
 )
+from virgule.errors import VirguleError
 from virgule.formats.contract import Options
 from virgule.transcript.transcript import Transcript
 
@@ -41,6 +43,9 @@ def restore(
             metavar="FILE", help="Names and terms, to set their case and fix near misses."
         ),
     ] = None,
+    audio: Annotated[
+        Path | None, typer.Option(help="The recording, to find the pauses in.")
+    ] = None,
     language: Language = None,
     no_timing: NoTiming = False,
     model: Model = None,
@@ -54,6 +59,8 @@ def restore(
     from virgule.wording.applying import Wishes, restored
     from virgule.wording.term_files import read_terms
 
+    if audio and (len(inputs) > 1 or inputs[0].is_dir()):
+        raise VirguleError("--audio goes with one transcript")
     if language or model:  # A pack asked for by name must exist, or there is no point in starting.
         choose_packs(Transcript(), language, model)
     terms, problems = read_terms(glossary) if glossary else ([], [])
@@ -62,6 +69,8 @@ def restore(
     wishes = Wishes(clean_read, figures, terms)
 
     def step(transcript: Transcript, name: str) -> Transcript:
+        if audio and not no_timing:
+            transcript = with_word_times(transcript, name, audio, language)
         try:
             choice = choose_packs(transcript, language, model, personalised)
         except NoPackError as error:

@@ -129,7 +129,9 @@ def _fragment(spoken: Spoken, start: int, stop: int) -> Finding | None:
         return None
     if key.endswith("-"):
         hanging = {spoken.key(stop), spoken.key(stop + 1)} & rules.conjunctions
-        if not resumed and (hanging or spoken.marks[start] is Mark.COMMA):
+        # After a whole word, a hyphen may be a dash, as it often is in Spanish.
+        broken = stem in rules.fragments or (bool(rules.fragments) and len(stem) <= 2)
+        if not resumed and (hanging or not broken or spoken.marks[start] is Mark.COMMA):
             return None
         return Finding(start, stop, "", "cut_off", "False start")
     if spoken.marks[start] is Mark.DASH and key not in rules.common:

@@ -44,3 +44,8 @@ def test_the_command_rewords_before_it_punctuates(tmp_path):
 def test_a_missing_glossary_is_an_error(tmp_path):
     with pytest.raises(virgule.VirguleError, match="cannot be opened"):
         virgule.restore(RAW, glossary=tmp_path / "none.txt")
+
+
+def test_one_recording_cannot_serve_a_folder(tmp_path):
+    done = run_virgule("restore", tmp_path, "--audio", "talk.wav")
+    assert (done.returncode, done.stderr) == (1, "virgule: --audio goes with one transcript\n")

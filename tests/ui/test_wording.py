@@ -142,3 +142,14 @@ def test_misspellings_are_underlined_and_corrected_by_key(app):
 def test_names_in_a_bare_transcript_are_not_underlined(app):
     app.open("my name is olga tokarczuk and i did not recieve a letter from mister kowalczyk")
     assert underlined(app) == ["recieve"]
+
+
+def test_a_paragraph_is_checked_in_its_own_language(app, home):
+    (folder := home / "dictionaries").mkdir(parents=True)
+    (folder / "it_IT.aff").write_text("SET UTF-8\n")
+    (folder / "it_IT.dic").write_text("3\nuna\nbella\ngiornata\n")
+    app.open("una bella giornatta\n\nIt is a fine day, and we have to say that it is.")
+    words = app.workspace.document.transcript
+    words.splice(0, 3, [word._replace(language="it") for word in app.words[:3]])
+    settle(app)
+    assert underlined(app) == ["giornatta"]

@@ -79,12 +79,12 @@ class Spelling(Feature):
         wrong = self._wording.preferences.spelling and self.checker.is_misspelled(position, word)
         return self._look if wrong and not self.checker.is_being_typed(position) else None
 
-    def go_to_next(self, workspace: Workspace, then: Callable[[], object] = int) -> None:
+    def go_to_next(self, workspace: Workspace, offer: bool = False) -> None:
         """Look every word up first, away from the window's thread."""
         self.checker.look_up_all()
-        self._errands.run(int, lambda _: self._go_to_next(workspace) and then())
+        self._errands.run(int, lambda _: self._go_to_next(workspace, offer))
 
-    def _go_to_next(self, workspace: Workspace) -> bool:
+    def _go_to_next(self, workspace: Workspace, offer: bool) -> None:
         editor, words = workspace.editor, workspace.document.transcript.words
         caret = editor.caret_word()
         first = caret + (editor.textCursor().position() > editor.mirror.position_of(caret))
@@ -92,21 +92,25 @@ class Spelling(Feature):
             if self.checker.is_misspelled(position, words[position]):
                 editor.move_caret(editor.end_of(position))
                 workspace.said.emit(f"“{split_word(words[position].text).core}” may be misspelled.")
-                return True
+                if offer:
+                    self._pop_up(workspace, position)
+                return
         checked = any(self.checker.spellers.values()) or not words
         workspace.said.emit(
             "No word is misspelled." if checked else "There is no dictionary for this language."
         )
-        return False
 
     def offer_corrections(self, workspace: Workspace) -> None:
         """For the word at the caret, or else for the next misspelled one."""
         editor, words = workspace.editor, workspace.document.transcript.words
         position = editor.caret_word()
-        if not (words and self.checker.is_misspelled(position, words[position])):
-            self.go_to_next(workspace, partial(self.offer_corrections, workspace))
-            return
-        menu = QMenu(workspace)
+        if words and self.checker.is_misspelled(position, words[position]):
+            self._pop_up(workspace, position)
+        else:
+            self.go_to_next(workspace, offer=True)
+
+    def _pop_up(self, workspace: Workspace, position: int) -> None:
+        editor, menu = workspace.editor, QMenu(workspace)
         menu.setAccessibleName("Corrections")
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.fill_menu(menu, position)

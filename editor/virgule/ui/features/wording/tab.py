@@ -13,7 +13,10 @@ from virgule.wording.glossary import LONGEST_TERM, Term
 from virgule.wording.proposing import Proposal
 from virgule.wording.term_files import line_of, term_in_line
 
-_HINT = "Terms set their case, and are suggested for near misses. To name one: Siobhan = shove on"
+_HINT = (
+    "A term sets its case, and is suggested where it was misheard. "
+    "You can also say how: Siobhan = shove on"
+)
 
 
 class _List(QListView):

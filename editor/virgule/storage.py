@@ -2,12 +2,21 @@
 
 import os
 import shutil
+import sys
 import tempfile
 from pathlib import Path
 
 from platformdirs import user_data_path
 
 from virgule.errors import VirguleError
+
+FROZEN: bool = getattr(sys, "frozen", False)
+"""This is the stand-alone app."""
+GET_TRAINING = (
+    'the stand-alone app lacks it; in a clone, run pip install ".[train]", which shares its data'
+    if FROZEN
+    else 'in a clone, run pip install ".[train]"'
+)
 
 
 def bundled(name: str) -> Path:

@@ -26,7 +26,7 @@ class Destination(NamedTuple):
 
 def run_batch(inputs: Sequence[Path], step: Step, where: Destination, encoding: str | None) -> bool:
     """Return whether every file went through. A bad one does not stop the rest."""
-    paths = [path for given in inputs for path in _expanded(given)]
+    paths = [path for given in inputs for path in expanded(given)]
     writer = _Writer(where, paths, many=len(inputs) > 1 or inputs[0].is_dir())
     failed = 0
     for path in paths:
@@ -47,7 +47,7 @@ def run_batch(inputs: Sequence[Path], step: Step, where: Destination, encoding: 
     return not failed
 
 
-def _expanded(path: Path) -> list[Path]:
+def expanded(path: Path) -> list[Path]:
     if not path.is_dir():
         return [path]
     suffixes = {suffix.lower() for each in READABLE for suffix in each.suffixes}

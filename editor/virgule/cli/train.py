@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from virgule.errors import VirguleError
-from virgule.storage import bundled, user_folder
+from virgule.storage import GET_TRAINING, bundled, user_folder
 
 
 def train(
@@ -45,9 +45,7 @@ def train(
     try:
         from virgule.training.building import build_pack
     except ImportError as error:
-        raise VirguleError(
-            f'training needs {error.name}: in a clone, run pip install -e ".[train]"'
-        ) from error
+        raise VirguleError(f"training needs {error.name}: {GET_TRAINING}") from error
     build_pack(
         replace(settings, steps=steps or settings.steps),
         corpus,

@@ -8,7 +8,7 @@ from virgule.errors import VirguleError
 from virgule.evaluation.comparing import Conditions, Pair, compare, restored
 from virgule.evaluation.metrics import Metrics, measure
 from virgule.evaluation.references import read_references
-from virgule.restore.choosing import choose_packs
+from virgule.restore.choosing import Personalise, choose_packs
 from virgule.transcript.transcript import Transcript
 
 
@@ -25,12 +25,13 @@ def evaluate(
     language: str | None = None,
     model: Path | None = None,
     recognised: Transcript | None = None,
+    personalise: Personalise | None = None,
 ) -> list[Result]:
     """Score the reference's own words restored, and each recogniser's as written and restored."""
     pairs: dict[str, list[Pair]] = defaultdict(list)
     for reference, systems in read_references(path):
         try:
-            pack = choose_packs(reference, language, model).pack
+            pack = choose_packs(reference, language, model, personalise).pack
         except VirguleError as error:
             raise VirguleError(f"{path}: {error}") from error
         pairs[path.name] += compare(reference, restored(reference, pack, conditions))

@@ -14,6 +14,7 @@ from virgule.restore.names import Names
 from virgule.restore.pack import Pack
 from virgule.restore.stretch import Floats, Integers, Stretch
 from virgule.transcript.edit import common_ends
+from virgule.transcript.marks import Mark
 from virgule.transcript.suggestion import (
     DOUBTFUL_BELOW,
     FOLLOWER_REACH,
@@ -244,8 +245,16 @@ class Review:
         stretch = self._stretch(span, REACH)
         scores = self.scores[stretch.offset : stretch.offset + len(stretch.words)]
         wordings, covered = self._wordings(span, pack)
+        dropped = {position for position, each in wordings if not each.value}
         marks = decode(stretch, scores, pack, self._names, self._use_timing)
-        for position, suggestion in (*wordings, *(m for m in marks if m.position not in covered)):
+        # A comma before words that are to go may be there only for them, so it waits too.
+        marks = (
+            each
+            for each in marks
+            if each.position not in covered
+            and not (each.suggestion.value is Mark.COMMA and each.position + 1 in dropped)
+        )
+        for position, suggestion in (*wordings, *marks):
             self._confidences[position, len(self._suggestions[position])] = suggestion.confidence
             self._suggestions[position] += (suggestion,)
 

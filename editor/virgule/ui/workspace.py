@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 
 from virgule.project.document import Document
 from virgule.transcript.edit import Edit
-from virgule.transcript.suggestion import Aspect
+from virgule.transcript.suggestion import Aspect, Placed
 from virgule.ui.find_bar import FindBar
 from virgule.ui.notices import Notices
 from virgule.ui.review_panel import REPLACEMENTS, ReviewPanel
@@ -31,6 +31,7 @@ from virgule.ui.transport import Transport
 from virgule.ui.waiting import breathe, off_thread
 
 _TABS = ("Review", "Captions", "Interview", "Glossary", "Learning")
+_MOST_REWORDINGS = 3
 _SIDE_IN_LINES, _ROOM_IN_LINES = 23, 48
 
 
@@ -156,10 +157,24 @@ class Workspace(QWidget):
         return not self.worker.busy
 
     def accept_above(self, least_confidence: float) -> None:
-        if review := self.worker.review:
-            while review.decode_some():
-                breathe()
-            self.editor.accept_many(review.at_least(least_confidence))
+        """Wordings go first, as the marks and capitals of their words wait on them."""
+        for _ in range(_MOST_REWORDINGS):
+            sure = self._at_least(least_confidence)
+            if not (wordings := [p for p in sure if p.suggestion.aspect is Aspect.WORDING]):
+                break
+            self.editor.accept_many(wordings)
+            if not self.finish_tagging():
+                return
+        else:
+            sure = self._at_least(least_confidence)
+        self.editor.accept_many(sure)
+
+    def _at_least(self, confidence: float) -> list[Placed]:
+        if not (review := self.worker.review):
+            return []
+        while review.decode_some():
+            breathe()
+        return review.at_least(confidence)
 
     def step(self, backward: bool = False, doubtful: bool = False) -> None:
         placed = self.editor.step(backward, doubtful)

@@ -46,8 +46,11 @@ def chips_of(
     if isinstance(suggestion.value, str) and suggestion.aspect is Aspect.WORDING:
         last = index + suggestion.length - 1
         end = position_of(last) + qt_length(words[last].text)
-        crowded = bool(suggestion.value) and not words[last].space and last + 1 < len(words)
-        return [Chip(placed, start, end, ghost=suggestion.value, crowded=crowded)]
+        if not suggestion.value:
+            return [Chip(placed, start, end)]
+        # The closing marks stay. Room in the last letter, unlike a space, counts when lines wrap.
+        end -= qt_length(split_word(words[last].text).after)
+        return [Chip(placed, start, end, ghost=suggestion.value, crowded=True)]
     if isinstance(suggestion.value, str):
         return [_letters_chip(placed, word, start, suggestion.value)]
     end = start + qt_length(word.text)

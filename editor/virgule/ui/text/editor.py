@@ -203,7 +203,7 @@ class Editor(WritingPage):
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         chip = self.chip_at(event.position().toPoint())
         if chip and chip.ghost:
-            self.move_caret(chip.end)
+            self.move_caret(self._anchor(chip.placed))
             self.choose(chip.placed.suggestion.value)
         else:
             super().mouseDoubleClickEvent(event)

@@ -52,14 +52,14 @@ def chip_box_in(block: QTextBlock, chip: Chip, font: QFont) -> QRectF:
     if not chip.ghost:
         return box_in(block, chip.start, chip.end).adjusted(-1, 0, 0.5, 0)
     room = ghost_width(font, chip.ghost)
+    if chip.rewords:
+        # Words to be replaced may wrap, and their replacement is on the last of their lines.
+        start = max(chip.start, block.layout().lineForTextPosition(chip.end - 1).textStart())
+        return box_in(block, start, chip.end).adjusted(-1, 0, 0, 0)
     if chip.crowded:
         # A mark stays on its word's line where the text wraps, and `¿` goes with the next.
         box = box_in(block, chip.end - (chip.placed.suggestion.opener is None), chip.end)
         return QRectF(box.right() - room - 0.5, box.top(), room, box.height())
     if chip.start == chip.end and _has_right_to_left(block):
         return _mark_box(block, chip.end, room)
-    # Words to be replaced may wrap, and their replacement is on the last of their lines.
-    start = chip.start
-    if chip.rewords:
-        start = max(start, block.layout().lineForTextPosition(chip.end).textStart())
-    return box_in(block, start, chip.end).adjusted(chip.start == chip.end, 0, 1 + room, 0)
+    return box_in(block, chip.start, chip.end).adjusted(chip.start == chip.end, 0, 1 + room, 0)

@@ -68,6 +68,7 @@ def chip_formats(chip: Chip, font: QFont, theme: Theme) -> Iterator[QTextLayout.
         yield _range(at, chip.end - chip.start, style)
     if chip.ghost:
         room = QTextCharFormat()
+        room.setFontStrikeOut(False)  # Or the line would run on through a new wording.
         room.setFontLetterSpacingType(QFont.SpacingType.AbsoluteSpacing)
         room.setFontLetterSpacing(ghost_width(font, chip.ghost) + 1)
         if chip.end >= chip.crowded:  # At the paragraph's start, the margin is the room.
@@ -122,7 +123,7 @@ def paint_chips(
     for chip, box in chips:
         crossed = chip.end > chip.start and not (chip.letters or chip.rewords)
         size = round(box.width()), round(box.height())
-        look = _Look(chip.placed.suggestion.certainty, chip.ghost, crossed, *size)
+        look = _Look(chip.placed.suggestion.certainty, chip.ghost, crossed, *size, chip.rewords)
         picture = _picture(look, font, theme.name, scale)
         painter.drawPixmap(round(box.left()) - _EDGE, round(box.top()) - _EDGE, picture)
 
@@ -133,6 +134,7 @@ class _Look(NamedTuple):
     crossed: bool
     width: int
     height: int
+    rewords: bool
 
 
 @lru_cache(maxsize=512)
@@ -154,6 +156,10 @@ def _picture(look: _Look, font: QFont, theme_name: str, scale: float) -> QPixmap
         painter.setFont(ghost_font(font))
         metrics = painter.fontMetrics()
         baseline = box.center().y() + (metrics.ascent() - metrics.descent()) / 2
+        if look.rewords and look.ghost:
+            level = round(baseline - metrics.strikeOutPos())
+            reach = min(metrics.height() * 0.75, ghost_left - box.left())
+            painter.fillRect(QRectF(ghost_left - reach, level, reach, 1), painter.pen().color())
         left = ghost_left + _GHOST_PADDING * metrics.height() / 2
         painter.drawText(QPointF(left, baseline), look.ghost)
     return picture

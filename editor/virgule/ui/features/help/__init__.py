@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 import virgule
+from virgule.storage import FROZEN
 from virgule.ui.command import always
 from virgule.ui.feature import Feature
 from virgule.ui.features.keys import Keys
@@ -10,6 +11,8 @@ from virgule.ui.widgets import tell
 
 if TYPE_CHECKING:
     from virgule.ui.window import MainWindow
+
+_APP_TERMS = "With its libraries, this app may be passed on under the GPL 3, without warranty. "
 
 
 def _show_about(window: "MainWindow") -> None:
@@ -20,7 +23,7 @@ def _show_about(window: "MainWindow") -> None:
         "A transcript editor that suggests punctuation and capitals. "
         "Nothing that you open leaves this computer.\n\n"
         "The program is under the MIT licence, and its language packs under CC BY-SA 4.0. "
-        "It uses Qt under the LGPL 3. The details list every library with its licence."
+        f"{_APP_TERMS * FROZEN}It uses Qt under the LGPL 3. The details list every library with its licence."
     )
     tell(window, text, "\n".join(licences()))
 

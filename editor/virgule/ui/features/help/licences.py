@@ -14,6 +14,8 @@ _LONGEST_NAME = 80
 
 
 def licences() -> list[str]:
+    if (listed := bundled("resources") / "licences.txt").is_file():  # The stand-alone app's.
+        return listed.read_text("utf-8").splitlines()
     lines, waiting, seen = [], _own_requirements(), set()
     while waiting:
         requirement = waiting.pop()

@@ -135,6 +135,15 @@ def test_another_language_is_estimated_from_speech_and_silence(audio):
     assert on_time([result.words[0], result.words[cut]], [words[0], words[cut]]) == 1
 
 
+def test_estimates_stay_in_their_cues_and_never_replace_measured_times(audio):
+    words = write_recording(audio, 0, 1)
+    assert align(Transcript(words), audio, language="de", again=range(99)).words == words
+    transcript = read(captions(words))
+    for word in align(transcript, audio, language="de").words:
+        cue = transcript.cues[word.cue]
+        assert cue.start - 10 < word.start <= word.end <= cue.end
+
+
 @pytest.mark.parametrize(
     ("written", "said"),
     [

@@ -77,6 +77,7 @@ def test_another_file_is_not_taken_for_the_model(tmp_path, audio):
     "saved",
     [
         TURNS.encode(),
+        TURNS.replace("\n", " a remark of mine\n").encode(),
         TURNS.replace("\n", "\r\n").replace(" ", "\t").encode("utf-16"),
         f";; by hand\n\n{TURNS.replace('.', ',')}".encode("utf-8-sig"),
         (TURNS + "SPEAKER other 1 0 9 <NA> <NA> Cy <NA> <NA>\n").encode(),

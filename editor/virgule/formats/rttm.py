@@ -51,7 +51,7 @@ def _record(fields: list[str]) -> _Record:
     if start is None or length is None or min(start, length) < 0 or start + length > _LATEST_MS:
         raise FormatError(f"{fields[3][:20]} and {fields[4][:20]} are not a start and a duration")
     # Some tools write a name with its spaces, before the two fields that end the record.
-    speaker = " ".join(fields[7 : max(len(fields) - 2, 8)])
+    speaker = " ".join(fields[7 : max(len(fields) - 2, 8)]).partition(" <NA>")[0]
     return _Record(Turn(start, start + length, speaker), fields[1], fields[5])
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import accumulate, chain, groupby
 from pathlib import Path
 from statistics import median
 
@@ -74,18 +74,21 @@ def align(
     `model` is the file of `downloads.LETTERS`, which helps in the hard passages.
     """
     words, spoken = transcript.words, spoken_positions(transcript.words)
-    wanted = {at for at in spoken if at in again or not is_measured(words[at], transcript)}
     language = language or language_of(transcript)
     english = language_code(language, installed_packs()) == "en"
+    wanted = {at for at in spoken if not is_measured(words[at], transcript)}
+    if english:  # An estimate must never take the place of a measured time.
+        wanted.update(at for at in spoken if at in again)
     with listening_to(audio, progress) as sound:
         if not wanted:
-            return Alignment(list(words), 0, [], [])
-        stretches = list(_stretches(words, spoken, wanted, sound.frames))
+            kept = ["only English can be timed again, so the times were kept"] if again else []
+            return Alignment(list(words), 0, [], [] if english else kept)
         if english:
+            stretches = list(_stretches(words, spoken, wanted, sound.frames))
             letters = Letters(model, sound) if model else None
             times, hard = _by_phones(transcript, stretches, sound, letters, progress)
         else:
-            times, hard = _by_silence(transcript, stretches, wanted, sound, progress), False
+            times, hard = _by_silence(transcript, spoken, wanted, sound, progress), False
     timed = list(words)
     for at in wanted:
         if at in times:
@@ -192,32 +195,23 @@ def _shown(transcript: Transcript, word: Word) -> range | None:
 
 
 def _by_silence(
-    transcript: Transcript,
-    stretches: list[tuple[list[int], range]],
-    wanted: set[int],
-    sound: Sound,
-    progress: Progress,
+    transcript: Transcript, spoken: list[int], wanted: set[int], sound: Sound, progress: Progress
 ) -> Times:
-    """Words keep within their cue, or else between their timed neighbours."""
+    """Words keep within their cue, their timed paragraph, or the gap between timed neighbours."""
     words, speech = transcript.words, speech_frames(sound, progress)
+    paragraphs = [0, *accumulate("\n" in word.space and word.start is not None for word in words)]
+    runs = groupby(spoken, lambda at: (at in wanted, words[at].cue, paragraphs[at]))
     times: Times = {}
-    for positions, _ in stretches:
-        runs = groupby(enumerate(positions), lambda p: (p[1] in wanted, words[p[1]].cue))
-        for (is_wanted, _), group in runs:
-            numbers, run = zip(*group, strict=True)
-            frames = _shown(transcript, words[run[0]]) or range(sound.frames)
-            start, stop = frames.start, frames.stop
-            if numbers[0] and (before := positions[numbers[0] - 1]) not in wanted:
-                start = max(start, (words[before].end or 0) // FRAME_MS)
-            if (
-                numbers[-1] + 1 < len(positions)
-                and (after := positions[numbers[-1] + 1]) not in wanted
-            ):
-                stop = min(stop, (words[after].start or 0) // FRAME_MS)
-            if is_wanted and speech[start:stop].sum() >= _FEWEST_FRAMES_A_WORD * len(run):
-                texts = [words[at].text for at in run]
-                times |= zip(run, spread(texts, speech, range(start, stop)), strict=True)
-    if not times and len(wanted) == len(spoken_positions(words)):
+    for run in [list(run) for (is_wanted, *_), run in runs if is_wanted]:
+        first, last = words[run[0]], words[run[-1]]
+        earlier = (words[at].end for at in range(run[0] - 1, -1, -1))
+        later = (words[at].start for at in range(run[-1] + 1, len(words)))
+        start = next((t for t in chain([first.start], earlier) if t is not None), 0)
+        end = next((t for t in chain([last.end], later) if t is not None), sound.frames * FRAME_MS)
+        frames = range(start // FRAME_MS, end // FRAME_MS)
+        if speech[frames.start : frames.stop].sum() >= _FEWEST_FRAMES_A_WORD * len(run):
+            times |= zip(run, spread([words[at].text for at in run], speech, frames), strict=True)
+    if not times and len(wanted) == len(spoken):
         raise WrongRecordingError(
             f"{sound.path}: it holds too little speech for this text; is it the right recording?"
         )

@@ -16,7 +16,7 @@ _BREAK = 0.4
 _FIRST_GUESS, _SECONDS_A_GUESS, _TRIES, _SAMPLE = 12, 3, 6, 1500
 _PITCHES, _WEIGHT_OF_PITCH = np.linspace(-7, 25, 14), 0.4
 _COST_OF_CHANGE = 0.04
-_LEAST_APART, _ENOUGH_SECONDS, _ENOUGH_SHARE = 0.6, 12, 0.08
+_LEAST_APART, _TWO_VOICES, _ENOUGH_SECONDS, _ENOUGH_SHARE = 0.6, 0.06, 12, 0.08
 
 
 class Windows(NamedTuple):
@@ -77,7 +77,10 @@ def cluster(
     seconds = np.array([min(len(span), _LONGEST_WORD) for span in spans], np.float32) / 100
     heard = np.zeros((len(spans), windows.vectors.shape[1]), np.float32)
     covers = np.zeros((len(spans), 1), np.float32)
-    for words, vector in zip(windows.words, windows.vectors, strict=True):
+    # A voice is not believed in for short windows alone, which are the odd ones of any voice.
+    solid = np.zeros(len(spans))
+    for words, length, vector in zip(*windows, strict=True):
+        solid[words.start : words.stop] = min(100 * length / _WINDOW, 1) ** 2
         heard[words.start : words.stop] += vector
         covers[words.start : words.stop] += 1
     heard *= seconds[:, None] / covers.clip(1)
@@ -96,7 +99,7 @@ def cluster(
     while (voices := labels.max() + 1) > (count or 1):
         progress(1 - voices / first_guess)
         unlike = 1 - _likeness(windows, labels)
-        sizes = np.bincount(labels, seconds)
+        sizes = np.bincount(labels, seconds * solid)
         if not count:
             enough = max(_ENOUGH_SECONDS, _ENOUGH_SHARE * sizes.sum())
             sizes = _ENOUGH_SECONDS * (sizes / enough).clip(0, 1)
@@ -104,7 +107,9 @@ def cluster(
         apart = unlike * np.outer(sizes, sizes) / np.add.outer(sizes + 1e-9, sizes)
         np.fill_diagonal(apart, np.inf)
         one, other = np.unravel_index(apart.argmin(), apart.shape)
-        if not count and apart.min() > _LEAST_APART:
+        # Whoever asks for speakers expects more than one, so the last two need differ less.
+        dialogue = voices == 2 and sizes.min() > _ENOUGH_SECONDS / 3 and unlike[0, 1] > _TWO_VOICES
+        if not count and (dialogue or apart.min() > _LEAST_APART):
             break
         labels = relabelled(sums(np.where(labels == one, other, labels)))
     return labels

@@ -78,6 +78,13 @@ def test_accepting_a_selection_or_paragraph_survives_the_loss_of_words(app, text
     assert bare(app.text).strip() == left
 
 
+def test_accepting_everything_punctuates_the_new_wording_too(app):
+    app.open("um the boat cost uh twenty five dollars")
+    run(app, "clean_read", "figures")
+    app.workspace.accept_above(0)
+    assert app.text.strip() == "The boat cost $25."
+
+
 def test_a_term_is_added_by_key_and_serves_the_next_document(app):
     app.open("We like kubernetes a lot.")
     app.caret_after("kuber")

@@ -2,17 +2,25 @@
 
 from collections.abc import Iterator
 from itertools import groupby
+from pathlib import Path
 
 import av
 from av.container import InputContainer
 
 _SMALLEST_HOLE_S = 0.015
 _LONGEST_HOLE_S = 3600
+# A playlist or a concat script could name a web address or another file; these cannot.
+_CONTAINERS = "mp3,mov,matroska,ogg,aac,asf,avi,wav,w64,flac,aiff,caf,amr,mpegts,ac3"
+
+
+def open_container(path: Path) -> InputContainer:
+    options = {"format_whitelist": _CONTAINERS, "protocol_whitelist": "file"}
+    return av.open(f"file:{path}", options=options, metadata_errors="replace")
 
 
 def mono_blocks(container: InputContainer, rate: int) -> Iterator[bytes]:
     """Yield 16-bit samples. Files that were spliced together may change their form on the way."""
-    forms = groupby(_gapless(container), lambda f: (f.format.name, f.layout.name, f.rate))
+    forms = groupby(gapless(container), lambda f: (f.format.name, f.layout.name, f.rate))
     for _, frames in forms:
         resampler = av.AudioResampler("s16", "mono", rate, frame_size=rate)
         for frame in frames:
@@ -21,7 +29,7 @@ def mono_blocks(container: InputContainer, rate: int) -> Iterator[bytes]:
         yield from _raw(resampler.resample(None))
 
 
-def _gapless(container: InputContainer) -> Iterator[av.AudioFrame]:
+def gapless(container: InputContainer) -> Iterator[av.AudioFrame]:
     """Yield the frames, with silence wherever the file's clock skips."""
     clock = _start_of_picture(container)
     for packet in container.demux(container.streams.audio[0]):

@@ -10,7 +10,7 @@ import numpy as np
 import soundfile
 from numpy.typing import NDArray
 
-from virgule.audio.decoding import mono_blocks
+from virgule.audio.decoding import mono_blocks, open_container
 from virgule.errors import VirguleError
 from virgule.storage import user_folder
 
@@ -19,8 +19,6 @@ Samples = NDArray[np.float32]
 _SEEKS_EXACTLY = {"WAV", "WAVEX", "RF64", "W64", "AIFF", "FLAC"}
 _HIGHEST_DECODED_RATE = 24_000
 _SAMPLE_BYTES = 2
-# A playlist or a concat script could name a web address or another file; these cannot.
-_CONTAINERS = "mp3,mov,matroska,ogg,aac,asf,avi,wav,w64,flac,aiff,caf,amr,mpegts,ac3"
 
 
 class AudioError(VirguleError):
@@ -82,8 +80,7 @@ class _Decoded:
     def __init__(self, path: Path) -> None:
         self._path = path
         try:
-            options = {"format_whitelist": _CONTAINERS, "protocol_whitelist": "file"}
-            self._container = av.open(f"file:{path}", options=options, metadata_errors="replace")
+            self._container = open_container(path)
             self._pcm = tempfile.TemporaryFile(dir=user_folder())  # noqa: SIM115
         except (av.FFmpegError, OSError) as error:
             raise AudioError(f"{path}: not a recording that can be played") from error

@@ -10,6 +10,8 @@ import av
 import numpy as np
 from av.container import InputContainer
 
+from virgule.audio.decoding import open_container
+
 _READ_ON_MS = 2000
 """Up to this far ahead, decoding on is quicker than seeking."""
 _SEEK_MARGINS_MS = (0, 2000, 20_000)
@@ -61,7 +63,7 @@ class Video:
 
     def _open(self) -> None:
         try:
-            self._container = av.open(f"file:{self.path}")
+            self._container = open_container(self.path)
         except (av.FFmpegError, OSError):
             return  # The player reports a file that cannot be read.
         for stream in self._container.streams.video:

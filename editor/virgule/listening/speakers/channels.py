@@ -6,8 +6,7 @@ from pathlib import Path
 import av
 import numpy as np
 
-from virgule.audio.decoding import _gapless
-from virgule.audio.recording import _CONTAINERS
+from virgule.audio.decoding import gapless, open_container
 from virgule.listening.sound import FRAME_MS, Floats, Progress
 
 _RATE = 8000
@@ -39,14 +38,13 @@ def own_channels(path: Path, frames: int, progress: Progress) -> Floats | None:
 
 
 def _powers(path: Path, frames: int, progress: Progress) -> Floats | None:
-    options = {"format_whitelist": _CONTAINERS, "protocol_whitelist": "file"}
-    with av.open(f"file:{path}", options=options, metadata_errors="replace") as container:
+    with open_container(path) as container:
         layout = container.streams.audio[0].layout
         if layout.nb_channels < 2:
             return None
         resampler = av.AudioResampler("flt", layout, _RATE, frame_size=100 * _SAMPLES)
         powers = []
-        for frame in chain(_gapless(container), [None]):
+        for frame in chain(gapless(container), [None]):
             if frame:
                 frame.pts = None
             for second in resampler.resample(frame):

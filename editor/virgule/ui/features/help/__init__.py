@@ -23,7 +23,8 @@ def _show_about(window: "MainWindow") -> None:
         "A transcript editor that suggests punctuation and capitals. "
         "Nothing that you open leaves this computer.\n\n"
         "The program is under the MIT licence, and its language packs under CC BY-SA 4.0. "
-        f"{_APP_TERMS * FROZEN}It uses Qt under the LGPL 3. The details list every library with its licence."
+        f"{_APP_TERMS * FROZEN}It uses Qt under the LGPL 3. "
+        "The details list every library with its licence."
     )
     tell(window, text, "\n".join(licences()))
 

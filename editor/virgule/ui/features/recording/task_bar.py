@@ -9,6 +9,7 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QHBoxLayout, QProgressBar
 
 from virgule.errors import VirguleError
+from virgule.ui.waiting import is_waiting
 from virgule.ui.widgets import Panel, button, label
 
 _POLL_MS, _STEPS = 80, 1000
@@ -68,7 +69,7 @@ class TaskBar(Panel):
 
     def _follow(self, running: Future[Any], then: Callable[[Any], None]) -> None:
         self._bar.setValue(int(_STEPS * self._watch.share))
-        if running.done():
+        if running.done() and not is_waiting():
             self.cancel()
             try:
                 result = running.result()

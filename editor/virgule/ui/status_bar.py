@@ -27,11 +27,12 @@ class StatusBar(QStatusBar):
             working = worker.busy and (review is None or review.untagged > _WORDS_WORTH_A_BAR)
             self.progress.setValue(int(100 * worker.progress))
             if review:
+                here = review.pack_at(workspace.editor.caret_word())
                 doubtful = len(review.doubts())
                 parts = [
                     f"{review.count():,} to review",
                     f"{doubtful:,} doubtful",
-                    review.pack.name,
+                    here.name if here else "No language pack here",
                 ]
             document = workspace.document
             parts.append("unsaved" if document.history.modified or not document.path else "saved")

@@ -55,6 +55,7 @@ class Workspace(QWidget):
         self.tabs = QTabWidget(documentMode=True)
         self.tabs.setObjectName("side")
         self.tabs.tabBar().setDrawBase(False)
+        self.tabs.tabBar().setExpanding(True)
         scrolled = QScrollArea(widgetResizable=True)
         scrolled.setFrameShape(QFrame.Shape.NoFrame)
         scrolled.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

@@ -58,8 +58,7 @@ class Overlay:
         chips = self.chips_for(suggestions, block.position())
         chips = [chip for chip in chips if 0 <= chip.start < block.length()]
         formats = list(self._word_formats(number, block.position()))
-        for chip in chips:
-            formats += shading.chip_formats(chip, self._font(), self._theme())
+        formats += shading.chip_formats(chips, self._font(), self._theme())
         self.laid[number] = Laid(suggestions, chips, formats)
         if formats != layout.formats():
             with self._mirror.writing():

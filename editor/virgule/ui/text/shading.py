@@ -3,6 +3,7 @@
 A capital is the real letter shown in another case. A mark is painted into a widened space.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import groupby
@@ -52,7 +53,7 @@ def _range(start: int, length: int, style: QTextCharFormat) -> QTextLayout.Forma
     return made
 
 
-def chip_formats(chip: Chip, font: QFont, theme: Theme) -> Iterator[QTextLayout.FormatRange]:
+def _letter_formats(chip: Chip, theme: Theme) -> Iterator[QTextLayout.FormatRange]:
     at, style = chip.start, QTextCharFormat()
     style.setForeground(theme.shades[chip.placed.suggestion.certainty].ink)
     for is_capital, letters in groupby(chip.letters, str.isupper):
@@ -66,13 +67,23 @@ def chip_formats(chip: Chip, font: QFont, theme: Theme) -> Iterator[QTextLayout.
     if chip.end > chip.start and not chip.letters:
         style.setFontStrikeOut(chip.rewords)
         yield _range(at, chip.end - chip.start, style)
-    if chip.ghost:
+
+
+def chip_formats(
+    chips: Iterable[Chip], font: QFont, theme: Theme
+) -> Iterator[QTextLayout.FormatRange]:
+    # One space may have to hold both a full stop and the `¿` of the next sentence.
+    rooms: dict[int, float] = defaultdict(float)
+    for chip in chips:
+        yield from _letter_formats(chip, theme)
+        if chip.ghost and chip.end >= chip.crowded:  # At a paragraph's start, the margin serves.
+            rooms[chip.end - chip.crowded] += ghost_width(font, chip.ghost) + 1
+    for place, width in rooms.items():
         room = QTextCharFormat()
         room.setFontStrikeOut(False)  # Or the line would run on through a new wording.
         room.setFontLetterSpacingType(QFont.SpacingType.AbsoluteSpacing)
-        room.setFontLetterSpacing(ghost_width(font, chip.ghost) + 1)
-        if chip.end >= chip.crowded:  # At the paragraph's start, the margin is the room.
-            yield _range(chip.end - chip.crowded, 1, room)
+        room.setFontLetterSpacing(width)
+        yield _range(place, 1, room)
 
 
 def word_format(start: int, word: Word, look: QTextCharFormat) -> QTextLayout.FormatRange:

@@ -1,5 +1,16 @@
 """The root of every error that is the user's to read."""
 
+import re
+
 
 class VirguleError(Exception):
     """A problem with the input or the machine. The message is one line that names the cause."""
+
+
+def excerpt(text: str, most: int = 40) -> str:
+    """Quote a file's content in a message, in the one way that `without_excerpts` finds."""
+    return "“" + re.sub("[“”]", '"', text[:most]) + "”"
+
+
+def without_excerpts(message: str) -> str:
+    return re.sub("“[^”]*”", "“…”", message)

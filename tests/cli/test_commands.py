@@ -58,7 +58,7 @@ def test_a_bad_file_does_not_stop_a_folder_and_results_do_not_collide(tmp_path):
         (random.Random(0).randbytes(2000), [], "not a transcript"),
         (b'{"a":' * 50_000, [], "nested too deeply"),
         (b'{"name": "not speech", "items": []}', [], "no transcript layout"),
-        (b'{"text": "a"}\n{"text": "b", "start": "soon"}', [], "line 2: 'soon' is not a time"),
+        (b'{"text": "a"}\n{"text": "b", "start": "soon"}', [], "line 2: “…” is not a time"),
         (b"a " * 1_000_001, [], "more than 1,000,000 words"),
         (b'```json\n{"segments": []}\n```', [], "line 1: remove the comment or code fence"),
         (b"no times here", [], "needs times"),

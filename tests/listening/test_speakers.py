@@ -95,7 +95,7 @@ def test_turns_are_taken_from_rttm(tmp_path, saved):
     ("content", "message"),
     [
         (TURNS + "SPEAKER talk 1 3.0", "line 3: the record is cut off"),
-        (TURNS.replace("2.00", "soon"), "line 2: 'soon' is not a time"),
+        (TURNS.replace("2.00", "soon"), "line 2: “soon” is not a time"),
         (TURNS.replace("2.00", "-2"), "line 2: .* not a start and a duration"),
         ("", "no SPEAKER record"),
         (TURNS.replace(" 1 0.", " 1 90."), "none of its turns"),

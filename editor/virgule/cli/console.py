@@ -4,11 +4,13 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from virgule.errors import VirguleError
+from virgule.errors import VirguleError, without_excerpts
 
 
 def say(message: str) -> None:
     """Print one line. Control characters from a file must not reach the terminal."""
+    if not sys.stderr.isatty():  # It is being kept, as in a log.
+        message = without_excerpts(message)
     line = "".join(c if c.isprintable() else " " for c in message)
     print(f"virgule: {line}", file=sys.stderr)
 

@@ -103,3 +103,9 @@ def main() -> None:
     except VirguleError as error:
         say(str(error))
         sys.exit(1)
+    except Exception as error:  # Python would print its message, which may hold the user's words.
+        from virgule.error_log import describe
+
+        say("something went wrong in Virgule; these details hold none of your text")
+        print(describe(error), file=sys.stderr)
+        sys.exit(1)

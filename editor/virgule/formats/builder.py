@@ -3,6 +3,7 @@
 import math
 import re
 
+from virgule.errors import excerpt
 from virgule.formats.contract import FormatError
 from virgule.transcript.flow import flowed
 from virgule.transcript.source import Source
@@ -24,7 +25,7 @@ def milliseconds(seconds: object) -> int | None:
     try:
         value = float(seconds)  # type: ignore[arg-type]
     except (TypeError, ValueError, OverflowError) as error:
-        raise FormatError(f"{str(seconds)[:40]!r} is not a time in seconds") from error
+        raise FormatError(f"{excerpt(str(seconds))} is not a time in seconds") from error
     if math.isinf(value):
         raise FormatError(f"{seconds} is not a time in seconds")
     return None if math.isnan(value) else round(value * 1000)
@@ -72,7 +73,7 @@ class Builder:
             start = max(start, 0)
             end = None if end is None else max(start, end)
             if (end or start) > _LATEST_MS:
-                raise FormatError(f"the time of {text[:40]!r} is past 1,000 hours")
+                raise FormatError(f"the time of {excerpt(text)} is past 1,000 hours")
         speaker = _tidy(speaker or "") or None
         if self.words and speaker != self.words[-1].speaker:
             self.end_paragraph()

@@ -2,6 +2,8 @@
 
 import re
 
+from virgule.errors import excerpt
+
 STAMP = r"\d{1,4}(?: ?: ?\d{1,2}){1,2}(?: ?[.,:] ?\d{1,9})?"
 """Minutes and seconds at least, spelled as loosely as real files do."""
 
@@ -12,7 +14,7 @@ def read_stamp(text: str) -> int:
     """Return the milliseconds of a match of `STAMP`."""
     match = _FIELDS.fullmatch(text.replace(" ", ""))
     if match is None:
-        raise ValueError(f"{text!r} is not a time")
+        raise ValueError(f"{excerpt(text)} is not a time")
     hours, minutes, seconds, fraction = match.groups("0")
     whole = (int(hours) * 60 + int(minutes)) * 60 + int(seconds)
     return whole * 1000 + round(float(f"0.{fraction}") * 1000)

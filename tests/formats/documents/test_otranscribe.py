@@ -38,7 +38,7 @@ def test_speech_typed_inside_a_time_stamp_is_kept():
 def test_a_bad_time_stamp_is_kept_and_reported():
     transcript = otr(f"<p>we {stamp('soon', 'later')} left</p>")
     assert texts(transcript) == ["we", "later", "left"]
-    assert "'soon' is not a time" in transcript.warnings[0]
+    assert "“soon” is not a time" in transcript.warnings[0]
 
 
 def test_a_one_line_jsonl_file_is_not_taken():

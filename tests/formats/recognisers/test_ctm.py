@@ -58,7 +58,7 @@ def test_the_first_alternative_is_taken():
     rows = ["* * <ALT_BEGIN>", "1 1 um", "* * <ALT>", "1 1 uh", "* * <ALT_END>", "2 1 tea"]
     transcript = read("\n".join(f"r A {row}" for row in rows))
     assert texts(transcript) == ["um", "tea"]
-    assert transcript.warnings == ["line 4: the alternative reading 'uh' was left out"]
+    assert transcript.warnings == ["line 4: the alternative reading “uh” was left out"]
 
 
 def test_damaged_lines_are_kept_in_place_and_reported():

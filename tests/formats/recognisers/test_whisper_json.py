@@ -174,7 +174,7 @@ def test_a_damaged_time_is_reported_and_its_word_kept():
     words = word("tea", 0, 1), word("is", "soon", 2), word("up", 2, 3)
     transcript = load({"segments": [segment("tea is up", 0, 3, *words)]})
     assert timed(transcript)[1] == ("is", 1000, 2000)
-    assert transcript.warnings == ["the time 'soon' of 'is' was not understood"]
+    assert transcript.warnings == ["the time “soon” of “is” was not understood"]
 
 
 def test_a_word_without_text_is_refused():

@@ -89,7 +89,7 @@ def test_a_damaged_time_line_is_reported_and_its_text_kept(line):
     assert cue_texts(transcript) == ["keep me", "fine"]
     assert transcript.cues[0] == Cue(1000, 3000)
     [warning] = transcript.warnings
-    assert warning.startswith(f"line 2: damaged time line '{line}'")
+    assert warning.startswith(f"line 2: damaged time line “{line}”")
 
 
 def test_a_title_and_a_backward_cue_are_reported():

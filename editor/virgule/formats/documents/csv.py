@@ -8,6 +8,7 @@ from itertools import islice
 from statistics import median
 from typing import NamedTuple
 
+from virgule.errors import excerpt
 from virgule.formats.builder import Builder, check_word_count, milliseconds
 from virgule.formats.contract import Format, FormatError, Holds, Input, Options
 from virgule.formats.documents.columns import is_header, meaning_of
@@ -125,7 +126,7 @@ class _Numbers:
         try:
             time = milliseconds(number)
         except FormatError:
-            self._builder.warn(f"{cell[:40]!r} is not a time; the words are kept", row.line)
+            self._builder.warn(f"{excerpt(cell)} is not a time; the words are kept", row.line)
             return None
         return time and time // self._per_second
 
@@ -134,7 +135,7 @@ class _Numbers:
         if re.fullmatch(r"\d{1,3}(?:\.\d+)?(?:e-\d+)? ?%?", cell, re.IGNORECASE):
             return float(cell.rstrip("%")) / (100 if cell.endswith("%") else 1)
         if cell:
-            self._builder.warn(f"{cell[:40]!r} is not a confidence", row.line)
+            self._builder.warn(f"{excerpt(cell)} is not a confidence", row.line)
         return None
 
 

@@ -5,6 +5,7 @@ from collections import Counter
 from html import unescape
 from pathlib import Path, PureWindowsPath
 
+from virgule.errors import excerpt
 from virgule.formats.builder import Builder, milliseconds
 from virgule.formats.contract import Format, FormatError, Holds, Input
 from virgule.formats.documents.styled_text import StyledText
@@ -90,7 +91,7 @@ class _Page:
         if self._stamp:
             time = _time(self._stamp)
             if time is None or time < 0:
-                self._builder.warn(f"{self._stamp[:40]!r} is not a time; kept as text")
+                self._builder.warn(f"{excerpt(self._stamp)} is not a time; kept as text")
             else:
                 # Speech typed inside the time stamp's element is speech all the same.
                 speech = re.sub(rf"^ ?[\[(]?{STAMP}[\])]?", "", data)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
+from virgule.errors import excerpt
 from virgule.formats.builder import Builder, check_word_count, milliseconds
 from virgule.formats.contract import FormatError
 from virgule.formats.recognisers.channels import in_turns
@@ -39,7 +40,8 @@ class Collector(Builder):
         try:
             time = milliseconds(value)
         except FormatError:
-            self.warn(f"the time {str(value)[:40]!r} of {text.strip()[:40]!r} was not understood")
+            which = f"{excerpt(str(value))} of {excerpt(text.strip())}"
+            self.warn(f"the time {which} was not understood")
             return None
         return None if time is None else round(time / per_second)
 

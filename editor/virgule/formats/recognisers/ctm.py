@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
+from virgule.errors import excerpt
 from virgule.formats.contract import Format, Input
 from virgule.formats.recognisers.collector import Collector
 from virgule.formats.recognisers.pieces import Piece
@@ -46,7 +47,7 @@ def _read(file: Input) -> Transcript:
             rival = row[5] == "<ALT>"
             continue
         elif rival:
-            collector.warn(f"the alternative reading {row[5][:40]!r} was left out", number)
+            collector.warn(f"the alternative reading {excerpt(row[5])} was left out", number)
             continue
         else:
             recording, piece = _record(collector, row)

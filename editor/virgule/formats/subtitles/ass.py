@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from virgule.errors import excerpt
 from virgule.formats.builder import Builder, check_word_count
 from virgule.formats.contract import Format, Holds, Input, Options
 from virgule.formats.subtitles.cue_blocks import FileLine, file_lines
@@ -149,7 +150,7 @@ def _cue(
         if re.fullmatch(STAMP, stamp := _value(text, fields, name)):
             latest = read_stamp(stamp)
         else:
-            builder.warn(f"damaged time {stamp[:40]!r}; the text is kept, with an estimate", line)
+            builder.warn(f"damaged time {excerpt(stamp)}; the text is kept, with an estimate", line)
         times.append(latest)
     if times[1] < times[0]:
         builder.warn("the cue ends before it starts; its text is kept", line)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from virgule.errors import excerpt
 from virgule.formats.builder import Builder, check_word_count
 from virgule.formats.subtitles.markup import JOINER, Dialect, Patch
 from virgule.formats.subtitles.raw_cue import BLANK, RawCue
@@ -132,7 +133,8 @@ def _times(
     line: FileLine, match: re.Match[str] | None, latest: int, limit: int, builder: Builder
 ) -> tuple[int, int]:
     if match is None:
-        problem = f"damaged time line {line.text!r}; the cue is kept, with estimated times"
+        shown = excerpt(line.text, 200)
+        problem = f"damaged time line {shown}; the cue is kept, with estimated times"
         builder.warn(problem, line.number)
         readable = re.match(rf"((?>{STAMP}))(?:[-,\s]|$)", line.text)
         return read_stamp(readable[1]) if readable else latest, limit

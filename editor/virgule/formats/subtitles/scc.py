@@ -2,6 +2,7 @@
 
 import re
 
+from virgule.errors import excerpt
 from virgule.formats.builder import Builder
 from virgule.formats.contract import Format, Holds, Input
 from virgule.formats.subtitles.broadcast import decoded
@@ -29,10 +30,10 @@ def _read(file: Input) -> Transcript:
         time, *codes = line.text.split()
         sound = [code for code in codes if _CODE.fullmatch(code)]
         if not _TIME_CODE.fullmatch(time):
-            builder.warn(f"damaged time code {time[:40]!r}; the last one is used", line.number)
+            builder.warn(f"damaged time code {excerpt(time)}; the last one is used", line.number)
             time = tidy[-1].partition("\t")[0] if tidy else "00:00:00:00"
         if damaged := [code for code in codes if not _CODE.fullmatch(code)]:
-            builder.warn(f"not caption data: {' '.join(damaged)[:200]!r}", line.number)
+            builder.warn(f"not caption data: {excerpt(' '.join(damaged), 200)}", line.number)
         tidy.append(f"{time}\t{' '.join(sound)}")
     content = "\n".join(tidy)
     text, cues = decoded(lambda: to_model(content), builder)

@@ -5,6 +5,7 @@ from bisect import bisect_right
 from dataclasses import dataclass
 from xml.etree.ElementTree import Element
 
+from virgule.errors import excerpt
 from virgule.formats.builder import Builder
 from virgule.formats.subtitles.cue_blocks import file_lines
 from virgule.formats.subtitles.markup import Run
@@ -126,7 +127,7 @@ class CueFinder:
     def _time_of(self, own: dict[str, str], name: str, tag: Tag) -> int | None:
         time = self._clock.milliseconds(own[name]) if name in own else None
         if time is None and name in own:
-            problem = f"damaged time {own[name][:40]!r}; the text is kept, with an estimate"
+            problem = f"damaged time {excerpt(own[name])}; the text is kept, with an estimate"
             self._warn(problem, tag.start)
         return time
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from fractions import Fraction
 
+from virgule.errors import excerpt
 from virgule.formats.contract import FormatError
 from virgule.formats.timestamps import STAMP, read_stamp
 
@@ -20,7 +21,7 @@ class Clock:
                 return Fraction(default)
             value = "/".join(parameters[name].replace(":", " ").split())
             if not re.fullmatch(r"[1-9]\d{0,11}(?:\.\d{1,9}|/[1-9]\d{0,9})?", value):
-                raise FormatError(f"the {name} {parameters[name][:40]!r} is not a rate")
+                raise FormatError(f"the {name} {excerpt(parameters[name])} is not a rate")
             return Fraction(value)
 
         self._nominal = rate("frameRate", 30)

@@ -6,7 +6,7 @@ from itertools import accumulate, chain, groupby
 from pathlib import Path
 from statistics import median
 
-from virgule.errors import VirguleError
+from virgule.errors import VirguleError, excerpt
 from virgule.listening.alignment.anchoring import anchors
 from virgule.listening.alignment.by_silence import speech_frames, spread
 from virgule.listening.alignment.filling import Filling
@@ -57,7 +57,7 @@ class Alignment:
                 if len(words) <= 12
                 else f"{one_line(words[:6])} … {one_line(words[-4:])}"
             )
-            yield f"after {clock(after)}: “{text[:200]}”"
+            yield f"after {clock(after)}: {excerpt(text, 200)}"
 
 
 def align(
@@ -101,7 +101,7 @@ def align(
     remarks = list(_on_captions(transcript, timed))
     if not english:
         remarks.append(
-            f"only English can be followed word by word, and this is taken for “{language}”: "
+            f"only English can be followed word by word, and this is taken for {language!r}: "
             "the times are estimates from speech and silence"
         )
     return Alignment(

@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox, QPushButton
 
-from virgule.learning.queue import connect
+from virgule.learning.database import connect
 from virgule.ui import opening
 from virgule.ui.features.learning import Learning
 
@@ -19,9 +19,10 @@ class Driver:
     def __init__(self, qtbot, window, folder):
         self.qtbot, self.window, self.folder = qtbot, window, folder
         self.asked = []
-        self._answers, self._failure = [], None
+        self._answers, self._answering, self._failure = [], [], None
         self._watch = QTimer(interval=10)
-        self._watch.timeout.connect(self._answer_dialog)
+        # Queued, so that the timer goes on while an answer opens a dialog of its own.
+        self._watch.timeout.connect(self._answer_dialog, Qt.ConnectionType.QueuedConnection)
         self._watch.start()
 
     def stop(self):
@@ -35,8 +36,9 @@ class Driver:
 
     def _answer_dialog(self):
         dialog = QApplication.activeModalWidget()
-        if dialog is None or dialog.inherits("QProgressDialog"):
+        if dialog is None or dialog.inherits("QProgressDialog") or dialog in self._answering:
             return
+        self._answering.append(dialog)
         try:
             if isinstance(dialog, QMessageBox):
                 self.asked.append(dialog.text())
@@ -52,6 +54,8 @@ class Driver:
         except Exception as error:
             self._failure = (error, self.asked)
             dialog.reject()
+        finally:
+            self._answering.pop()
 
     @property
     def workspace(self):
@@ -118,9 +122,7 @@ class Driver:
         QTest.mouseClick(button, Qt.MouseButton.LeftButton)
 
     def corrections(self, count, columns="outcome, before, after"):
-        self.window.feature(Learning).queue._thread.submit(
-            int
-        ).result()  # Waits for the writes before it.
+        self.window.feature(Learning).queue.flush()
         assert self.window.feature(Learning).queue.size == count
         with closing(connect()) as database:
             return database.execute(f"SELECT {columns} FROM corrections ORDER BY id").fetchall()

@@ -1,7 +1,9 @@
 import json
 from contextlib import closing
 
+from habits import house_style, stored
 from support import replace_text, run_virgule
+from virgule.learning.corrections import Scene
 from virgule.learning.queue import CorrectionQueue
 from virgule.project.document import Document
 
@@ -10,14 +12,12 @@ def correct(path, text):
     path.write_text(f"we met at the {text}")
     document = Document.open(path)
     with closing(CorrectionQueue()) as queue:
-        words, name = document.transcript.words, str(path.resolve())
-        document.history.listeners.append(lambda edit, _: queue.record(edit, words, name, None))
-        replace_text(document.transcript, "we", "We", document.history)
+        transcript, name = document.transcript, str(path.resolve())
+        document.history.listeners.append(
+            lambda edit, _: queue.record(Scene.after(edit, transcript), name, "Default", None)
+        )
+        replace_text(transcript, "we", "We", document.history)
     return document
-
-
-def stored(home):
-    return b"".join(file.read_bytes() for file in home.rglob("*") if file.is_file())
 
 
 def test_forgetting_a_document_erases_its_text_from_the_bytes(tmp_path, home):
@@ -37,3 +37,28 @@ def test_forgetting_never_deletes_unsaved_work(tmp_path):
     assert (result.returncode, "unsaved work" in result.stderr) == (1, True)
     with closing(Document.open(tmp_path / "a.txt")) as document:
         assert document.transcript.text.startswith("We")
+
+
+def test_from_a_finished_file_to_a_colleague_and_back_to_nothing(tmp_path, home):
+    def virgule(*arguments):
+        result = run_virgule(*arguments, cwd=tmp_path, input="")
+        assert result.returncode == 0, result.stderr
+        return result.stdout + result.stderr
+
+    def in_use():
+        listed = json.loads(virgule("models", "list", "--json"))
+        return [each["name"] for each in listed if each["in_use"] and "en" in each["name"]]
+
+    (tmp_path / "done.txt").write_text(house_style(30))
+    assert "version 1 is in use" in virgule("learn", "done.txt")
+    virgule("models", "reset")
+    assert in_use() == ["en"]
+    virgule("models", "use", "en-1")
+    assert in_use() == ["en-1"]
+    assert "ZorBlat" in virgule("corrections", "export", "out", "--contributor", "desk")
+    assert "1 rows added" in virgule("corrections", "import", "out", "--profile", "Other")
+    virgule("corrections", "forget", "done.txt", "--yes")
+    assert in_use() == ["en"]
+    (imported,) = json.loads(virgule("corrections", "stats", "--json"))
+    virgule("corrections", "forget", imported, "--yes")
+    assert b"zorblat" not in stored(home)

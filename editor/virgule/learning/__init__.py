@@ -1,1 +1,1 @@
-"""The correction queue."""
+"""Learns from the user's corrections: the queue, adaptation, the gate and model versions."""

@@ -1,7 +1,11 @@
 """Gives a pack what it has learned from this user."""
 
+from virgule.learning.profiles import profile_named
+from virgule.learning.versions import Shelf
 from virgule.restore.pack import Pack
 
 
-def personalised(pack: Pack) -> Pack:
-    return pack
+def personalised(pack: Pack, profile: str | None = None) -> Pack:
+    """Apply the current version of a profile: by default, of the active one."""
+    shelf = Shelf.of(profile_named(profile), pack.language)
+    return shelf.pack(pack, shelf.current(pack))

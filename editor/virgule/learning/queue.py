@@ -1,100 +1,77 @@
-"""The correction queue: a SQLite file in the user's data folder."""
+"""The window's way to the queue: a thread that writes in order, and is only ever polled."""
 
-import os
 import sqlite3
 import time
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
-from pathlib import Path
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
+from typing import TypeVar
 
-from virgule.learning.corrections import Correction, corrections
-from virgule.storage import user_folder
+from virgule.errors import VirguleError
+from virgule.learning import store
+from virgule.learning.corrections import Scene, corrections
+from virgule.learning.database import opened
+from virgule.learning.reading import View, queue_view
+from virgule.restore.choosing import Choice
 from virgule.transcript.edit import Edit
-from virgule.transcript.word import Word
 
-_SCHEMA = """
-PRAGMA user_version = 1;
-CREATE TABLE IF NOT EXISTS corrections (
-    id INTEGER PRIMARY KEY, edit TEXT NOT NULL, document TEXT NOT NULL, model TEXT, time REAL,
-    aspect TEXT NOT NULL, outcome TEXT NOT NULL, word_id INTEGER, before TEXT, after TEXT,
-    left_context TEXT, right_context TEXT, pause_ms INTEGER, suggested TEXT, confidence REAL
-);
-CREATE INDEX IF NOT EXISTS corrections_by_edit ON corrections (edit);
-"""
-_COLUMNS = ("edit", "document", "model", "time", *Correction._fields)
-_INSERT = (
-    f"INSERT INTO corrections ({', '.join(_COLUMNS)}) VALUES ({', '.join('?' * len(_COLUMNS))})"
-)
-
-
-def connect() -> sqlite3.Connection:
-    path = user_folder() / "corrections.sqlite"
-    path.touch(mode=0o600)
-    database = sqlite3.connect(path, timeout=30)
-    # Text that is taken out again must not linger in the file's free pages.
-    database.execute("PRAGMA secure_delete = ON")
-    if not database.execute("SELECT count(*) FROM sqlite_schema").fetchone()[0]:
-        database.executescript(f"BEGIN IMMEDIATE; {_SCHEMA} COMMIT;")
-    return database
-
-
-def counts(database: sqlite3.Connection) -> dict[str, dict[str, int]]:
-    """Count the corrections by document and outcome."""
-    found: dict[str, dict[str, int]] = {}
-    query = "SELECT document, outcome, count(*) FROM corrections GROUP BY 1, 2"
-    for document, outcome, count in database.execute(query):
-        found.setdefault(document, {})[outcome] = count
-    return found
-
-
-def forget(database: sqlite3.Connection, document: Path | None) -> int:
-    """Erase one document's corrections, or with None all. Return how many there were."""
-    if document is None:
-        return database.execute("DELETE FROM corrections").rowcount
-    names = (_stored_name(document), _stored_name(document.resolve()))
-    return database.execute("DELETE FROM corrections WHERE document IN (?, ?)", names).rowcount
-
-
-def _stored_name(document: Path | str) -> str:
-    return os.fsencode(document).decode(errors="replace")
+_Result = TypeVar("_Result")
 
 
 class CorrectionQueue:
-    """Writes in order on a thread of its own. `problem` says why the last write failed."""
+    """`problem` says why the last job failed. `writes` grows whenever the queue has changed."""
 
     def __init__(self) -> None:
-        self.size = 0
+        self.size = self.writes = 0
         self.problem: str | None = None
         self._thread = ThreadPoolExecutor(1, "corrections")
-        self._thread.submit(self._write, lambda _: None)
+        self.submit(lambda _: None)
 
-    def record(self, edit: Edit, words: Sequence[Word], document: str, model: str | None) -> None:
+    def submit(self, job: Callable[[sqlite3.Connection], _Result]) -> Future[_Result]:
+        """Run a job as one transaction, after those before it."""
+        return self._thread.submit(self._run, job)
+
+    def record(self, scene: Scene, document: str, profile: str, packs: Choice | None) -> None:
         """Queue an edit's corrections, in place of any that it had."""
-        facts = (edit.id, _stored_name(document), model, time.time())
-        snapshot = list(words)
 
         def write(database: sqlite3.Connection) -> None:
-            _delete(database, edit)
-            database.executemany(_INSERT, [(*facts, *each) for each in corrections(edit, snapshot)])
+            _delete(scene.edit, database)
+            for each in () if store.is_excluded(database, document) else corrections(scene):
+                pack = packs.others.get(each.word_id, packs.pack) if packs else None
+                source = store.Source(document, profile, pack.language if pack else None)
+                correction = each._replace(model=pack.id if pack else None)
+                store.add_correction(database, source, correction, time.time(), scene.edit.id)
 
-        self._thread.submit(self._write, write)
+        self.submit(write)
+
+    def record_reading(self, view: View, document: str, profile: str) -> None:
+        def write(database: sqlite3.Connection) -> None:
+            if not store.is_excluded(database, document):
+                queue_view(database, document, profile, view)
+
+        self.submit(write)
 
     def withdraw(self, edit: Edit) -> None:
-        self._thread.submit(self._write, lambda database: _delete(database, edit))
+        self.submit(partial(_delete, edit))
+
+    def flush(self) -> None:
+        self._thread.submit(int).result()
 
     def close(self) -> None:
         self._thread.shutdown()
 
-    def _write(self, write: Callable[[sqlite3.Connection], None]) -> None:
+    def _run(self, job: Callable[[sqlite3.Connection], _Result]) -> _Result:
         try:
-            with closing(connect()) as database, database:
-                write(database)
+            with opened() as database:
+                result = job(database)
                 size = database.execute("SELECT count(*) FROM corrections").fetchone()[0]
-            self.size, self.problem = size, None
-        except (sqlite3.Error, OSError) as error:
-            self.problem = str(error)
+                changed = database.total_changes > 0
+        except VirguleError as error:
+            self.problem = str(error.__cause__ or error)
+            raise
+        self.size, self.writes, self.problem = size, self.writes + changed, None
+        return result
 
 
-def _delete(database: sqlite3.Connection, edit: Edit) -> None:
+def _delete(edit: Edit, database: sqlite3.Connection) -> None:
     database.execute("DELETE FROM corrections WHERE edit = ?", (edit.id,))

@@ -1,0 +1,85 @@
+"""`virgule learn`."""
+
+import json
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from virgule.cli.batch import expanded
+from virgule.cli.console import emit, progress_bar, say
+from virgule.cli.options import Language
+from virgule.errors import VirguleError
+
+Profile = Annotated[str | None, typer.Option(metavar="NAME", help="By default, the active one.")]
+
+
+def learn(
+    finished: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="[FINISHED]...", help="Transcripts, or folders, that are correct."),
+    ] = None,
+    deep: Annotated[
+        bool, typer.Option("--deep", help="Tune the encoder too. Needs the train extra.")
+    ] = False,
+    profile: Profile = None,
+    language: Language = None,
+    background: Annotated[bool, typer.Option("--background", hidden=True)] = False,
+) -> None:
+    """Queue finished transcripts, then learn from all that is queued."""
+    from virgule.learning.database import opened
+    from virgule.learning.deep import learn_deeply, require_extra
+    from virgule.learning.profiles import profile_named
+    from virgule.learning.quick import learn_quickly
+    from virgule.learning.summary import waiting
+    from virgule.restore.choosing import choose_packs
+    from virgule.transcript.transcript import Transcript
+
+    if deep:
+        require_extra()
+    if background and deep and sys.platform != "win32":
+        os.nice(10)
+    language = language and choose_packs(Transcript(), language).pack.language
+    paths = [path for given in finished or () for path in expanded(given)]
+    profile = profile_named(profile, create=bool(paths))
+    queued = sum(_queue(path, profile, language) for path in paths)
+    if paths and not queued:
+        raise typer.Exit(1)
+    with opened() as database:
+        packs = [pack for pack in waiting(database, profile) if language in (None, pack.language)]
+    if not packs:
+        say("nothing is queued to learn from; review a transcript, or name a finished one")
+    for pack in packs:
+        try:
+            with _progress(f"Learning {pack.name}", background) as progress:
+                outcome = (learn_deeply if deep else learn_quickly)(pack, profile, progress)
+        except OSError as error:
+            raise VirguleError(f"what was learned cannot be stored: {error}") from error
+        say(f"{pack.name}: {outcome.message}")
+    if queued < len(paths):
+        raise typer.Exit(1)
+
+
+def _queue(path: Path, profile: str, language: str | None) -> bool:
+    from virgule.learning.finished import queue_finished
+
+    try:
+        say(f"{path}: queued {queue_finished(path, profile, language):,} words")
+    except VirguleError as error:
+        say(str(error))
+        return False
+    return True
+
+
+@contextmanager
+def _progress(name: str, background: bool) -> Iterator[Callable[[int, int], None]]:
+    """The window, which runs this command as a process of its own, reads standard output."""
+    if background:
+        yield lambda done, total: emit(json.dumps([done, total]) + "\n")
+        return
+    with progress_bar(name) as progress:
+        yield progress or (lambda *_: None)

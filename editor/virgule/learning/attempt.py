@@ -1,0 +1,116 @@
+"""What quick and deep learning share: the material, and the way a candidate becomes a version."""
+
+import time
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import NamedTuple
+
+from virgule.learning import gate, store
+from virgule.learning.database import opened
+from virgule.learning.examples import Example
+from virgule.learning.versions import Shelf, Version, fingerprint
+from virgule.restore.pack import TERMS, Pack
+
+Progress = Callable[[int, int], None]
+"""Told how much is done, and how much there is in all."""
+
+
+class Queued(NamedTuple):
+    passage: int
+    document: str
+    example: Example
+
+
+class Outcome(NamedTuple):
+    version: Version | None
+    message: str
+
+
+@dataclass
+class Attempt:
+    base: Pack
+    shelf: Shelf
+    current: Version | None
+    queued: list[Queued]
+    """The newest come first."""
+    erasures: int
+    began: float
+
+    @classmethod
+    def begin(cls, base: Pack, profile: str, most_words: int) -> "Attempt":
+        began, queued, words = time.time(), dict[str, Queued](), 0
+        with opened() as database:
+            erasures = store.erasures(database)
+            rows = []
+            for row in store.read_passages(database, store.Filter(profile, base.language)):
+                rows.append(row)
+                if (words := words + len(row.passage.span)) >= most_words:
+                    break
+        for row in rows:
+            example = Example.of(row.passage, base.conventions)
+            if example.judged.any():
+                queued.setdefault(example.key, Queued(row.id, row.source.document, example))
+        shelf = Shelf.of(profile, base.language)
+        return cls(base, shelf, shelf.current(base), list(queued.values()), erasures, began)
+
+    @property
+    def in_use(self) -> Pack:
+        return self.shelf.pack(self.base, self.current)
+
+    def recorded_errors(self, example: Example) -> list[int] | None:
+        """What the current version has learned cannot test it, but it was once held back."""
+        return self.current.errors.get(example.key) if self.current else None
+
+    def refusal(self, reason: str) -> Outcome:
+        self.shelf.note_try(self.base, self.began)
+        return Outcome(None, f"no new version: {reason}")
+
+    def judge(
+        self,
+        draft: Path,
+        kind: str,
+        learned: Sequence[Queued],
+        before: Mapping[str, list[int]],
+        after: Mapping[str, list[int]],
+        parent: Version | None = None,
+        tuned_on: Iterable[str] = (),
+    ) -> Outcome:
+        """Put the draft through the gate, given each held-back example's errors."""
+        was, now = ([n for key in after for n in errors[key]] for errors in (before, after))
+        candidate = replace(self.base, id=f"{self.base.id}+{draft.name}", learned=draft)
+        objection = gate.held_back_objection(was, now)
+        if objection := objection or gate.general_objection(self.base, candidate):
+            return self.refusal(objection)
+        documents = {fingerprint(each.document) for each in learned}
+        version = Version(
+            kind=kind,
+            base=self.base.id,
+            words=count_judged(learned),
+            held_back=count_judged(each for each in learned if each.example.key in after),
+            wrong_before=sum(was),
+            wrong_after=sum(now),
+            documents=sorted(documents.union(parent.documents if parent else ())),
+            errors=dict(after),
+            tuned_on=list(tuned_on),
+            deep=parent.id if parent else None,
+        )
+        with opened() as database:
+            database.execute("BEGIN IMMEDIATE")  # Nothing can be erased from here on.
+            if store.erasures(database) != self.erasures:
+                return Outcome(None, "no new version: text was erased meanwhile; learn again")
+            version = self.shelf.publish(draft, version)
+        self.shelf.note_try(self.base, self.began)
+        return Outcome(
+            version,
+            f"version {version.number} is in use: {version.gain:.0%} fewer wrong words on "
+            f"held-back corrections ({version.wrong_after:,} against {version.wrong_before:,})",
+        )
+
+
+def count_judged(queued: Iterable[Queued]) -> int:
+    return sum(int(each.example.judged.sum()) for each in queued)
+
+
+def write_terms(terms: Iterable[str], folder: Path) -> None:
+    (folder / TERMS).write_text("".join(f"{term}\n" for term in terms), encoding="utf-8")

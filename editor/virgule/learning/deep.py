@@ -1,0 +1,90 @@
+"""Deep learning: tunes the encoder itself. It needs the `train` extra, and can be resumed."""
+
+import json
+import shutil
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from importlib.util import find_spec
+from pathlib import Path
+
+from virgule.errors import VirguleError
+from virgule.learning import gate
+from virgule.learning.attempt import Attempt, Outcome, Progress, Queued, count_judged, write_terms
+from virgule.learning.examples import BLOCK, digest
+from virgule.learning.terms import unvarying_names
+from virgule.learning.versions import UNFINISHED
+from virgule.restore.pack import Pack
+from virgule.restore.tagger import load_tagger
+from virgule.storage import GET_TRAINING, write_atomically
+
+FEWEST_WORDS = 1000
+_MOST_WORDS = 500_000
+_HELD_BACK_SHARE, _MOST_HELD_BACK = 0.1, 6000
+_PLAN, _CHECKPOINT = "plan.json", "checkpoint.pt"
+
+
+def require_extra() -> None:
+    if not (find_spec("torch") and find_spec("onnx")):
+        raise VirguleError(f"deep learning needs the train extra: {GET_TRAINING}")
+
+
+def learn_deeply(base: Pack, profile: str, progress: Progress = lambda *_: None) -> Outcome:
+    """Always starts from the base model, so that no rounding or drift adds up."""
+    require_extra()
+    from virgule.training.adapting.tuning import METHOD, Tuning
+    from virgule.training.adapting.windows import Lesson
+
+    attempt = Attempt.begin(base, profile, _MOST_WORDS)
+    if base.kind != "encoder":
+        return attempt.refusal("this pack has no encoder to tune")
+    load_tagger(base)
+    folder = attempt.shelf.folder / UNFINISHED
+    queued = _resumed(attempt, folder, METHOD) or attempt.queued
+    learned, held_back = _split(queued)
+    if count_judged(queued) < FEWEST_WORDS or not learned:
+        return attempt.refusal(f"deep learning needs at least {FEWEST_WORDS:,} corrected words")
+    if queued is attempt.queued:
+        shutil.rmtree(folder, ignore_errors=True)
+        plan = [base.id, METHOD, [each.example.key for each in queued]]
+        write_atomically(attempt.shelf.made(UNFINISHED) / _PLAN, json.dumps(plan).encode())
+    examples = [each.example for each in learned]
+    lessons = [Lesson(each.stretch, each.marks, each.cases) for each in examples]
+    rehearsal = [each.stretch for each in gate.general_text(base, "rehearsal")]
+    tuning = Tuning(base, lessons, rehearsal)
+    tuning.run(folder / _CHECKPOINT, progress)
+    with attempt.shelf.draft() as draft:
+        tuning.write(draft)
+        write_terms(unvarying_names(examples, base), draft)
+        candidate = replace(base, id=f"{base.id}+{draft.name}", learned=draft)
+        tests, in_use = [each.example for each in held_back], attempt.in_use
+        before = {e.key: attempt.recorded_errors(e) or gate.errors_of(e, in_use) for e in tests}
+        after = {e.key: gate.errors_of(e, candidate) for e in tests}
+        keys = [example.key for example in examples]
+        outcome = attempt.judge(draft, "deep", queued, before, after, tuned_on=keys)
+    shutil.rmtree(folder, ignore_errors=True)
+    return outcome
+
+
+def _resumed(attempt: Attempt, folder: Path, method: int) -> list[Queued] | None:
+    """Return what an unfinished run was learning, if all of that is still queued."""
+    present = {each.example.key: each for each in attempt.queued}
+    with suppress(OSError, ValueError, KeyError, TypeError):
+        *made_for, keys = json.loads((folder / _PLAN).read_bytes())
+        if made_for == [attempt.base.id, method]:
+            return [present[key] for key in keys]
+    return None
+
+
+def _split(queued: Sequence[Queued]) -> tuple[list[Queued], list[Queued]]:
+    """Hold back passages by a digest of their words, so that mostly the same ones always are."""
+    ranked = sorted(
+        ((digest(each.example.keys[:BLOCK]), each) for each in queued), key=lambda p: p[0]
+    )
+    wanted = min(_HELD_BACK_SHARE * count_judged(queued), _MOST_HELD_BACK)
+    held = set()
+    for rank, each in ranked:
+        if wanted > 0:
+            held.add(rank)
+            wanted -= count_judged([each])
+    return [e for rank, e in ranked if rank not in held], [e for rank, e in ranked if rank in held]

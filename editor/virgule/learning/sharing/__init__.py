@@ -1,0 +1,1 @@
+"""Correction data as it is passed between people: export, masking and import."""

@@ -1,0 +1,170 @@
+"""Puts corrections and passages into the queue's tables, and takes them out."""
+
+import json
+import sqlite3
+from collections.abc import Iterable, Iterator, Sequence
+from time import time as now
+from typing import NamedTuple
+from uuid import uuid4
+
+from virgule.learning.corrections import Correction
+from virgule.learning.passages import Passage
+from virgule.learning.versions import fingerprint
+
+AMONG = "IN (SELECT value FROM json_each(?))"
+"""Takes a list of any length as one parameter, written as JSON."""
+
+
+class Source(NamedTuple):
+    document: str
+    profile: str
+    language: str | None
+    contributor: str | None = None
+    """Who it was imported from. None for the user's own."""
+
+
+class StoredPassage(NamedTuple):
+    id: int
+    uid: str
+    time: float
+    source: Source
+    passage: Passage
+
+    @property
+    def text(self) -> str:
+        return self.passage.text
+
+
+class StoredCorrection(NamedTuple):
+    id: int
+    uid: str
+    time: float
+    source: Source
+    correction: Correction
+
+    @property
+    def text(self) -> str:
+        each = self.correction
+        return " ".join(filter(None, (each.left_context, each.after, each.right_context)))
+
+
+Row = StoredPassage | StoredCorrection
+
+
+class Filter(NamedTuple):
+    """What is left out matches anything. An outcome or an aspect matches no passage."""
+
+    profile: str | None = None
+    language: str | None = None
+    document: str | None = None
+    outcome: str | None = None
+    aspect: str | None = None
+
+    def clause(self) -> tuple[str, list[str]]:
+        given = {name: value for name, value in self._asdict().items() if value}
+        return " AND ".join(["1", *(f"{name} = ?" for name in given)]), list(given.values())
+
+
+_SOURCE = ", ".join(Source._fields)
+_CORRECTION = f"uid, time, {_SOURCE}, {', '.join(Correction._fields)}"
+
+
+def add_correction(
+    database: sqlite3.Connection,
+    source: Source,
+    correction: Correction,
+    time: float,
+    edit: str = "",
+    uid: str | None = None,
+) -> None:
+    values = (edit, uid or uuid4().hex, time, *source, *correction)
+    places = ", ".join("?" * len(values))
+    database.execute(f"INSERT INTO corrections (edit, {_CORRECTION}) VALUES ({places})", values)
+
+
+def add_passage(
+    database: sqlite3.Connection,
+    source: Source,
+    passage: Passage,
+    time: float,
+    uid: str | None = None,
+) -> None:
+    judged = passage.judged
+    number = database.execute(
+        f"INSERT INTO passages (uid, time, queued, {_SOURCE}, judged, body) VALUES ({'?,' * 8}?)",
+        (uid or uuid4().hex, time, now(), *source, len(judged), passage.dumps()),
+    ).lastrowid
+    pairs = {(number, passage.words[at].id) for at in judged}
+    database.executemany("INSERT INTO passage_words VALUES (?, ?)", pairs)
+
+
+def read_corrections(database: sqlite3.Connection, wanted: Filter) -> Iterator[StoredCorrection]:
+    clause, values = wanted.clause()
+    query = f"SELECT id, {_CORRECTION} FROM corrections WHERE {clause} ORDER BY id"
+    for number, uid, time, *row in database.execute(query, values):
+        yield StoredCorrection(number, uid, time, Source(*row[:4]), Correction(*row[4:]))
+
+
+def read_passages(database: sqlite3.Connection, wanted: Filter) -> Iterator[StoredPassage]:
+    """The newest come first."""
+    if not (wanted.outcome or wanted.aspect):
+        yield from _passages(database, *wanted.clause())
+
+
+def read_rows(database: sqlite3.Connection, wanted: Filter) -> list[Row]:
+    passages = list(read_passages(database, wanted))
+    return [*reversed(passages), *read_corrections(database, wanted)]
+
+
+def passages_judging(
+    database: sqlite3.Connection, document: str, word_ids: Iterable[int]
+) -> list[StoredPassage]:
+    clause = f"document = ? AND id IN (SELECT passage FROM passage_words WHERE word_id {AMONG})"
+    return list(_passages(database, clause, [document, json.dumps(list(word_ids))]))
+
+
+def _passages(
+    database: sqlite3.Connection, clause: str, values: Sequence[str]
+) -> Iterator[StoredPassage]:
+    query = f"SELECT id, uid, time, body, {_SOURCE} FROM passages WHERE {clause} ORDER BY id DESC"
+    for number, uid, time, body, *source in database.execute(query, values):
+        yield StoredPassage(number, uid, time, Source(*source), Passage.loads(body))
+
+
+def delete(database: sqlite3.Connection, rows: Iterable[Row]) -> None:
+    for row in list(rows):
+        table = "passages" if isinstance(row, StoredPassage) else "corrections"
+        database.execute(f"DELETE FROM {table} WHERE id = ? AND uid = ?", (row.id, row.uid))
+
+
+def last_profile(database: sqlite3.Connection, document: str) -> str | None:
+    query = "SELECT profile FROM corrections WHERE document = ? ORDER BY id DESC LIMIT 1"
+    return next((profile for (profile,) in database.execute(query, (document,))), None)
+
+
+def is_excluded(database: sqlite3.Connection, document: str) -> bool:
+    query = "SELECT 1 FROM excluded WHERE fingerprint = ?"
+    return database.execute(query, (fingerprint(document),)).fetchone() is not None
+
+
+def set_excluded(database: sqlite3.Connection, document: str, excluded: bool) -> None:
+    database.execute("DELETE FROM excluded WHERE fingerprint = ?", (fingerprint(document),))
+    if excluded:
+        database.execute("INSERT INTO excluded VALUES (?)", (fingerprint(document),))
+
+
+def rename(database: sqlite3.Connection, old: str, new: str) -> None:
+    """Follow a document to the file that it was saved as. It can be forgotten by either name."""
+    moved = sum(
+        database.execute(f"UPDATE {table} SET document = ? WHERE document = ?", (new, old)).rowcount
+        for table in ("corrections", "passages", "OR REPLACE former_names")
+    )
+    if moved:
+        database.execute("INSERT OR IGNORE INTO former_names VALUES (?, ?)", (old, new))
+    if is_excluded(database, old):
+        set_excluded(database, new, excluded=True)
+
+
+def erasures(database: sqlite3.Connection) -> int:
+    """Count the times that text was erased, so that learning which began earlier is dropped."""
+    return int(database.execute("SELECT count FROM erasures").fetchone()[0])

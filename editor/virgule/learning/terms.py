@@ -1,0 +1,86 @@
+"""Collects the names and terms that the user cases otherwise than the model would."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from virgule.learning.examples import Example
+from virgule.restore.forms import case_is_fixed, forms_of
+from virgule.restore.head import CASES, softmax
+from virgule.restore.pack import Pack
+from virgule.restore.stretch import Flags, Floats
+from virgule.training.labels import UNKNOWN
+
+_SURE = 0.9
+_USUAL_SHARE = 0.8
+
+
+class Use(NamedTuple):
+    key: str
+    form: str
+    chance: float
+    """That the model gives this form."""
+
+
+def uses_in(example: Example, scores: Floats, pack: Pack) -> list[Use | None]:
+    """Describe each word. None where its case was not judged, or says nothing of the word."""
+    uses: list[Use | None] = []
+    chances = softmax(scores[:, CASES]).tolist()
+    for key, form, case, shares in zip(
+        example.keys, example.forms, example.cases.tolist(), chances, strict=True
+    ):
+        if case == UNKNOWN or case_is_fixed(form, pack):
+            uses.append(None)
+        elif form.islower():
+            uses.append(Use(key, form, shares[0]))
+        else:
+            offered = zip(forms_of(form, pack, keep_own=False), shares, strict=True)
+            uses.append(Use(key, form, sum(share for each, share in offered if each == form)))
+    return uses
+
+
+def kept(uses: Sequence[Use | None], keep: Flags) -> list[Use | None]:
+    return [*(use if wanted else None for use, wanted in zip(uses, keep, strict=True)), None]
+
+
+def collect_terms(uses: Sequence[Use | None]) -> list[str]:
+    """Take a word that is usually cased one way, and else a pair of words that is."""
+    singles = _usual_forms([[use] for use in uses if use])
+    runs = [[a, b] for a, b in pairwise(uses) if a and b]
+    pairs = _usual_forms(runs)
+    terms = set()
+    for use in filter(None, uses):
+        # Small letters are the rule, so only a real mistake makes a term of them.
+        needed = use.chance < (0.5 if use.form.islower() else _SURE)
+        if needed and singles.get((use.key,)) == use.form:
+            terms.add(use.form)
+    for run in runs:
+        phrase = " ".join(use.form for use in run)
+        named = not any(use.form.islower() for use in run)
+        missed = any(use.chance < 0.5 and (named or use.form not in terms) for use in run)
+        if missed and pairs.get(tuple(use.key for use in run)) == phrase:
+            terms.add(phrase)
+    return sorted(terms)
+
+
+def unvarying_names(examples: Sequence[Example], pack: Pack) -> list[str]:
+    """Take the words that always have the same capitals. A tuned encoder weighs the others."""
+    forms: dict[str, set[str]] = defaultdict(set)
+    for example in examples:
+        for key, form, case in zip(example.keys, example.forms, example.cases, strict=True):
+            if case != UNKNOWN and not case_is_fixed(form, pack):
+                forms[key].add(form)
+    return sorted(form for form, *others in forms.values() if not (others or form.islower()))
+
+
+def _usual_forms(runs: Sequence[Sequence[Use]]) -> dict[tuple[str, ...], str]:
+    tallies: dict[tuple[str, ...], Counter[str]] = defaultdict(Counter)
+    for run in runs:
+        tallies[tuple(use.key for use in run)][" ".join(use.form for use in run)] += 1
+    return {
+        keys: form
+        for keys, tally in tallies.items()
+        for form, count in tally.items()
+        if count >= _USUAL_SHARE * tally.total()
+    }

@@ -1,0 +1,160 @@
+"""The learned versions of each profile and language, and which of them is in use."""
+
+import hashlib
+import json
+import shutil
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+from typing import Any
+from uuid import uuid4
+
+from virgule.errors import VirguleError
+from virgule.restore.pack import Pack
+from virgule.storage import user_folder, user_home, write_atomically
+
+UNFINISHED = "unfinished"
+"""The folder from which deep learning resumes."""
+_ROOT, _FACTS, _STATE = "learned", "version.json", "state.json"
+_ABANDONED_AFTER_S = 86_400
+
+
+def fingerprint(name: str) -> str:
+    """Stands for a document or a profile where its name should not be stored."""
+    return hashlib.sha256(name.encode(errors="replace")).hexdigest()[:16]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Version:
+    """Neither it nor its folder ever changes, as taggers are cached by them."""
+
+    kind: str
+    """`quick` or `deep`."""
+    base: str
+    """The id of the pack that it was learned on, and the only one that it serves."""
+    words: int
+    held_back: int
+    wrong_before: int
+    wrong_after: int
+    documents: list[str]
+    """The fingerprint of each that it has learned from."""
+    errors: dict[str, list[int]] = field(repr=False)
+    """By example, the wrong words in each block when that was held back."""
+    tuned_on: list[str] = field(default_factory=list, repr=False)
+    """The examples that its encoder has learned."""
+    deep: str | None = None
+    """The id of the deep version that a quick one builds on."""
+    id: str = field(default_factory=lambda: uuid4().hex[:12])
+    number: int = 0
+    time: float = 0
+
+    @property
+    def gain(self) -> float:
+        """The share of the wrong words that it put right, on held-back corrections."""
+        return 1 - self.wrong_after / max(self.wrong_before, 1)
+
+
+class Shelf:
+    """One profile's versions for one language. Looking at it creates nothing."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    @classmethod
+    def of(cls, profile: str, language: str) -> "Shelf":
+        return cls(user_home() / _ROOT / fingerprint(profile) / language)
+
+    @property
+    def has_unfinished(self) -> bool:
+        return (self.folder / UNFINISHED).is_dir()
+
+    def versions(self) -> list[Version]:
+        found = (self.version(path.parent.name) for path in self.folder.glob(f"*/{_FACTS}"))
+        return sorted(filter(None, found), key=lambda version: version.number)
+
+    def version(self, name: str | None) -> Version | None:
+        with suppress(OSError, ValueError, TypeError):
+            version = Version(**json.loads((self.folder / str(name) / _FACTS).read_bytes()))
+            return version if version.id == name else None
+        return None
+
+    def current(self, pack: Pack) -> Version | None:
+        version = self.version(self._state().get("current"))
+        return version if version and version.base == pack.id else None
+
+    def pack(self, base: Pack, version: Version | None) -> Pack:
+        if version is None:
+            return base
+        return replace(base, id=f"{base.id}+{version.id}", learned=self.folder / version.id)
+
+    def use(self, version: Version | None) -> None:
+        self._note(current=version and version.id)
+
+    def last_tried(self, pack: Pack) -> float:
+        """Return when learning last read the queue for this pack, with or without a gain."""
+        state = self._state()
+        return float(state.get("tried", 0)) if state.get("base") == pack.id else 0
+
+    def note_try(self, pack: Pack, when: float) -> None:
+        self._note(base=pack.id, tried=when)
+
+    def _state(self) -> dict[str, Any]:
+        with suppress(OSError, ValueError, TypeError):
+            return dict(json.loads((self.folder / _STATE).read_bytes()))
+        return {}
+
+    def _note(self, **facts: object) -> None:
+        write_atomically(self.made() / _STATE, json.dumps(self._state() | facts).encode())
+
+    def made(self, name: str = "") -> Path:
+        try:
+            user_folder(_ROOT)
+            (self.folder / name).mkdir(mode=0o700, parents=True, exist_ok=True)
+        except OSError as error:
+            raise VirguleError(f"{self.folder}: cannot be made: {error.strerror}") from error
+        return self.folder / name
+
+    @contextmanager
+    def draft(self) -> Iterator[Path]:
+        """Yield a folder to fill, which is deleted unless it is published."""
+        for old in self.folder.glob("draft-*"):
+            if old.stat().st_mtime < time.time() - _ABANDONED_AFTER_S:
+                shutil.rmtree(old, ignore_errors=True)
+        folder = self.made(f"draft-{uuid4().hex}")
+        try:
+            yield folder
+        finally:
+            shutil.rmtree(folder, ignore_errors=True)
+
+    def publish(self, draft: Path, version: Version) -> Version:
+        numbers = [each.number for each in self.versions()]
+        number = max([self._state().get("count", 0), *numbers]) + 1
+        version = replace(version, number=number, time=time.time())
+        write_atomically(draft / _FACTS, json.dumps(asdict(version)).encode())
+        draft.rename(self.folder / version.id)
+        self._note(current=version.id, count=number)
+        return version
+
+    def erase(self, documents: set[str] | None, unfinished: bool) -> int:
+        """Delete the versions learned from these fingerprints, or all, and maybe what is begun."""
+        versions, current = self.versions(), self.version(self._state().get("current"))
+        kept = [v for v in versions if documents is not None and documents.isdisjoint(v.documents)]
+        if not unfinished and documents is not None and kept == versions:
+            return 0
+        names = {_STATE, *(version.id for version in kept)}
+        for path in self.folder.iterdir():
+            if path.name not in names:
+                shutil.rmtree(path) if path.is_dir() else path.unlink()
+        if current and current not in kept:
+            earlier = [version for version in kept if version.number < current.number]
+            self._note(current=earlier[-1].id if earlier else None, tried=0)
+        return len(versions) - len(kept)
+
+
+def erase_versions(documents: Iterable[str] | None, unfinished: bool) -> int:
+    """Delete what any profile learned from these documents, or with None from any."""
+    prints = None if documents is None else set(map(fingerprint, documents))
+    folders = (path for path in (user_home() / _ROOT).glob("*/*") if path.is_dir())
+    return sum(Shelf(folder).erase(prints, unfinished) for folder in folders)

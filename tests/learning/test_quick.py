@@ -1,0 +1,159 @@
+import random
+import shutil
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import virgule
+from habits import house_style, passages, queue_text, stored
+from support import bare, interview, read
+from virgule.errors import VirguleError
+from virgule.learning import gate
+from virgule.learning.database import opened
+from virgule.learning.finished import NO_LEARNING_FACT, queue_finished, queue_passages
+from virgule.learning.forgetting import forget
+from virgule.learning.heads import fitted_head
+from virgule.learning.personal import personalised
+from virgule.learning.profiles import DEFAULT, activate
+from virgule.learning.quick import learn_quickly
+from virgule.learning.versions import Shelf
+from virgule.restore.head import MARKS, WIDTH, Head
+from virgule.restore.timing import FEATURES
+from virgule.training.labels import UNKNOWN
+
+RAW = "i think the zorblat ladder is broken"
+
+
+def test_looking_for_a_version_creates_nothing(pack, home):
+    assert personalised(pack) is pack
+    assert not home.exists()
+
+
+def test_a_name_is_learned_for_one_profile_and_can_be_rolled_back(pack):
+    queue_text(house_style(30))
+    version = learn_quickly(pack, DEFAULT).version
+    assert version.wrong_after < version.wrong_before
+    assert "ZorBlat" in virgule.restore(RAW)
+    assert "nothing new" in learn_quickly(pack, DEFAULT).message
+    activate("Another client")
+    assert "ZorBlat" not in virgule.restore(RAW)
+    activate("default")
+    Shelf.of(DEFAULT, "en").use(None)
+    assert "ZorBlat" not in virgule.restore(RAW)
+    Shelf.of(DEFAULT, "en").use(version)
+    assert "ZorBlat" in virgule.restore(RAW)
+
+
+def test_the_queue_outlives_an_upgrade_of_the_pack(pack):
+    queue_text(house_style(30))
+    learn_quickly(pack, DEFAULT)
+    upgraded = replace(pack, id="en-later")
+    assert personalised(upgraded) is upgraded
+    assert learn_quickly(upgraded, DEFAULT).version.number == 2
+    assert "ZorBlat" in personalised(upgraded).terms
+
+
+def test_the_head_learns_a_rule_and_stays_where_there_is_no_evidence():
+    rng = np.random.default_rng(0)
+    vectors = rng.normal(size=(2000, 8)).astype(np.float32)
+    head = Head.untimed(np.zeros((8, WIDTH), np.float32), np.zeros(WIDTH, np.float32))
+    marks, unknown = (vectors[:, 3] > 0).astype(int), np.full(1000, UNKNOWN)
+    fitted = fitted_head(head, vectors[:1000], np.zeros((1000, FEATURES)), marks[:1000], unknown)
+    scores = fitted.scores(vectors[1000:])
+    assert np.mean(scores[:, MARKS].argmax(axis=1) == marks[1000:]) > 0.95
+    assert not scores[:, MARKS.stop :].any()
+
+
+def scrambled(text, seed):
+    rng = random.Random(seed)
+    words = (word + rng.choice(["", "", "", "", ",", ".", "?"]) for word in bare(text).split())
+    return " ".join(word.title() if rng.random() < 0.15 else word for word in words)
+
+
+SCRIPT = " ".join(interview())
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        [scrambled(SCRIPT, 1), scrambled(house_style(40), 2)],
+        [house_style(30, name="ZorBlat"), house_style(30, name="zorblat")],
+        [SCRIPT, SCRIPT.translate(str.maketrans(",.", ".,"))],
+    ],
+    ids=["random", "contradictory names", "contradictory marks"],
+)
+def test_bad_corrections_are_refused(pack, home, texts):
+    for number, text in enumerate(texts):
+        queue_text(text, f"document {number}")
+    assert learn_quickly(pack, DEFAULT).version is None
+    assert personalised(pack) is pack and not list(home.rglob("head.npz"))
+
+
+def test_a_model_that_loses_its_sentences_fails_the_general_check(pack, tmp_path):
+    bias = pack.head.bias + 8 * np.eye(WIDTH, dtype=np.float32)[0]
+    replace(pack.head, bias=bias).save(tmp_path / "head.npz")
+    assert "general check" in gate.general_objection(pack, replace(pack, learned=tmp_path))
+
+
+def test_forgetting_takes_the_versions_that_learned_from_a_document_and_no_others(pack, home):
+    queue_text(house_style(30), "first")
+    learn_quickly(pack, DEFAULT)
+    queue_text(house_style(30, 1, "QuiVex"), "second")
+    learn_quickly(pack, DEFAULT)
+    assert {"ZorBlat", "QuiVex"} <= set(personalised(pack).terms)
+    with opened() as database:
+        assert forget(database, ["second"]).versions == 1
+    assert b"quivex" not in stored(home)
+    assert "ZorBlat" in personalised(pack).terms
+
+
+def test_what_is_forgotten_during_learning_never_becomes_a_version(pack, home):
+    def forget_all(*_):
+        with opened() as database:
+            forget(database, None)
+
+    queue_text(house_style(30))
+    assert learn_quickly(pack, DEFAULT, forget_all).version is None
+    assert b"zorblat" not in stored(home)
+
+
+def test_an_ngram_pack_learns_terms(tmp_path, home):
+    from virgule.restore.pack import Pack
+    from virgule.training.ngram import build_ngram_pack
+    from virgule.training.recipe import NgramRecipe
+
+    (tmp_path / "talk").mkdir()
+    (tmp_path / "talk/a.txt").write_text(house_style(300, name="old"))
+    recipe = NgramRecipe(kind="ngram", language="en", name="Small", sources={"talk": 1})
+    build_ngram_pack(recipe, tmp_path, tmp_path / "pack")
+    queue_text(house_style(30))
+    small = Pack.open(tmp_path / "pack")
+    assert learn_quickly(small, DEFAULT).version
+    assert "ZorBlat" in personalised(small).terms
+    shutil.rmtree(personalised(small).learned)
+    assert personalised(small) is small
+
+
+def test_only_what_a_person_finished_is_queued(tmp_path):
+    (path := tmp_path / "talk.txt").write_text(bare(SCRIPT))
+    with pytest.raises(VirguleError, match="too few marks"):
+        queue_finished(path, DEFAULT)
+    path.write_text(virgule.restore(bare(SCRIPT + " " + house_style(20))))
+    with pytest.raises(VirguleError, match="model's own"):
+        queue_finished(path, DEFAULT)
+    marked = read(SCRIPT)
+    marked.facts[NO_LEARNING_FACT] = "yes"
+    with pytest.raises(VirguleError, match="not to be learned"):
+        queue_passages([marked], "a", DEFAULT, None)
+    assert passages() == []
+
+
+def test_a_finished_file_replaces_itself_and_keeps_its_secrets(home):
+    transcript = read(house_style(10) + " The Lighthouse is empty. " + house_style(10, 1))
+    transcript.words = [w._replace(off_record="Light" in w.text) for w in transcript.words]
+    for _ in range(2):
+        assert queue_passages([transcript], "a", DEFAULT, "en") == len(transcript.words) - 1
+    assert len(passages()) == 2 and b"lighthouse" not in stored(home)
+    queue_text(house_style(10).lower())
+    assert [set(each.cases) for each in passages()] == [{"u"}]

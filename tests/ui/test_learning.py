@@ -1,0 +1,190 @@
+import json
+
+import pytest
+from PySide6.QtWidgets import QInputDialog
+
+from habits import house_style, passages, queue_text, stored
+from support import bare
+from virgule.learning.personal import personalised
+from virgule.learning.profiles import DEFAULT
+from virgule.learning.quick import learn_quickly
+from virgule.transcript.edit import Origin, difference
+from virgule.ui.features import learning as module
+from virgule.ui.features.learning import Learning
+
+STORM = "the storm did a lot of damage the town has since been rebuilt"
+
+
+@pytest.fixture
+def learning(app, monkeypatch):
+    monkeypatch.setattr(module, "_PAUSE_S", 0)
+    return app.window.feature(Learning)
+
+
+def reviews(learning):
+    """What was seen of each word's mark."""
+    learning.recorder.catch_up()
+    learning.queue.flush()
+    return [each.marks for each in passages()]
+
+
+def mark_off_record(app, text):
+    old = list(app.words)
+    new = [word._replace(off_record=word.off_record or word.text == text) for word in old]
+    app.editor.history.apply(difference(0, old, new, Origin.COMMAND))
+
+
+def test_text_between_decisions_is_read_and_the_rest_unseen(app, learning, home):
+    app.open(STORM)
+    app.press("Tab", "Tab")
+    assert reviews(learning) == ["rrrrrrduuuuuu"]
+    app.press("Tab")
+    assert reviews(learning) == ["rrrrrrdrrrrrd"]
+    app.press("Ctrl+Z", "Ctrl+Z", "Ctrl+Z")
+    assert reviews(learning) == []
+    assert b"storm" not in (home / "corrections.sqlite").read_bytes()
+
+
+def test_text_with_a_skipped_suggestion_is_not_read(app, learning):
+    app.open(STORM)
+    app.press("Tab", "F7", "Tab")
+    assert reviews(learning) == ["u" * 12 + "d"]
+
+
+def test_bulk_accepts_are_learned_from_only_once_proofread(app, learning):
+    app.open(STORM)
+    app.press("Ctrl+Return")
+    assert reviews(learning) == []
+    app.caret_after("storm")
+    app.type(",")
+    app.caret_after("town")
+    app.type(",")
+    app.settle()
+    assert reviews(learning) == ["udrrrrrrduuuu"]
+
+
+def test_a_corrected_name_is_followed_at_once_and_in_the_next_document(app, learning):
+    def suggested():
+        app.settle()
+        return [each.suggestion.value for each in app.workspace.worker.review.suggestions()]
+
+    app.open("we run it on kubeflare now and the kubeflare cluster is cheap")
+    app.caret_after("on kube")
+    app.press("Del")
+    app.type("F")
+    assert "kubeFlare" in suggested()
+    app.workspace.document.history.mark_saved()
+    app.open("i would move it all to kubeflare today", "next.txt")
+    app.wait(lambda: "kubeFlare" in suggested())
+
+
+def test_marking_words_off_the_record_erases_them_and_keeps_them_out(app, learning, home):
+    app.open(STORM)
+    app.press("Tab", "Tab")
+    assert reviews(learning)
+    mark_off_record(app, "town")
+    assert reviews(learning) == [] and app.corrections(0) == []
+    app.settle()
+    app.press("Tab")
+    assert reviews(learning) and app.corrections(1, "left_context") == [("has since been",)]
+    assert b"town" not in (home / "corrections.sqlite").read_bytes()
+
+
+def test_a_document_can_be_excluded_after_the_fact_and_after_being_moved(app, learning, home):
+    path = app.open(STORM)
+    app.press("Tab", "Tab")
+    app.workspace.document.history.mark_saved()
+    app.press("Ctrl+W")
+    path.unlink()
+    app.open(STORM, "moved.txt")
+    app.will_answer("Erase")
+    app.window.commands["do_not_learn"].trigger()
+    app.press("Tab", "Tab")
+    assert reviews(learning) == [] and app.corrections(0) == []
+    assert b"storm" not in (home / "corrections.sqlite").read_bytes()
+    app.workspace.document.autosave.forget()
+    app.workspace.document.history.mark_saved()
+    app.press("Ctrl+W")
+    app.open(STORM, "moved.txt")
+    app.press("Tab")
+    assert app.corrections(0) == [] and learning.excluded
+
+
+def test_forgetting_follows_a_document_to_its_new_name(app, learning, home):
+    app.open(STORM)
+    app.press("Tab", "Tab")
+    app.workspace.document.save_as(app.folder / "kept.virgule")
+    learning.recorder.catch_up()
+    assert set(app.corrections(2, "document")) == {(str(app.folder / "kept.virgule"),)}
+    app.will_answer("Erase, with Autosaves")
+    app.window.commands["forget"].trigger()
+    learning.queue.flush()
+    assert b"storm" not in stored(home)
+
+
+def test_it_learns_by_itself_and_the_panel_rolls_back(app, learning, pack, monkeypatch):
+    monkeypatch.setattr(module, "ENOUGH_WORDS", 100)
+    queue_text(house_style(30))
+    app.open(bare(house_style(2, 5)))
+    app.press("Ctrl+L")
+    app.wait(lambda: (review := app.workspace.worker.review) and "ZorBlat" in review.pack.terms)
+    versions = learning.panel.versions
+    app.wait(lambda: "version 1 is in use" in learning.panel.message.text())
+    assert [versions.topLevelItem(at).text(0) for at in (0, 1)] == ["1, quick (in use)", "Base"]
+    versions.setCurrentItem(versions.topLevelItem(1))
+    app.push("Use This Version")
+    app.wait(lambda: app.workspace.worker.review.pack.id == pack.id)
+
+
+def test_a_profile_has_its_own_queue_and_model(app, learning, pack):
+    def name_it(dialog):
+        assert isinstance(dialog, QInputDialog)
+        dialog.setTextValue("Museum")
+        dialog.accept()
+
+    queue_text(house_style(30))
+    learn_quickly(pack, DEFAULT)
+    app.open(STORM)
+    app.wait(lambda: learning.survey)
+    assert app.workspace.worker.review.pack == personalised(pack) != pack
+    app.will_answer(name_it)
+    app.window.commands["profile"].trigger()
+    app.wait(lambda: app.workspace.worker.review.pack == pack)
+    app.settle()
+    app.press("Tab")
+    assert app.corrections(1, "profile") == [("Museum",)]
+
+
+def test_the_plot_follows_the_acceptance_rate(app, learning):
+    app.open(bare(house_style(45, name="old")))
+    app.press(*["Tab"] * 20, *["Del"] * 20, "Ctrl+L")
+    app.wait(lambda: len(learning.panel.plot.rates) == 2)
+    assert [rate.accepted for rate in learning.panel.plot.rates] == [1, 0]
+    assert learning.panel.queued.text().startswith("40 decisions")
+
+
+def test_the_browser_filters_deletes_and_exports(app, learning):
+    def browse(browser):
+        browser.outcome.setCurrentText("rejected")
+        assert browser.count.text() == "1 of 3 rows"
+        browser.view.selectAll()
+        app.will_answer("Delete")
+        browser.delete()
+        browser.outcome.setCurrentIndex(0)
+        browser.search.setText("STORM")
+        assert browser.count.text() == "1 of 1 row"
+        app.will_answer(preview, app.folder / "shared", "OK")
+        browser.export()
+        browser.accept()
+
+    def preview(dialog):
+        assert "storm did a lot of damage" in dialog.text.toPlainText()
+        dialog.contributor.setText("desk")
+        dialog.accept()
+
+    app.open(STORM)
+    app.press("Tab", "Del")
+    app.will_answer(browse)
+    app.window.commands["corrections"].trigger()
+    row = json.loads((app.folder / "shared/corrections.jsonl").read_text())
+    assert (row["contributor"], row["outcome"]) == ("desk", "accepted")

@@ -21,6 +21,7 @@ from virgule.learning.versions import Shelf
 from virgule.restore.head import MARKS, WIDTH, Head
 from virgule.restore.timing import FEATURES
 from virgule.training.labels import UNKNOWN
+from virgule.transcript.marks import Mark
 
 RAW = "i think the zorblat ladder is broken"
 
@@ -157,3 +158,9 @@ def test_a_finished_file_replaces_itself_and_keeps_its_secrets(home):
     assert len(passages()) == 2 and b"lighthouse" not in stored(home)
     queue_text(house_style(10).lower())
     assert [set(each.cases) for each in passages()] == [{"u"}]
+
+
+def test_text_without_spaces_or_capitals_is_labelled_by_character(pack):
+    (example, *_) = gate.general_text(replace(pack, language="zh"), "check")
+    assert example.keys[:3] == ["我", "们", "四"] and set(example.cases) == {UNKNOWN}
+    assert example.keys[example.marks.tolist().index(Mark.STOP)] == "水"

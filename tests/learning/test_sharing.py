@@ -124,6 +124,11 @@ def test_masking_hides_names_and_numbers_even_in_bare_context(pack, tmp_path):
     assert not any(secret in written for secret in ("olga", "sarah", "chicago", "1,200"))
 
 
+def test_masking_spares_a_plain_word_that_once_has_a_capital(pack):
+    type_into(read("we sat down and waited and talked\n\nAnd then it rained"), "sat", "sat,", pack)
+    assert masked(rows(), lambda *_: None)[0].text.startswith("we sat, down and waited and talked")
+
+
 def test_the_preview_shows_every_word_and_what_was_deleted(pack):
     type_into(read(TEXT), "Olga ", "", pack)
     type_into(read(TEXT), "cold.", "cold!", pack)

@@ -37,13 +37,13 @@ def learn_deeply(base: Pack, profile: str, progress: Progress = lambda *_: None)
 
     attempt = Attempt.begin(base, profile, _MOST_WORDS)
     if base.kind != "encoder":
-        return attempt.refusal("this pack has no encoder to tune")
+        return Outcome(None, "this pack has no encoder to tune")
     load_tagger(base)
     folder = attempt.shelf.folder / UNFINISHED
     queued = _resumed(attempt, folder, METHOD) or attempt.queued
     learned, held_back = _split(queued)
     if count_judged(queued) < FEWEST_WORDS or not learned:
-        return attempt.refusal(f"deep learning needs at least {FEWEST_WORDS:,} corrected words")
+        return Outcome(None, f"deep learning needs at least {FEWEST_WORDS:,} corrected words")
     if queued is attempt.queued:
         shutil.rmtree(folder, ignore_errors=True)
         plan = [base.id, METHOD, [each.example.key for each in queued]]

@@ -4,12 +4,11 @@ import sqlite3
 from collections import Counter
 from typing import NamedTuple
 
+from virgule.learning.corrections import is_name
 from virgule.learning.profiles import LearningPreferences
 from virgule.learning.store import Filter
 from virgule.learning.versions import Shelf, Version
 from virgule.restore.pack import Pack, installed_packs
-from virgule.transcript.casing import Case, case_of
-from virgule.transcript.marks import Mark, mark_after
 from virgule.transcript.tokens import split_word
 
 READ = "read"
@@ -120,8 +119,7 @@ def corrected_names(database: sqlite3.Connection, profile: str) -> list[str]:
     """
     forms = {}
     for left, after in database.execute(query, (profile,)):
-        before, core, _ = split_word(after)
-        inside = left[-1:] not in ("", "\n") and mark_after(left) in (Mark.NONE, Mark.COMMA)
-        if len(core) > 1 and ((inside and not before) or case_of(core) is not Case.INITIAL):
+        core = split_word(after).core
+        if core.islower() or is_name(left, after):
             forms[core.lower()] = core
     return [form for form in forms.values() if not form.islower()]

@@ -23,7 +23,10 @@ def encoded(queued: Sequence[Queued], pack: Pack, progress: Progress) -> list[En
             )
             for passage, vectors, inside in database.execute(query, (pack.id,))
         }
-    missing, tagger = [each for each in queued if each.passage not in found], EncoderTagger(pack)
+    # Another release may have told the spoken words apart differently.
+    lengths = {passage: len(each.vectors) for passage, each in found.items()}
+    missing = [each for each in queued if lengths.get(each.passage) != len(each.example.forms)]
+    tagger = EncoderTagger(pack)
     pool = ThreadPoolExecutor(usable_cores())
     try:
         results = pool.map(lambda each: Encoded.of(each.example, tagger), missing)

@@ -5,11 +5,13 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache
 from itertools import pairwise
+from typing import NamedTuple
 
 from text_to_num import text2num
 
+from virgule.learning.corrections import Correction, is_name
 from virgule.learning.passages import Seen
-from virgule.learning.store import Row, StoredPassage
+from virgule.learning.store import Row, StoredCorrection, StoredPassage
 from virgule.restore.head import CASES, softmax
 from virgule.restore.pack import Pack, installed_packs
 from virgule.restore.stretch import Stretch
@@ -20,31 +22,53 @@ from virgule.transcript.tokens import is_address, split_word, tokenize, with_cor
 from virgule.transcript.word import Word
 
 # A name that is missed costs more than a plain word that is masked.
-_LEAST_CHANCE_OF_A_NAME = 0.25
+_LIKELY_FROM, _PLAIN_BELOW = 0.25, 0.01
 _STAND_INS = {Case.LOWER: "name", Case.INITIAL: "Name", Case.UPPER: "NAME", Case.MIXED: "NaMe"}
 _HAN_NUMERALS = frozenset("〇零一二两兩三四五六七八九十百千万萬亿億")
 
 
+class _Names(NamedTuple):
+    anywhere: set[str]
+    """Masked in any case, as context that nobody reviewed has none."""
+    in_capitals: set[str]
+    """Mostly plain words, such as `will`."""
+
+    def holds(self, core: str) -> bool:
+        stems = {_stem(core), *map(_stem, core.split("-"))} - {"", *FORMS_OF_I}
+        return bool(stems & self.anywhere or (stems & self.in_capitals and not core.islower()))
+
+
 def masked(rows: Sequence[Row], progress: Callable[[int, int], None]) -> list[Row]:
-    """A word that is a name anywhere is masked everywhere, as unreviewed context has no case."""
-    names, met, packs = set[str](), set[str](), installed_packs()
+    likely, met, packs = set[str](), set[str](), installed_packs()
+    capitals, plain = set[str](), set[str]()
     for done, row in enumerate(rows):
         progress(done, len(rows))
-        texts = [row.text] if isinstance(row, StoredPassage) else [row.text, _as_it_was(row)]
-        for text in texts:
+        for text in _texts(row):
             words = [Word(0, *token) for token in tokenize(text)]
-            names |= _capitalised(words)
+            capitals |= _capitalised(words)
             keys = {_stem(word.text) for word in words}
             if (pack := packs.get(row.source.language or "")) and not keys <= met:
-                names |= _likely_names(words, pack)
+                chances = _chances_of_a_name(words, pack)
+                likely |= {key for key, chance in chances if chance >= _LIKELY_FROM}
+                plain |= {key for key, chance in chances if chance < _PLAIN_BELOW}
                 met |= keys
-    names -= {"", *FORMS_OF_I}
+        if isinstance(row, StoredCorrection) and _gives_a_name(row.correction):
+            likely.add(_stem(row.correction.after))
+    names = _Names(likely | (capitals - plain), capitals)
     return [_masked_row(row, names) for row in rows]
 
 
-def _as_it_was(row: Row) -> str:
-    assert not isinstance(row, StoredPassage)
-    return row._replace(correction=row.correction._replace(after=row.correction.before)).text
+def _texts(row: Row) -> list[str]:
+    if isinstance(row, StoredPassage) or row.correction.aspect != "words":
+        return [row.text]
+    return [
+        row.text,
+        row._replace(correction=row.correction._replace(after=row.correction.before)).text,
+    ]
+
+
+def _gives_a_name(correction: Correction) -> bool:
+    return correction.aspect == "case" and is_name(correction.left_context, correction.after)
 
 
 def _stem(text: str) -> str:
@@ -62,11 +86,10 @@ def _capitalised(words: Sequence[Word]) -> set[str]:
     }
 
 
-def _likely_names(words: Sequence[Word], pack: Pack) -> set[str]:
+def _chances_of_a_name(words: Sequence[Word], pack: Pack) -> list[tuple[str, float]]:
     stretch = Stretch(words, 0, range(len(words)))
     small = softmax(load_tagger(pack).score(stretch)[:, CASES].astype(float))[:, Case.LOWER]
-    likely = (at for at in stretch.speech.positions if 1 - small[at] >= _LEAST_CHANCE_OF_A_NAME)
-    return {_stem(words[at].text) for at in likely}
+    return [(_stem(words[at].text), 1 - small[at]) for at in stretch.speech.positions]
 
 
 @cache
@@ -76,18 +99,18 @@ def _is_number(key: str, language: str | None) -> bool:
     return False
 
 
-def _masked_word(text: str, names: set[str], language: str | None) -> str:
+def _masked_word(text: str, names: _Names, language: str | None) -> str:
     core = split_word(text).core
     if is_address(core) or core.startswith("@"):
         return with_core(text, "address")
-    if not names.isdisjoint((_stem(text), *map(_stem, core.split("-")))):
+    if names.holds(core):
         return with_core(text, _STAND_INS[case_of(core)])
     if _is_number(word_key(text), language):
         return with_core(text, "0")
     return re.sub(r"\d", "0", text)
 
 
-def _masked_row(row: Row, names: set[str]) -> Row:
+def _masked_row(row: Row, names: _Names) -> Row:
     def word(text: str) -> str:
         return _masked_word(text, names, row.source.language)
 

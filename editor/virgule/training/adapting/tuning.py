@@ -1,5 +1,6 @@
 """The loop that tunes the adapter, with a checkpoint that a later run resumes from."""
 
+import io
 import math
 import pickle
 import random
@@ -118,7 +119,9 @@ class Tuning:
 
     def _save(self, done: int, path: Path) -> None:
         state = {"network": self.network.state_dict(), "optimizer": self._optimizer.state_dict()}
-        torch.save(state | {"done": done}, partial := path.with_suffix(".partial"))
+        # Written by Python, so that a full disk or an erased folder raises an OSError.
+        torch.save(state | {"done": done}, content := io.BytesIO())
+        (partial := path.with_suffix(".partial")).write_bytes(content.getbuffer())
         partial.replace(path)
 
     def _resume(self, path: Path) -> int:

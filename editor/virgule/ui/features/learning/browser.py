@@ -47,7 +47,9 @@ def _cells(row: Row) -> list[str]:
             suggested = f"{each.suggested or 'no mark'}  {each.confidence:.0%}"
         change = each.after if each.before == each.after else f"{each.before} → {each.after}"
         left = each.left_context
-        left = f"…{left[-_SHOWN_CONTEXT:]}" if len(left) > _SHOWN_CONTEXT else left
+        left = (
+            f"…{left[-_SHOWN_CONTEXT:].split(' ', 1)[-1]}" if len(left) > _SHOWN_CONTEXT else left
+        )
         text = f"{left} [{change}] {each.right_context}"
     when = f"{datetime.fromtimestamp(row.time):%Y-%m-%d %H:%M}"
     return [when, document, _outcome(row), suggested, " ".join(text.split())]

@@ -33,7 +33,7 @@ def _heading(text: str) -> QLabel:
     font = heading.font()
     font.setBold(True)
     heading.setFont(font)
-    heading.setContentsMargins(0, 8, 0, 0)
+    heading.setContentsMargins(0, 4, 0, 0)
     return heading
 
 
@@ -57,7 +57,7 @@ class LearningPanel(QScrollArea):
             QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
         )
         self.profile.textActivated.connect(learning.switch_profile)
-        self.queued, self.message = label(wrap=True), label(muted=True, wrap=True)
+        self.queued, self.message = label(), label(muted=True, wrap=True)
         self.excluded = QCheckBox("Do not learn from this document")
         self.excluded.clicked.connect(lambda: learning.toggle_exclusion())
         self._quick = button("Learn Now", learning.learn, primary=True)
@@ -70,7 +70,7 @@ class LearningPanel(QScrollArea):
         self.versions.setAccessibleName("Versions")
         self.versions.setHeaderLabels(["Version", "Learned", "Errors"])
         self.versions.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
-        self.versions.setMinimumHeight(6 * self.fontMetrics().height())
+        self.versions.setFixedHeight(5 * self.fontMetrics().height())
         self.versions.itemActivated.connect(self._use)
         self.versions.currentItemChanged.connect(self._enable_use)
         self._use_button = button("Use This Version", self._use)
@@ -87,10 +87,11 @@ class LearningPanel(QScrollArea):
         column.addLayout(_row(self.progress, self._stop, stretched=0))
         column.addWidget(self.message)
         column.addWidget(_heading("Versions"))
-        column.addWidget(self.versions, 1)
+        column.addWidget(self.versions)
         column.addLayout(_row(self._use_button, button("Corrections…", learning.browse)))
         column.addWidget(_heading("Suggestions accepted"))
         column.addWidget(self.plot)
+        column.addStretch()
         self.setWidget(page)
         self.setFocusProxy(self.profile)
         learning.learner.changed.connect(self.show_progress)

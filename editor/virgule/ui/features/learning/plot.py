@@ -23,7 +23,7 @@ class AcceptancePlot(QWidget):
         self.rates: Sequence[Rate] = []
         self._versions: Sequence[Version] = []
         self.setAccessibleName("Suggestions accepted over time")
-        self.setFixedHeight(8 * self.fontMetrics().height())
+        self.setFixedHeight(6 * self.fontMetrics().height())
 
     def show_rates(self, rates: Sequence[Rate], versions: Sequence[Version]) -> None:
         self.rates, self._versions = rates, versions

@@ -1,8 +1,11 @@
 import json
 from contextlib import closing
 
+from typer.testing import CliRunner
+
 from habits import house_style, stored
 from support import replace_text, run_virgule
+from virgule.cli.main import app
 from virgule.learning.corrections import Scene
 from virgule.learning.queue import CorrectionQueue
 from virgule.project.document import Document
@@ -39,16 +42,17 @@ def test_forgetting_never_deletes_unsaved_work(tmp_path):
         assert document.transcript.text.startswith("We")
 
 
-def test_from_a_finished_file_to_a_colleague_and_back_to_nothing(tmp_path, home):
+def test_from_a_finished_file_to_a_colleague_and_back_to_nothing(tmp_path, home, monkeypatch):
     def virgule(*arguments):
-        result = run_virgule(*arguments, cwd=tmp_path, input="")
-        assert result.returncode == 0, result.stderr
-        return result.stdout + result.stderr
+        result = CliRunner().invoke(app, arguments, catch_exceptions=False)
+        assert result.exit_code == 0, result.output
+        return result.output
 
     def in_use():
         listed = json.loads(virgule("models", "list", "--json"))
         return [each["name"] for each in listed if each["in_use"] and "en" in each["name"]]
 
+    monkeypatch.chdir(tmp_path)
     (tmp_path / "done.txt").write_text(house_style(30))
     assert "version 1 is in use" in virgule("learn", "done.txt")
     virgule("models", "reset")

@@ -2,6 +2,7 @@
 
 python3 packaging/bootstrap.py demo          open the sample interview
 python3 packaging/bootstrap.py test [...]    run the tests; the rest goes to pytest
+python3 packaging/bootstrap.py app [-o DIR]  build the stand-alone app
 python3 packaging/bootstrap.py install [EXTRA...]
 """
 
@@ -25,7 +26,7 @@ def run(*command: object) -> None:
 
 def install(extras: list[str]) -> None:
     """Install into .venv, unless it already has these extras of this pyproject.toml."""
-    provide_system_libraries(for_tests="test" in extras)
+    provide_system_libraries(for_tests="test" in extras, for_app="app" in extras)
     digest = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
     record = ENVIRONMENT / "installed.txt"
     wanted = {f"{digest}:{extra}" for extra in ("", *extras)}
@@ -51,6 +52,9 @@ def main() -> None:
     elif task == "test":
         install(["test"])
         run(PYTHON, "-m", "pytest", *rest)
+    elif task == "app":
+        install(["app"])
+        run(PYTHON, ROOT / "packaging/app/build.py", *rest)
     elif task == "install":
         install(rest)
     else:

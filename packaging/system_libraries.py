@@ -70,11 +70,21 @@ def missing_for_sound(for_tests: bool) -> list[str]:
     return missing
 
 
-def provide_system_libraries(for_tests: bool) -> None:
+def missing_for_app() -> list[str]:
+    """PyInstaller needs objdump, and Python as a shared library."""
+    missing = [] if shutil.which("objdump") else ["binutils binutils binutils"]
+    python = "libpython{}.{}".format(*sys.version_info)
+    if sys.base_prefix == "/usr" and not loads(f"{python}.so.1.0"):
+        missing.append(f"{python} python3-libs python")
+    return missing
+
+
+def provide_system_libraries(for_tests: bool, for_app: bool = False) -> None:
     """Install what is missing, or print the command. Stop only if the window could not open."""
     if sys.platform != "linux":
         return
     missing = missing_essentials() + missing_for_sound(for_tests)
+    missing += missing_for_app() if for_app else []
     if not missing:
         return
     manager = next(filter(shutil.which, INSTALL), None)

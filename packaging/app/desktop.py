@@ -32,7 +32,7 @@ def draw_icon(path: Path) -> Path:
     from PySide6.QtCore import QSize
     from PySide6.QtGui import QImageReader
 
-    side = 256 if path.suffix == ".ico" else 1024
+    side = 256 if path.suffix == ".ico" else 512
     reader = QImageReader(str(ICON))
     reader.setScaledSize(QSize(side, side))
     if not reader.read().save(str(path)):

@@ -11,8 +11,9 @@ from fnmatch import fnmatch
 from importlib import metadata
 from pathlib import Path
 
-from contents import ROOT
 from packaging.utils import canonicalize_name
+
+from contents import ROOT
 
 REVIEWED = tomllib.loads((ROOT / "packaging/licences/reviewed.toml").read_text("utf-8"))
 PACK_LICENCE = "CC BY-SA 4.0"

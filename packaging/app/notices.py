@@ -8,10 +8,9 @@ import sysconfig
 from collections.abc import Iterator
 from pathlib import Path
 
+import virgule
 from contents import ROOT
 from licensing import Part, chosen
-
-import virgule
 
 TEXTS = ROOT / "packaging/licences/texts"
 WHOLE = "GPL-3.0-only"

@@ -15,6 +15,7 @@ def test_only_files_that_open_are_claimed():
     assert set(desktop.FILE_TYPES) <= {suffix for each in READABLE for suffix in each.suffixes}
 
 
+@pytest.mark.qt_log_ignore("Table of contents")  # Qt says so of each ICNS file that it wrote.
 @pytest.mark.parametrize("name", ["virgule.ico", "virgule.icns"])
 def test_the_icon_is_drawn_for_other_systems(qapp, tmp_path, name):
     image = QImage(str(desktop.draw_icon(tmp_path / name)))

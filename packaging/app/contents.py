@@ -36,6 +36,7 @@ UNUSED_FILES = re.compile(
         | wayland-shell-integration/libxdg )
   | (^|/)(lib)?Qt6?(Egl|Network|OpenGL|Pdf|Qml|Quick|VirtualKeyboard|WlShell)
   | opengl32sw\.dll$
+  | ^virgule-.*\.dist-info/  # It names the folder of the clone.
   | (^|/)(lib)?onnxruntime\.(so|dll|[\d.]+dylib)  # For C programs; the module has its own copy.
   | -asio\.dll$
   | \.(pyi|pxd|pyx|h)$

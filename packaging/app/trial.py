@@ -48,7 +48,7 @@ class Trial:
         self.expect("-->", "convert", "out.eaf", "--to", "srt")
         self.expect("Host", "convert", "out.docx")
         self.expect('"start"', "align", script, sound, "--to", "jsonl")
-        self.expect("Speaker 2", "speakers", DEMO / "interview.jsonl", sound)
+        self.expect("2 speakers", "speakers", DEMO / "interview.jsonl", sound)
         self.expect("queued", "learn", script)
         self.expect("pip install", "learn", "--deep", status=1)
 

@@ -15,7 +15,7 @@ ROOT = Path(__file__).resolve().parents[2]
 DEMO = ROOT / "resources/demo"
 PATIENCE_S = 300
 WINDOW_S = 15
-CHINESE = "我们今天早上去了河边然后在那里吃了午饭你明天想和我们一起去吗"
+CHINESE = "1\n00:00:01,000 --> 00:00:19,000\n{}\n".format("我们今天早上去了河边" * 6).encode()
 POLISH = "Zażółć gęślą jaźń, powiedział ktoś, kto właśnie wrócił z Łodzi późną nocą."
 
 
@@ -41,7 +41,8 @@ class Trial:
         script, sound = DEMO / "script.txt", DEMO / "interview.opus"
         self.expect("restore", "--help")
         self.expect("Where did you", "restore", "-", given=b"where did you put the keys")
-        self.expect("河边", "restore", "-", "--language", "en", given=CHINESE.encode())
+        self.expect("45", "restore", "-", "--figures", given=b"it took forty five days")
+        self.expect("-->", "convert", "-", "--to", "srt", "--recut", "netflix", given=CHINESE)
         self.expect("Łodzi", "convert", "-", given=POLISH.encode("cp1250"))
         for suffix in ("docx", "eaf", "textgrid", "ttml", "virgule"):
             self.expect("", "convert", DEMO / "interview.jsonl", "-o", f"out.{suffix}")

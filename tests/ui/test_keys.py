@@ -19,18 +19,23 @@ def rebind(app, command, key, *answers):
     said = []
 
     def choose(dialog):
-        # The driver's timer is busy with this dialog, so the next ones need one of their own.
-        inner = type(app)(app.qtbot, app.window, app.folder)
-        inner.will_answer(lambda catcher: QTest.keySequence(catcher, QKeySequence(key)), *answers)
+        app.asked.clear()
         QTest.keyClicks(dialog.field, command)
         QTest.keySequence(dialog.field, QKeySequence("Return"))
-        inner.stop()
-        said.extend([*inner.asked, dialog.outcome.text()])
+        said.extend([*app.asked, dialog.outcome.text()])
         dialog.accept()
 
-    app.will_answer(choose)
+    app.will_answer(choose, lambda catcher: QTest.keySequence(catcher, QKeySequence(key)), *answers)
     app.window.commands["keys"].trigger()
     return said
+
+
+def test_the_demo_names_the_keys_as_they_are_now(app):
+    rebind(app, "play or pause", "Ctrl+Shift+F12")
+    app.window.commands["demo"].trigger()
+    assert "Ctrl+Shift+F12 to listen, Tab to accept" in app.workspace.notices.texts["demo"]
+    rebind(app, "accept and go", "Space")
+    assert "Space to accept" in app.workspace.notices.texts["demo"]
 
 
 def test_a_new_key_works_is_shown_and_is_kept(app):

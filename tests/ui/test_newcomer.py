@@ -2,14 +2,18 @@
 
 import sys
 import threading
+from pathlib import Path
 
 import pytest
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QApplication, QToolButton
+from PySide6.QtWidgets import QApplication, QPushButton, QToolButton
 
 import virgule
 from virgule.project.journal import Journal
+from virgule.ui import opening
+from virgule.ui.features.listening.waveform import Waveform
 from virgule.ui.features.recent import Recent
+from virgule.ui.palette import Palette
 from virgule.ui.unexpected import Unexpected
 
 
@@ -34,6 +38,38 @@ def test_recent_files_reopen_and_are_forgotten(app, home):
     app.window.commands["clear_recent"].trigger()
     assert recent(app) == []
     assert "kept" not in (home / "recent.json").read_text()
+
+
+def test_a_dropped_folder_is_shown_to_choose_from(app):
+    (folder := app.folder / "calls").mkdir()
+    (folder / "first.txt").write_text("we met")
+    app.will_answer(Path("first.txt"))
+    opening.open_paths(app.window, [folder])
+    assert app.workspace.document.path == folder / "first.txt"
+
+
+def test_the_palette_finds_a_command_by_its_menu_too(app):
+    palette = Palette(app.window, app.window.commands.values())
+    palette.field.setText("theme dark")
+    assert palette.chosen is app.window.commands["dark"]
+    palette.field.setText("file")
+    assert "File" in palette.chosen.text()
+
+
+def test_a_low_window_crushes_no_tab_and_keeps_its_room_for_the_text(app):
+    opening.open_demo(app.window)
+    tabs, waveform = app.workspace.tabs, app.workspace.findChild(Waveform)
+    app.window.resize(1000, 420)
+    app.settle()
+    assert not waveform.isVisible()
+    for number in range(tabs.count()):
+        tabs.setCurrentIndex(number)
+        app.settle()
+        buttons = [each for each in tabs.findChildren(QPushButton) if each.isVisible()]
+        assert buttons
+        assert [each.text() for each in buttons if each.height() < each.sizeHint().height()] == []
+    app.window.resize(1000, 760)
+    app.wait(waveform.isVisible)
 
 
 def test_help_lists_the_keys(app):

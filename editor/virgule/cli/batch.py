@@ -44,6 +44,8 @@ def run_batch(inputs: Sequence[Path], step: Step, where: Destination, encoding: 
             failed += 1
     if failed and len(paths) > 1:
         say(f"{failed} of {len(paths)} files failed")
+    if writer.folder and sys.stderr.isatty():
+        say(f"{len(paths) - failed} of {len(paths)} written to {writer.folder}")
     return not failed
 
 
@@ -65,14 +67,14 @@ class _Writer:
         self._inputs = {path.resolve() for path in inputs}
         self._stems = Counter(path.stem for path in inputs)
         self._written: set[Path] = set()
-        self._into_folder = False
+        self.folder: Path | None = None
         if self._output is None:
             if len(inputs) > 1 and self._target and self._target.name not in ("txt", "md", "jsonl"):
                 raise VirguleError(
                     f"several {self._target.name} files need a folder: give -o FOLDER"
                 )
         elif many or self._output.is_dir() or (where.output or "").endswith(("/", "\\")):
-            self._into_folder = True
+            self.folder = self._output
             _make_folder(self._output)
         else:
             self._target = self._target or format_for(self._output)
@@ -90,7 +92,7 @@ class _Writer:
             _say_withheld(transcript, source)
             return
         target = self._target or (opened.format if opened.format.write else format_named("txt"))
-        path = self._free_path(source, target) if self._into_folder else self._output
+        path = self._free_path(source, target) if self.folder else self._output
         if path.resolve() == source.resolve() and not (
             target is opened.format and target.saves_in_place
         ):

@@ -1,7 +1,7 @@
 """Every command of the window, as one table that feeds the menus, the toolbar and the key list."""
 
 from virgule.ui import opening, saving, speakers
-from virgule.ui.command import Command, Menus, always, switch, when_open
+from virgule.ui.command import Command, Menus, always, place_of, switch, under, when_open
 from virgule.ui.features import FEATURES
 
 _ORDER = (
@@ -11,6 +11,7 @@ _ORDER = (
     "&Playback",
     "&Captions",
     "&Interview",
+    "&Learning",
     "&Tools",
     "&View",
     "&Help",
@@ -26,8 +27,10 @@ def _theme(choice: str, title: str) -> Command:
 _OWN: Menus = {
     "&File": [
         always("open", "&Open…", "Ctrl+O", opening.choose_transcript, "folder-open-outline"),
-        when_open("audio", "Open &Audio…", "Ctrl+Shift+O", lambda w, _: opening.choose_audio(w)),
-        when_open("encoding", "&Reopen with Encoding…", "", opening.reopen_with_encoding),
+        when_open(
+            "audio", "Open &Recording…", "Ctrl+Shift+O", lambda w, _: opening.choose_audio(w)
+        ),
+        when_open("encoding", "Reopen &with Encoding…", "", opening.reopen_with_encoding),
         always("demo", "Open the &Demo", "", opening.open_demo),
         None,
         when_open("save", "&Save", "Ctrl+S", saving.save, "content-save-outline"),
@@ -109,6 +112,7 @@ _OWN: Menus = {
             "Ctrl+Shift+A",
             lambda w, d: w.confirm_accept_above(d),
         ),
+        when_open("threshold", "C&hange the Threshold", "", lambda w, _: w.tools.go_to_threshold()),
         None,
         when_open("next", "&Next Suggestion", "F7", lambda _, d: d.step()),
         when_open(
@@ -128,33 +132,37 @@ _OWN: Menus = {
         when_open("forward", "&Forward", "F2", lambda _, d: d.transport.skip(1), "fast-forward"),
         when_open("slower", "&Slower", "F3", lambda _, d: d.transport.change_speed(-1), "minus"),
         when_open("faster", "F&aster", "F4", lambda _, d: d.transport.change_speed(1), "plus"),
-        None,
-        switch(
-            "click_plays",
-            "&Click Plays the Word",
-            "",
-            lambda w: w.set("click_plays", not w.settings.click_plays),
-            lambda w: w.settings.click_plays,
-        ),
     ],
     "&View": [
         always("palette", "&Commands…", "Ctrl+Shift+P", lambda w: w.choose_command()),
         when_open("panel", "Go to the Side &Panel or Back", "F6", lambda _, d: d.switch_focus()),
+        when_open("notice", "Go to the &Notice", "", lambda _, d: d.notices.take_focus())._replace(
+            possible=lambda _, d: bool(d.notices.texts)
+        ),
         None,
         always("larger", "La&rger Text", "Ctrl++ Ctrl+=", lambda w: w.change_text_size(1)),
         always("smaller", "&Smaller Text", "Ctrl+-", lambda w: w.change_text_size(-1)),
-        None,
-        _theme("system", "&Follow the System"),
-        _theme("light", "&Light"),
-        _theme("dark", "&Dark"),
+        *under(
+            "&Theme",
+            _theme("system", "&Follow the System"),
+            _theme("light", "&Light"),
+            _theme("dark", "&Dark"),
+        ),
     ],
 }
 
 
 def _menu(title: str) -> list[Command | None]:
-    parts = [menus[title] for menus in (_OWN, *(f.MENUS for f in FEATURES)) if title in menus]
-    return [command for part in parts for command in (None, *part)][1:]
+    """Draw a line between the parts, but not between two submenus."""
+    ranked = sorted(FEATURES, key=lambda feature: feature.RANK)
+    menu: list[Command | None] = []
+    for part in filter(None, (each.get(title) for each in (_OWN, *(f.MENUS for f in ranked)))):
+        if menu and not all(command and command.submenu for command in (menu[-1], part[0])):
+            menu.append(None)
+        menu += part
+    return menu
 
 
 MENUS: Menus = {title: menu for title in _ORDER if (menu := _menu(title))}
 COMMANDS = {command.name: command for menu in MENUS.values() for command in menu if command}
+PLACES = {c.name: place_of(title, c) for title, menu in MENUS.items() for c in menu if c}

@@ -23,10 +23,23 @@ class Command(NamedTuple):
     """The editor handles the keys itself, as they also serve for typing."""
     ticked: Callable[["MainWindow"], bool] | None = None
     possible: Callable[["MainWindow", "Workspace"], bool] | None = None
+    submenu: str = ""
 
 
 Menus = dict[str, list[Command | None]]
 """By title. None draws a line."""
+
+
+def plain_title(title: str) -> str:
+    return title.replace("&", "").rstrip("…")
+
+
+def place_of(menu: str, command: Command) -> str:
+    return plain_title(" > ".join(filter(None, (menu, command.submenu))))
+
+
+def under(submenu: str, *commands: Command) -> list[Command]:
+    return [command._replace(submenu=submenu) for command in commands]
 
 
 def always(name: str, title: str, keys: str, run: OnWindow, icon: str = "") -> Command:

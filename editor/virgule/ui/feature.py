@@ -17,6 +17,8 @@ class Feature(QObject):
 
     MENUS: ClassVar[Menus] = {}
     """Commands to add to the menus of these titles."""
+    RANK: ClassVar[int] = 0
+    """In a menu that features share, the commands of a lower rank come first."""
 
     def __init__(self, window: "MainWindow") -> None:
         super().__init__(window)

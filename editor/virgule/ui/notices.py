@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
 from virgule.ui.widgets import Panel, button, label
 
@@ -39,6 +39,11 @@ class Notices(QWidget):
             act()
 
         return take
+
+    def take_focus(self) -> None:
+        buttons = (each for each in self.findChildren(QPushButton) if each.isVisible())
+        if first := next(buttons, None):
+            first.setFocus()
 
     def dismiss(self, topic: str) -> None:
         if frame := self._frames.pop(topic, None):

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from virgule.ui.window import MainWindow
 
 _TRANSCRIPT_SUFFIXES = list(dict.fromkeys(suffix for each in READABLE for suffix in each.suffixes))
+DEMO_NOTICE = "demo"
 _NOTES_SHOWN = 3
 _ENCODINGS = {
     "Western European": "cp1252",
@@ -45,22 +46,26 @@ def _patterns(suffixes: Sequence[str]) -> str:
     return " ".join(f"*{suffix}" for suffix in suffixes)
 
 
-def choose_transcript(window: "MainWindow") -> None:
+def choose_transcript(window: "MainWindow", folder: Path | None = None) -> None:
     kinds = f"Transcripts ({_patterns(_TRANSCRIPT_SUFFIXES)});;All files (*)"
-    name, _ = QFileDialog.getOpenFileName(window, "Open Transcript", str(window.folder), kinds)
+    start = str(folder or window.folder)
+    name, _ = QFileDialog.getOpenFileName(window, "Open Transcript", start, kinds)
     if name:
         open_paths(window, [Path(name)])
 
 
 def choose_audio(window: "MainWindow") -> None:
     kinds = f"Sound and video ({_patterns(MEDIA_SUFFIXES)});;All files (*)"
-    name, _ = QFileDialog.getOpenFileName(window, "Open Audio", str(window.folder), kinds)
+    name, _ = QFileDialog.getOpenFileName(window, "Open Recording", str(window.folder), kinds)
     if name:
         _attach(window, Path(name))
 
 
 def open_paths(window: "MainWindow", paths: Sequence[Path], encoding: str | None = None) -> None:
     """Open a transcript, a recording, or one of each in either order."""
+    if folder := next(filter(Path.is_dir, paths), None):
+        choose_transcript(window, folder)
+        return
     audio = next(filter(is_media, paths), paths[1] if len(paths) > 1 else None)
     transcript = next((path for path in paths if path != audio), None)
     if transcript is None and audio and not window.workspace:
@@ -102,8 +107,15 @@ def open_demo(window: "MainWindow") -> None:
     transcript = read_file(folder / "interview.jsonl").transcript
     transcript.audio = folder / "interview.opus"
     if _open(window, lambda: Document.untitled(transcript, "Demo interview")) and window.workspace:
-        text = "This interview and its voices are synthetic. Press Esc to listen and Tab to review."
-        window.workspace.notices.post("demo", text)
+        introduce_demo(window.workspace)
+
+
+def introduce_demo(workspace: Workspace) -> None:
+    keys = {name: sign.text() for name, sign in workspace.panel.keys.items()}
+    aims = {"play": "listen", "accept": "accept a suggestion", "reject": "reject it"}
+    hints = ", ".join(f"{keys[name]} to {aim}" for name, aim in aims.items() if keys[name])
+    text = "This interview and its voices are synthetic." + (hints and f" Press {hints}.")
+    workspace.notices.post(DEMO_NOTICE, text)
 
 
 def offer_recovery(window: "MainWindow") -> None:

@@ -20,26 +20,33 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from virgule.ui.actions import PLACES
+
 _NATIVE = QKeySequence.SequenceFormat.NativeText
+
+
+def _cells(action: QAction) -> list[str]:
+    title, _, key = action.text().replace("&", "").partition("\t")
+    return [title, key or action.shortcut().toString(_NATIVE), PLACES[action.objectName()]]
 
 
 class Palette(QDialog):
     def __init__(self, parent: QWidget, actions: Iterable[QAction]) -> None:
         super().__init__(parent)
         self.setWindowTitle("Commands")
-        self.resize(480, 380)
+        self.resize(620, 380)
         self._offered = [action for action in actions if action.isEnabled()]
         self._shown: list[QAction] = []
         self.field = QLineEdit(placeholderText="Type part of a command's name")
         self.field.setAccessibleName("Command")
-        self._list = QTreeWidget(columnCount=2)
+        self._list = QTreeWidget(columnCount=3)
         self._list.setAccessibleName("Matching commands")
         self._list.setHeaderHidden(True)
         self._list.setRootIsDecorated(False)
         self._list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._list.header().setStretchLastSection(False)
+        self._list.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self._list.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        self._list.header().setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
         column = QVBoxLayout(self)
         column.addWidget(self.field)
         column.addWidget(self._list)
@@ -60,17 +67,17 @@ class Palette(QDialog):
             QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, text))
 
     def _filter(self, typed: str) -> None:
+        """Commands that match by their own name come before those that match by their menu's."""
+
+        def matches(text: str) -> bool:
+            return all(part in text.lower() for part in typed.lower().split())
+
+        found = [each for each in self._offered if matches(" ".join(_cells(each)[::2]))]
+        self._shown = sorted(found, key=lambda each: not matches(_cells(each)[0]))
         self._list.clear()
-        self._shown = []
-        for action in self._offered:
-            title, _, key = action.text().replace("&", "").partition("\t")
-            if all(part in title.lower() for part in typed.lower().split()):
-                self._shown.append(action)
-                row = QTreeWidgetItem(
-                    self._list, [title, key or action.shortcut().toString(_NATIVE)]
-                )
-                if len(self._shown) == 1:
-                    self._list.setCurrentItem(row)
+        rows = [QTreeWidgetItem(self._list, _cells(action)) for action in self._shown]
+        if rows:
+            self._list.setCurrentItem(rows[0])
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         step = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}.get(Qt.Key(event.key()))

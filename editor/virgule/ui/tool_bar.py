@@ -45,6 +45,10 @@ class ToolBar(QToolBar):
             if titled and isinstance(tool, QToolButton):
                 tool.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
 
+    def go_to_threshold(self) -> None:
+        self.threshold.setFocus()
+        self.threshold.selectAll()
+
     def describe(self, workspace: Workspace | None, theme: Theme) -> None:
         count = workspace.count(self.threshold.value() / 100) if workspace else 0
         self.accept.setText(f"Accept ({count:,})" if workspace else "Accept")

@@ -60,7 +60,7 @@ class Transport(Panel):
         self._bar.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._bar.setAccessibleName("Position in the recording")
         self._bar.sought.connect(self._seek_share)
-        self._choose = button("Open Audio…", self.audio_wanted.emit)
+        self._choose = button("Open Recording…", self.audio_wanted.emit)
         self._back = button("Back to the Voice", self.show_voice)
         self._back.setStyleSheet("padding: 0 8px")
         row = QHBoxLayout(self)
@@ -99,7 +99,9 @@ class Transport(Panel):
     def ready(self) -> Player | None:
         """Return the player, or tell the user that there is none."""
         if not self.player:
-            self.refused.emit("There is no recording to play. Choose one with File > Open Audio.")
+            self.refused.emit(
+                "There is no recording to play. Choose one with File > Open Recording."
+            )
         return self.player
 
     def toggle(self) -> None:

@@ -1,22 +1,15 @@
-"""Tells a screen reader what is otherwise only drawn, and lets the keyboard reach everything."""
-
-from typing import TYPE_CHECKING
+"""Tells a screen reader what is otherwise only drawn."""
 
 from PySide6.QtCore import QEvent, QObject, Signal
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
-from PySide6.QtWidgets import QPushButton
 
 from virgule.transcript.suggestion import Aspect, Placed
 from virgule.transcript.transcript import one_line
 from virgule.transcript.word import Word
-from virgule.ui.command import when_open
 from virgule.ui.feature import Feature
 from virgule.ui.features.interview import describe_marks
 from virgule.ui.text.chips import headline, odds
 from virgule.ui.workspace import Workspace
-
-if TYPE_CHECKING:
-    from virgule.ui.window import MainWindow
 
 _CONTEXT = 4
 
@@ -34,30 +27,8 @@ def suggestion_in_words(placed: Placed, words: list[Word]) -> str:
     return f"{opening} In: {one_line(words[max(at - _CONTEXT, 0) : at + 1 + _CONTEXT])}"
 
 
-def _go_to_notice(workspace: Workspace) -> None:
-    buttons = (each for each in workspace.notices.findChildren(QPushButton) if each.isVisible())
-    if first := next(buttons, None):
-        first.setFocus()
-
-
-def _go_to_threshold(window: "MainWindow") -> None:
-    window.tools.threshold.setFocus()
-    window.tools.threshold.selectAll()
-
-
 class Accessibility(Feature):
     announced = Signal(str)
-
-    MENUS = {
-        "&Review": [
-            when_open("threshold", "&Change the Threshold", "", lambda w, _: _go_to_threshold(w))
-        ],
-        "&View": [
-            when_open("notice", "Go to the &Notice", "", lambda _, d: _go_to_notice(d))._replace(
-                possible=lambda _, d: bool(d.notices.texts)
-            )
-        ],
-    }
 
     def opened(self, workspace: Workspace) -> None:
         self._workspace = workspace

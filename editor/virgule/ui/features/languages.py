@@ -10,7 +10,7 @@ from virgule.restore.language import LanguagePreferences
 from virgule.restore.pack import installed_packs
 from virgule.restore.review import Review
 from virgule.transcript.edit import Origin, difference
-from virgule.ui.command import always, when_open
+from virgule.ui.command import always, under, when_open
 from virgule.ui.feature import Feature
 from virgule.ui.widgets import ask_choice
 from virgule.ui.workspace import Workspace
@@ -26,23 +26,26 @@ def _name(code: str) -> str:
 class Languages(Feature):
     MENUS = {
         "&Tools": [
-            when_open(
-                "language",
-                "Language of the &Document…",
-                "",
-                lambda w, d: w.feature(Languages).of_document(d),
-            ),
-            when_open(
-                "paragraph_language",
-                "Language of the &Paragraph…",
-                "",
-                lambda w, d: w.feature(Languages).of_paragraphs(d),
-            ),
-            always(
-                "default_language",
-                "Language of &Short Texts…",
-                "",
-                lambda w: w.feature(Languages).by_default(),
+            *under(
+                "&Language",
+                when_open(
+                    "language",
+                    "Language of the &Document…",
+                    "",
+                    lambda w, d: w.feature(Languages).of_document(d),
+                ),
+                when_open(
+                    "paragraph_language",
+                    "Language of the &Paragraph…",
+                    "",
+                    lambda w, d: w.feature(Languages).of_paragraphs(d),
+                ),
+                always(
+                    "default_language",
+                    "Language of &Short Texts…",
+                    "",
+                    lambda w: w.feature(Languages).by_default(),
+                ),
             ),
         ]
     }

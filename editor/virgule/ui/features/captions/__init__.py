@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QMenu
 from virgule.errors import VirguleError
 from virgule.formats.subtitles.cue_writing import shows_labels
 from virgule.transcript.edit import Edit
-from virgule.ui.command import Command, switch, when_open
+from virgule.ui.command import Command, switch, under, when_open
 from virgule.ui.feature import Feature
 from virgule.ui.features.captions import commands, dialogs
 from virgule.ui.features.captions.cutting import ask_and_recut
@@ -31,7 +31,7 @@ def _any_time(name: str, title: str, keys: str, act: _Act) -> Command:
 def _on_cues(name: str, title: str, keys: str, act: _Act) -> Command:
     def checked(session: Session) -> Edit | None:
         if not len(session.track):
-            raise VirguleError("there are no captions yet; cut them with Captions > Re-cut")
+            raise VirguleError("there are no captions yet; use Captions > Re-cut Captions")
         return act(session)
 
     return _any_time(name, title, keys, checked)
@@ -87,14 +87,17 @@ class Captions(Feature):
             _on_cues("shift", "S&hift Captions…", "Ctrl+Shift+M", dialogs.shift),
             _on_cues("fit", "Fit Caption Times to the &Words", "", commands.fit),
             None,
-            _any_time("preset", "&Caption Preset…", "", commands.choose_preset),
-            _any_time("limits", "E&dit Caption Preset…", "", dialogs.edit_limits),
-            _any_time("rate", "&Frame Rate…", "", commands.choose_rate),
-            _on_cues("labels", "Speaker &Labels in Captions", "", commands.toggle_labels)._replace(
-                ticked=_labelled
+            *under(
+                "&Caption Settings",
+                _any_time("preset", "&Choose a Caption Preset…", "", commands.choose_preset),
+                _any_time("limits", "E&dit the Caption Preset…", "", dialogs.edit_limits),
+                _any_time("rate", "&Frame Rate…", "", commands.choose_rate),
+                _on_cues(
+                    "labels", "Speaker &Labels in Captions", "", commands.toggle_labels
+                )._replace(ticked=_labelled),
+                _choice("timecode", "Show SMPTE T&imecode"),
+                _choice("picture", "Show the Video Pict&ure"),
             ),
-            _choice("timecode", "Show SMPTE T&imecode"),
-            _choice("picture", "Show the Video Pict&ure"),
         ]
     }
 

@@ -51,7 +51,7 @@ def toggle_labels(session: Session) -> Edit:
 
 def _playhead(session: Session) -> int:
     if not (player := session.workspace.transport.player):
-        raise VirguleError("there is no recording; choose one with File > Open Audio")
+        raise VirguleError("there is no recording; choose one with File > Open Recording")
     rate, on_frames = session.rate, session.preferences.timecode or session.video_rate
     return rate.time_of(rate.frame_at(player.position)) if on_frames else player.position
 

@@ -12,6 +12,7 @@ from virgule.ui.feature import Feature
 from virgule.ui.features.interview import marking
 from virgule.ui.features.interview.exporting import export_highlights
 from virgule.ui.features.interview.tab import InterviewTab
+from virgule.ui.widgets import scrolling
 from virgule.ui.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -40,7 +41,7 @@ class Interview(Feature):
             None,
             when_open(
                 "interview",
-                "&Show Highlights and Talk Time",
+                "&Show the Interview Tab",
                 "Ctrl+I",
                 lambda w, d: w.feature(Interview).show_tab(d),
             ),
@@ -56,7 +57,8 @@ class Interview(Feature):
 
     def opened(self, workspace: Workspace) -> None:
         self.tab = InterviewTab(workspace, self.window.commands)
-        workspace.add_tab(self.tab, "Interview")
+        self._page = scrolling(self.tab)
+        workspace.add_tab(self._page, "Interview")
         workspace.editor.decorators.append(self._look)
         workspace.editor.explainers.append(describe_marks)
 
@@ -70,7 +72,7 @@ class Interview(Feature):
         if self.tab.list.hasFocus():
             workspace.editor.setFocus()
         else:
-            workspace.show_tab(self.tab)
+            workspace.show_tab(self._page)
             self.tab.list.setFocus()
 
     def fill_menu(self, menu: QMenu, position: int) -> None:

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import (
     QGridLayout,
     QHeaderView,
     QListWidget,
-    QSizePolicy,
     QTreeWidget,
     QTreeWidgetItem,
     QVBoxLayout,
@@ -77,7 +76,6 @@ class InterviewTab(Panel):
             grid.addWidget(button(text, actions[name].trigger), *divmod(number, 2))
         for widget in (self._hint, self.list, self._export, self.speakers, self._caveat):
             column.addWidget(widget, int(widget is self.list))
-        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
         self._editor.transcript.listeners.append(self._changed)
 
     def release(self) -> None:

@@ -5,10 +5,11 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QKeyEvent, QKeySequence
 
-from virgule.ui.command import always
+from virgule.ui.command import always, plain_title
 from virgule.ui.feature import Feature
 from virgule.ui.features.keys.bindings import Bindings, KeyPreferences, shown
-from virgule.ui.features.keys.dialog import KeysDialog, plain_title
+from virgule.ui.features.keys.dialog import KeysDialog
+from virgule.ui.opening import DEMO_NOTICE, introduce_demo
 from virgule.ui.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -19,6 +20,7 @@ _KNOWN_TO_TEXT_FIELDS = ("undo", "redo", "cut", "copy", "paste", "select_all")
 
 class Keys(Feature):
     MENUS = {"&Tools": [always("keys", "&Keys…", "Ctrl+,", lambda w: w.feature(Keys).choose())]}
+    RANK = 1
 
     def __init__(self, window: "MainWindow") -> None:
         from virgule.ui.actions import COMMANDS, MENUS  # That table is built from the features.
@@ -65,6 +67,8 @@ class Keys(Feature):
         workspace.editor.setTabChangesFocus("Tab" not in workspace.editor.bound)
         for name, sign in workspace.panel.keys.items():
             sign.setText(self.key_of(name))
+        if DEMO_NOTICE in workspace.notices.texts:
+            introduce_demo(workspace)
         if self._taken_from_the_editor:
             workspace.editor.installEventFilter(self)
 

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from virgule.ui.command import Menus
+from virgule.ui.command import Menus, place_of, plain_title
 from virgule.ui.features.keys.bindings import Bindings, objection, shown, spelled
 from virgule.ui.widgets import ask, button, label
 
@@ -26,10 +26,6 @@ _MODIFIERS = (
     Qt.Key.Key_Meta,
     Qt.Key.Key_AltGr,
 )
-
-
-def plain_title(title: str) -> str:
-    return title.replace("&", "").rstrip("…")
 
 
 class KeyCatcher(QDialog):
@@ -74,7 +70,9 @@ class KeysDialog(QDialog):
         self._rows: dict[str, QTreeWidgetItem] = {}
         for menu, commands in menus.items():
             for command in filter(None, commands):
-                row = QTreeWidgetItem(self.list, [plain_title(command.title), plain_title(menu)])
+                row = QTreeWidgetItem(
+                    self.list, [plain_title(command.title), place_of(menu, command)]
+                )
                 row.setData(0, _NAME, command.name)
                 self._rows[command.name] = row
         self.list.itemDoubleClicked.connect(lambda: self._change())

@@ -9,7 +9,7 @@ from PySide6.QtCore import QEventLoop
 from virgule.audio.pedals import Pedal
 from virgule.errors import VirguleError
 from virgule.preferences import Preferences
-from virgule.ui.command import Command, always, switch, when_open
+from virgule.ui.command import Command, always, switch, under, when_open
 from virgule.ui.feature import Feature
 from virgule.ui.features.listening.holding import Holding
 from virgule.ui.features.listening.session import Session
@@ -59,21 +59,31 @@ def _choice(name: str, title: str) -> Command:
 class Listening(Feature):
     MENUS = {
         "&Edit": [
-            _on("start_earlier", "Start Word Earlier", "Alt+Left", lambda s: s.nudge(True, -1)),
-            _on("start_later", "Start Word Later", "Alt+Right", lambda s: s.nudge(True, 1)),
-            _on("end_earlier", "End Word Earlier", "Alt+Shift+Left", lambda s: s.nudge(False, -1)),
-            _on("end_later", "End Word Later", "Alt+Shift+Right", lambda s: s.nudge(False, 1)),
-            _on(
-                "start_here",
-                "Start Word at Playhead",
-                "Shift+F11",
-                lambda s: s.retime_to_playhead(True),
-            ),
-            _on(
-                "end_here",
-                "End Word at Playhead",
-                "Shift+F12",
-                lambda s: s.retime_to_playhead(False),
+            *under(
+                "&Word Times",
+                _on(
+                    "start_earlier", "&Start Word Earlier", "Alt+Left", lambda s: s.nudge(True, -1)
+                ),
+                _on("start_later", "S&tart Word Later", "Alt+Right", lambda s: s.nudge(True, 1)),
+                _on(
+                    "end_earlier",
+                    "&End Word Earlier",
+                    "Alt+Shift+Left",
+                    lambda s: s.nudge(False, -1),
+                ),
+                _on("end_later", "E&nd Word Later", "Alt+Shift+Right", lambda s: s.nudge(False, 1)),
+                _on(
+                    "start_here",
+                    "St&art Word at the Playhead",
+                    "Shift+F11",
+                    lambda s: s.retime_to_playhead(True),
+                ),
+                _on(
+                    "end_here",
+                    "En&d Word at the Playhead",
+                    "Shift+F12",
+                    lambda s: s.retime_to_playhead(False),
+                ),
             ),
         ],
         "&Review": [
@@ -87,11 +97,13 @@ class Listening(Feature):
             ),
             when_open("voice", "Back to the &Voice", "", lambda _, d: d.transport.show_voice()),
             None,
-            # From a menu there is nothing to hold.
-            when_open("hold_back", "Hold to Wind Bac&k", "F10", lambda _, d: d.transport.skip(-1)),
-            when_open("hold_play", "&Hold to Play", "F11", lambda _, d: d.transport.toggle()),
-            when_open("hold_forward", "Hold to &Wind On", "F12", lambda _, d: d.transport.skip(1)),
-            None,
+            switch(
+                "click_plays",
+                "&Click Plays the Word",
+                "",
+                lambda w: w.set("click_plays", not w.settings.click_plays),
+                lambda w: w.settings.click_plays,
+            ),
             _choice("follows", "Follow Alo&ng"),
             _choice("pauses_for_typing", "Pause While &Typing"),
             always(
@@ -99,6 +111,18 @@ class Listening(Feature):
             ),
             when_open(
                 "output", "&Output Device…", "", lambda w, d: w.feature(Listening).choose_device(d)
+            ),
+            None,
+            *under(
+                "Foot Pe&dal",
+                # From a menu there is nothing to hold.
+                when_open(
+                    "hold_back", "Hold to Wind Bac&k", "F10", lambda _, d: d.transport.skip(-1)
+                ),
+                when_open("hold_play", "&Hold to Play", "F11", lambda _, d: d.transport.toggle()),
+                when_open(
+                    "hold_forward", "Hold to &Wind On", "F12", lambda _, d: d.transport.skip(1)
+                ),
             ),
         ],
         "&View": [
@@ -114,7 +138,7 @@ class Listening(Feature):
             ),
             _on(
                 "zoom_whole",
-                "W&hole Recording or Back",
+                "S&how the Whole Recording or Go Back",
                 "Ctrl+0",
                 lambda s: s.waveform.show_whole_or_back(),
             ),

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtGui import QResizeEvent
 
 from virgule.formats.timestamps import write_stamp
 from virgule.transcript.retiming import retimed
@@ -14,6 +15,7 @@ from virgule.ui.workspace import Workspace
 NUDGE_MS = 20
 _TYPING_IS_OVER_MS = 1000
 _AROUND_A_LOOP_MS = 100
+_ROOM_IN_LINES = 22
 _NO_TIMES = "These words have no times."
 
 
@@ -31,6 +33,16 @@ class Session(QObject):
         self._transport.sought.connect(self.typing_pause.stop)
         self._transport.ticked.connect(self._yield_to_user)
         self._transport.releasing.connect(self.typing_pause.stop)
+        workspace.installEventFilter(self)
+
+    def eventFilter(self, _: QObject, event: QEvent) -> bool:
+        """In a low window, the text needs the room more than the waveform does."""
+        if isinstance(event, QResizeEvent):
+            lines = event.size().height() / self._transport.fontMetrics().height()
+            if self.waveform.has_room != (has_room := lines >= _ROOM_IN_LINES):
+                self.waveform.has_room = has_room
+                self.waveform.restyle()
+        return False
 
     def _typed(self) -> None:
         player = self._transport.player

@@ -27,7 +27,7 @@ class Strip(QWidget):
         self.setAccessibleName("Waveform")
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.editor, self.transport, self.transcript = editor, transport, editor.transcript
-        self.view, self.wanted = View(), True
+        self.view, self.wanted, self.has_room = View(), True, True
         self.peaks: Peaks | None = None
         self.selection: tuple[int, int] | None = None
         self.draft: Edit | None = None
@@ -58,7 +58,7 @@ class Strip(QWidget):
         if player and self.wanted and not self.peaks:
             self.peaks = Peaks(player.recording)
         self.setFixedHeight(int(self.lanes.cues.bottom()))
-        self.setVisible(bool(player and self.wanted))
+        self.setVisible(bool(player and self.wanted and self.has_room))
         self.redraw()
 
     def _release(self) -> None:

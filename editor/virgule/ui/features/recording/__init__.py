@@ -46,6 +46,7 @@ class FromRecording(Feature):
             ),
         ]
     }
+    RANK = -1
 
     def opened(self, workspace: Workspace) -> None:
         self.session = Session(workspace)

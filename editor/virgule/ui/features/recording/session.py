@@ -70,7 +70,7 @@ class Session:
             self._workspace.notices.dismiss(TOPIC)
             return self._transcript.audio
         else:
-            offer = {"Open Audio…": self._workspace.transport.audio_wanted.emit}
+            offer = {"Open Recording…": self._workspace.transport.audio_wanted.emit}
             self._workspace.notices.post(TOPIC, "This needs the recording.", offer)
         return None
 

@@ -13,7 +13,7 @@ from shiboken6 import isValid
 
 from virgule.transcript.tokens import split_word, word_key
 from virgule.transcript.word import Word
-from virgule.ui.command import when_open
+from virgule.ui.command import under, when_open
 from virgule.ui.feature import Feature
 from virgule.ui.features.spelling.checker import Checker
 from virgule.ui.features.wording import Wording, option
@@ -30,24 +30,27 @@ if TYPE_CHECKING:
 class Spelling(Feature):
     MENUS = {
         "&Tools": [
-            option("spelling", "Underline &Misspelled Words"),
-            when_open(
-                "next_misspelling",
-                "Ne&xt Misspelled Word",
-                "Ctrl+Shift+F7",
-                lambda w, d: w.feature(Spelling).go_to_next(d),
-            ),
-            when_open(
-                "correct_spelling",
-                "C&orrect the Spelling…",
-                "Ctrl+;",
-                lambda w, d: w.feature(Spelling).offer_corrections(d),
-            ),
-            when_open(
-                "remove_word",
-                "Remove One of My &Words…",
-                "",
-                lambda w, d: w.feature(Spelling).remove_word(d),
+            *under(
+                "&Spelling",
+                option("spelling", "Underline &Misspelled Words"),
+                when_open(
+                    "next_misspelling",
+                    "Ne&xt Misspelled Word",
+                    "Ctrl+Shift+F7",
+                    lambda w, d: w.feature(Spelling).go_to_next(d),
+                ),
+                when_open(
+                    "correct_spelling",
+                    "C&orrect the Spelling…",
+                    "Ctrl+;",
+                    lambda w, d: w.feature(Spelling).offer_corrections(d),
+                ),
+                when_open(
+                    "remove_word",
+                    "Remove One of My &Words…",
+                    "",
+                    lambda w, d: w.feature(Spelling).remove_word(d),
+                ),
             ),
         ]
     }

@@ -14,7 +14,7 @@ from virgule.storage import write_atomically
 from virgule.transcript.suggestion import Aspect
 from virgule.transcript.tokens import split_word
 from virgule.transcript.transcript import one_line
-from virgule.ui.command import Command, switch, when_open
+from virgule.ui.command import Command, switch, under, when_open
 from virgule.ui.feature import Feature
 from virgule.ui.features.wording.errands import Errands
 from virgule.ui.features.wording.keeper import Keeper
@@ -64,11 +64,14 @@ class Wording(Feature):
             option("figures", "Suggest &Figures for Numbers"),
         ],
         "&Tools": [
-            _command("show_glossary", "&Glossary", "Ctrl+Shift+G"),
-            _command("add_term", "Add &to the Glossary…", "Ctrl+G"),
-            _command("propose_terms", "Propose Terms from the Document"),
-            _command("import_terms", "Import a Glossary…"),
-            _command("export_terms", "Export the Glossary…"),
+            *under(
+                "&Glossary",
+                _command("show_glossary", "Show the &Glossary Tab", "Ctrl+Shift+G"),
+                _command("add_term", "Add &to the Glossary…", "Ctrl+G"),
+                _command("propose_terms", "&Propose Terms from the Document"),
+                _command("import_terms", "&Import a Glossary…"),
+                _command("export_terms", "&Export the Glossary…"),
+            ),
         ],
     }
 

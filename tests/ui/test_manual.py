@@ -1,8 +1,7 @@
 import re
-from collections import Counter
 from pathlib import Path
 
-from virgule.ui.actions import COMMANDS, MENUS
+from virgule.ui.actions import COMMANDS
 
 
 def test_the_manual_lists_every_commands_key():
@@ -10,9 +9,3 @@ def test_the_manual_lists_every_commands_key():
     manual = "\n".join(page.read_text(encoding="utf-8") for page in pages)
     listed = {key for cell in re.findall(r"^\| (.+?) \|", manual, re.M) for key in cell.split(", ")}
     assert [c.name for c in COMMANDS.values() if c.keys and listed.isdisjoint(c.keys)] == []
-
-
-def test_no_two_commands_share_a_key_or_a_name():
-    commands = [command for menu in MENUS.values() for command in menu if command]
-    uses = Counter(each for command in commands for each in (command.name, *command.keys))
-    assert [each for each, count in uses.items() if count > 1] == []

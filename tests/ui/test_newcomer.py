@@ -72,6 +72,17 @@ def test_a_low_window_crushes_no_tab_and_keeps_its_room_for_the_text(app):
     app.wait(waveform.isVisible)
 
 
+def test_a_first_word_that_was_taken_for_a_speaker_can_be_made_speech(app):
+    path = app.open("Paris: We left at dawn.\n\nThe road was empty.\n")
+    app.push("It Is Speech")
+    assert app.text.startswith("Paris: We left")
+    assert app.workspace.document.transcript.speakers == []
+    app.workspace.document.save()
+    assert path.read_text() == "Paris: We left at dawn.\n\nThe road was empty.\n"
+    app.open("Ana: We left.\n\nAna: At dawn.", "twice.txt")
+    assert "label" not in app.workspace.notices.texts
+
+
 def test_help_lists_the_keys(app):
     def find(dialog):
         (row,) = dialog.list.findItems("Loop the Selection", Qt.MatchFlag.MatchExactly)

@@ -85,6 +85,13 @@ def test_accepting_everything_punctuates_the_new_wording_too(app):
     assert app.text.strip() == "The boat cost $25."
 
 
+def test_accepting_a_paragraph_punctuates_its_new_wording_and_no_other_paragraph(app):
+    app.open("um the boat cost uh twenty five dollars\n\nand uh we bought it in london")
+    run(app, "clean_read", "figures")
+    app.press("Ctrl+Return")
+    assert app.text.split("\n")[:2] == ["The boat cost $25.", "And uh we bought it in london"]
+
+
 def test_a_term_is_added_by_key_and_serves_the_next_document(app):
     app.open("We like kubernetes a lot.")
     app.caret_after("kuber")

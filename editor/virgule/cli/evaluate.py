@@ -33,7 +33,10 @@ def evaluate(
     language: Language = None,
     model: Model = None,
 ) -> None:
-    """Strip marks and case from a reference, restore them, and score the result."""
+    """Score the model on well punctuated text.
+
+    Marks and case are stripped from each reference, restored and compared.
+    """
     from virgule.evaluation import evaluating
     from virgule.evaluation.comparing import Conditions
     from virgule.evaluation.report import html_report, text_report

@@ -30,7 +30,7 @@ def learn(
     language: Language = None,
     background: Annotated[bool, typer.Option("--background", hidden=True)] = False,
 ) -> None:
-    """Queue finished transcripts, then learn from all that is queued."""
+    """Learn from your corrections. Finished transcripts are queued first."""
     from virgule.learning.database import opened
     from virgule.learning.deep import learn_deeply, require_extra
     from virgule.learning.profiles import profile_named

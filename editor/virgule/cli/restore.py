@@ -53,7 +53,10 @@ def restore(
     speakers: Speakers = True,
     times: Times = False,
 ) -> None:
-    """Add punctuation and capitals: every suggestion that the editor would show."""
+    """Add punctuation and capitals.
+
+    This applies every suggestion that the editor would show.
+    """
     from virgule.learning.personal import personalised
     from virgule.restore.choosing import NoPackError, choose_packs
     from virgule.wording.applying import Wishes, restored

@@ -44,7 +44,7 @@ def speakers(
     encoding: Encoding = None,
     times: Times = False,
 ) -> None:
-    """Find who speaks each word, and start a paragraph at each turn."""
+    """Find who speaks each word. Each turn starts a paragraph."""
     from virgule.listening.downloads import LETTERS, VOICES
     from virgule.listening.speakers import finding
 

@@ -59,6 +59,17 @@ def layout_details(
     }
 
 
+def lone_label(source: Source | None) -> str | None:
+    """Return a text file's only label, if it opens the file and may as well be speech."""
+    if source is None or source.format != "txt":
+        return None
+    openings = [_Opening(*each) for each in json.loads(source.details.get("openings", "[]"))]
+    headed = [each for each in openings if each.has_heading]
+    if len(headed) != 1 or (only := headed[0]).first or only.before or only.after != ": ":
+        return None
+    return only.name if only.name.isalpha() else None
+
+
 def write_as_read(transcript: Transcript, source: Source) -> str:
     """Keep the file's own line breaks, spacing and headings."""
     details = source.details

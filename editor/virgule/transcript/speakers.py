@@ -28,6 +28,13 @@ def assign_speaker(transcript: Transcript, span: range, speaker: str) -> Edit | 
     return difference(start, old, new, Origin.COMMAND)
 
 
+def label_as_speech(transcript: Transcript, name: str) -> Edit | None:
+    """Turn a speaker that was read from the text's first word back into that word."""
+    words = transcript.words
+    freed = [word._replace(speaker=None) if word.speaker == name else word for word in words]
+    return difference(0, words, [Word(transcript.new_id(), f"{name}:"), *freed], Origin.COMMAND)
+
+
 def split_paragraph(transcript: Transcript, index: int) -> Edit | None:
     """Begin a paragraph at this word."""
     if not 0 < index < len(transcript.words):

@@ -19,10 +19,11 @@ from PySide6.QtWidgets import QMainWindow, QStackedWidget
 from virgule.project.document import Document
 from virgule.storage import bundled
 from virgule.ui import opening, saving
-from virgule.ui.actions import COMMANDS, MENUS
+from virgule.ui.actions import COMMANDS
 from virgule.ui.command import Command
 from virgule.ui.feature import Feature
 from virgule.ui.features import FEATURES
+from virgule.ui.menu_bar import fill_menu_bar
 from virgule.ui.palette import Palette
 from virgule.ui.settings import Settings
 from virgule.ui.status_bar import StatusBar
@@ -57,17 +58,11 @@ class MainWindow(QMainWindow):
         self.restoreGeometry(QByteArray.fromBase64(self.settings.geometry.encode()))
 
         self.commands = {name: self._action(command) for name, command in COMMANDS.items()}
-        for title, commands in MENUS.items():
-            menu = self.menuBar().addMenu(title)
-            for command in commands:
-                if command:
-                    menu.addAction(self.commands[command.name])
-                else:
-                    menu.addSeparator()
+        fill_menu_bar(self.menuBar(), self.commands)
         themes = QActionGroup(self)
         for name in ("system", "light", "dark"):
             themes.addAction(self.commands[name])
-        self.tools = ToolBar(self.commands, self._accept_above)
+        self.tools: ToolBar = ToolBar(self.commands, self._accept_above)
         self.tools.threshold.setValue(self.settings.threshold)
         self.tools.threshold.valueChanged.connect(partial(self.set, "threshold"))
         self.tools.threshold.editingFinished.connect(self._return_to_text)

@@ -6,10 +6,8 @@ from functools import partial
 from PySide6.QtCore import QEventLoop, QPoint, Qt, Signal
 from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import (
-    QFrame,
     QMenu,
     QProgressDialog,
-    QScrollArea,
     QSizePolicy,
     QSplitter,
     QTabWidget,
@@ -29,6 +27,7 @@ from virgule.ui.text.editor import Editor
 from virgule.ui.theme import Theme
 from virgule.ui.transport import Transport
 from virgule.ui.waiting import breathe, off_thread
+from virgule.ui.widgets import scrolling
 
 _TABS = ("Review", "Captions", "Interview", "Glossary", "Learning")
 _MOST_REWORDINGS = 3
@@ -56,13 +55,8 @@ class Workspace(QWidget):
         self.tabs.setObjectName("side")
         self.tabs.tabBar().setDrawBase(False)
         self.tabs.tabBar().setExpanding(True)
-        scrolled = QScrollArea(widgetResizable=True)
-        scrolled.setFrameShape(QFrame.Shape.NoFrame)
-        scrolled.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        scrolled.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.panel.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Minimum)
-        scrolled.setWidget(self.panel)
-        self.add_tab(scrolled, "Review")
+        self.add_tab(scrolling(self.panel), "Review")
         self._sides = QSplitter(childrenCollapsible=False, handleWidth=1)
         self._sides.addWidget(editor)
         self.side = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1)
@@ -158,17 +152,37 @@ class Workspace(QWidget):
         return not self.worker.busy
 
     def accept_above(self, least_confidence: float) -> None:
+        pending = partial(self._at_least, least_confidence)
+        self._accept_in_turn(pending(), pending)
+
+    def accept_rest(self) -> None:
+        """Accept what is in the selection, or else in the paragraph from the caret on."""
+        editor, transcript = self.editor, self.document.transcript
+        if not ((review := self.worker.review) and transcript.words):
+            return
+        moves_on = not editor.textCursor().hasSelection()
+        rest, last = editor.rest()
+        following = len(transcript.words) - last - 1
+
+        def left() -> list[Placed]:
+            span = range(rest[0].position, len(transcript.words) - following)
+            return list(review.suggestions(span))
+
+        self._accept_in_turn(rest, left)
+        if moves_on and transcript.words:
+            editor.move_caret(editor.end_of(max(len(transcript.words) - following - 1, 0)))
+            editor.step()
+
+    def _accept_in_turn(self, pending: list[Placed], left: Callable[[], list[Placed]]) -> None:
         """Wordings go first, as the marks and capitals of their words wait on them."""
         for _ in range(_MOST_REWORDINGS):
-            sure = self._at_least(least_confidence)
-            if not (wordings := [p for p in sure if p.suggestion.aspect is Aspect.WORDING]):
+            if not (wordings := [p for p in pending if p.suggestion.aspect is Aspect.WORDING]):
                 break
             self.editor.accept_many(wordings)
             if not self.finish_tagging():
                 return
-        else:
-            sure = self._at_least(least_confidence)
-        self.editor.accept_many(sure)
+            pending = left()
+        self.editor.accept_many(pending)
 
     def _at_least(self, confidence: float) -> list[Placed]:
         if not (review := self.worker.review):

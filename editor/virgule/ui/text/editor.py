@@ -111,10 +111,9 @@ class Editor(WritingPage):
         if suggestions:
             self._apply(accepted(suggestions), Origin.BULK)
 
-    def accept_rest(self) -> None:
-        """Accept what is in the selection, or else in the paragraph from the caret on."""
-        if not self.review:
-            return
+    def rest(self) -> tuple[list[Placed], int]:
+        """Return what is pending in the selection or the paragraph's rest, and its last word."""
+        assert self.review
         cursor = self.textCursor()
         start, end = cursor.selectionStart(), cursor.selectionEnd()
         if not cursor.hasSelection():
@@ -123,11 +122,8 @@ class Editor(WritingPage):
         chips = self.chips_for(list(self.review.suggestions(span)))
         inside = [c.placed for c in chips if start <= c.start and c.end <= end]
         chosen = {*inside, *filter(None, [self.current])}
-        following = len(self.transcript.words) - span.stop
-        self.accept_many(sorted(chosen, key=lambda each: (each.position, each.suggestion.aspect)))
-        if not cursor.hasSelection() and self.transcript.words:
-            self.move_caret(self.end_of(max(len(self.transcript.words) - following - 1, 0)))
-            self.step()
+        last = self.mirror.word_at(end - cursor.hasSelection())
+        return sorted(chosen, key=lambda each: (each.position, each.suggestion.aspect)), last
 
     def _apply(self, decisions: Sequence[Decision], origin: Origin) -> None:
         assert self.review

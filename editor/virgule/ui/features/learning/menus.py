@@ -21,12 +21,15 @@ def _always(name: str, title: str, run: Callable[["Learning"], object], keys: st
 
 
 MENUS: Menus = {
-    "&Tools": [
-        when_open("learning", "&Learning Panel", "Ctrl+L", lambda w, d: _of(w).show_panel(d)),
+    "&Learning": [
+        when_open(
+            "learning", "Show the &Learning Tab", "Ctrl+L", lambda w, d: _of(w).show_panel(d)
+        ),
+        None,
         _always("learn", "Learn &Now", lambda it: it.learn(), "Ctrl+Shift+L"),
         _always("learn_deeply", "Learn Deepl&y…", lambda it: it.learn_deeply()),
         _always("learn_finished", "Learn from &Finished Files…", lambda it: it.learn_finished()),
-        _always("stop_learning", "Stop Learning", lambda it: it.learner.cancel()),
+        _always("stop_learning", "&Stop Learning", lambda it: it.learner.cancel()),
         switch(
             "learn_automatically",
             "Learn &Automatically",
@@ -34,8 +37,10 @@ MENUS: Menus = {
             lambda w: _of(w).toggle_automatic(),
             lambda w: _of(w).automatic,
         ),
+        None,
         _always("profile", "Pr&ofile…", lambda it: it.new_profile()),
         _always("corrections", "&Corrections…", lambda it: it.browse()),
+        None,
         when_open(
             "do_not_learn",
             "Do Not Learn from &This Document",

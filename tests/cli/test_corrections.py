@@ -59,7 +59,8 @@ def test_from_a_finished_file_to_a_colleague_and_back_to_nothing(tmp_path, home,
     assert in_use() == ["en"]
     virgule("models", "use", "en-1")
     assert in_use() == ["en-1"]
-    assert "ZorBlat" in virgule("corrections", "export", "out", "--contributor", "desk")
+    assert "ZorBlat" in virgule("corrections", "export", "--show")
+    assert "ZorBlat" not in virgule("corrections", "export", "out", "--contributor", "desk")
     assert "1 rows added" in virgule("corrections", "import", "out", "--profile", "Other")
     virgule("corrections", "forget", "done.txt", "--yes")
     assert in_use() == ["en"]

@@ -10,12 +10,12 @@ import typer
 
 from virgule.cli.console import emit, progress_bar, say
 from virgule.cli.learn import Profile
-from virgule.errors import VirguleError
+from virgule.errors import VirguleError, excerpt
 
 app = typer.Typer(help="See, share or delete the queued corrections.", no_args_is_help=True)
 
 Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")]
-_PREVIEWED_CHARACTERS = 160
+_PREVIEWED = 160
 
 
 class Form(StrEnum):
@@ -81,7 +81,7 @@ def export(
     if clips and not target:
         raise VirguleError("audio clips need a folder; name one")
     for name, texts in () if show or mask else texts_by_document(rows).items():
-        say(f"{name}: {len(texts):,} stretches of text, from “{texts[0][:_PREVIEWED_CHARACTERS]}”")
+        say(f"{name}: {sum(map(len, texts)):,} characters, from {excerpt(texts[0], _PREVIEWED)}")
     if asking := sys.stdin.isatty() and not (yes or show):
         mask = mask or (not clips and typer.confirm("Mask names and numbers?", err=True))
     elif not (mask or show):
@@ -93,7 +93,7 @@ def export(
         if show:
             emit(f"== {name}\n\n" + "".join(f"{text}\n\n" for text in texts))
         else:
-            say(f"{name}, masked: “{texts[0][:_PREVIEWED_CHARACTERS]}”")
+            say(f"{name}, masked: {excerpt(texts[0], _PREVIEWED)}")
     if show or (asking and not typer.confirm("Export this?", abort=True, err=True)):
         return
     label = contributor_label(contributor)

@@ -49,3 +49,9 @@ def test_a_missing_glossary_is_an_error(tmp_path):
 def test_one_recording_cannot_serve_a_folder(tmp_path):
     done = run_virgule("restore", tmp_path, "--audio", "talk.wav")
     assert (done.returncode, done.stderr) == (1, "virgule: --audio goes with one transcript\n")
+
+
+def test_an_unknown_profile_is_refused():
+    done = run_virgule("restore", "-", "--profile", "nobody", input=RAW)
+    assert (done.returncode, done.stdout) == (1, "")
+    assert "no profile" in done.stderr

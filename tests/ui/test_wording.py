@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QApplication
 
 from support import bare
 from virgule.transcript.suggestion import Aspect
+from virgule.ui.features.learning import Learning
 from virgule.ui.features.spelling import Spelling
 from virgule.ui.features.wording import Wording
 
@@ -121,6 +122,20 @@ def test_terms_are_imported_and_proposed_and_nothing_is_stored_unasked(app, home
     app.will_answer(path)
     run(app, "import_terms")
     assert terms(app) == ["Grafana", "Siobhan = shove on"]
+
+
+def test_each_profile_has_its_own_glossary(app):
+    app.open("We run cooper netties here.")
+    app.press("Ctrl+Shift+G")
+    app.type("Kubernetes\r")
+    app.window.feature(Learning).switch_profile("Another client")
+    app.wait(lambda: not terms(app))
+    settle(app)
+    assert wordings(app) == []
+    app.window.feature(Learning).switch_profile("Default")
+    app.wait(lambda: terms(app))
+    settle(app)
+    assert wordings(app) == [("cooper netties", "Kubernetes")]
 
 
 def test_a_damaged_glossary_is_reported_and_not_overwritten(app, home):

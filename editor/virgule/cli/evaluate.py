@@ -2,12 +2,14 @@
 
 import json
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from virgule.cli.console import emit
+from virgule.cli.learn import Profile
 from virgule.cli.options import Language, Model, NoTiming
 from virgule.formats.reading import read_file
 from virgule.storage import write_atomically
@@ -32,6 +34,7 @@ def evaluate(
     ] = False,
     language: Language = None,
     model: Model = None,
+    profile: Profile = None,
 ) -> None:
     """Score the model on well punctuated text.
 
@@ -40,7 +43,10 @@ def evaluate(
     from virgule.evaluation import evaluating
     from virgule.evaluation.comparing import Conditions
     from virgule.evaluation.report import html_report, text_report
+    from virgule.learning.personal import personalised
+    from virgule.learning.profiles import profile_named
 
+    personalise = partial(personalised, profile=profile_named(profile))
     conditions = Conditions(
         timing=not (no_timing or text_only), turns=not text_only, marks=case_only
     )
@@ -48,7 +54,7 @@ def evaluate(
     results = [
         result
         for path in references
-        for result in evaluating.evaluate(path, conditions, language, model, heard)
+        for result in evaluating.evaluate(path, conditions, language, model, heard, personalise)
     ]
     if as_json:
         emit(json.dumps([{"name": r.name, **asdict(r.metrics)} for r in results], indent=2) + "\n")

@@ -3,15 +3,24 @@
 import gc
 import sys
 from collections.abc import Callable
-from importlib import import_module
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 import virgule
-from virgule.cli import convert, corrections, evaluate, options, restore, train
+from virgule.cli import (
+    align,
+    convert,
+    corrections,
+    evaluate,
+    learn,
+    models,
+    options,
+    restore,
+    speakers,
+    train,
+)
 from virgule.cli.console import say
 from virgule.errors import VirguleError
 
@@ -63,17 +72,13 @@ def edit(
 _COMMANDS: dict[str, Callable[..., None]] = {
     "restore": restore.restore,
     "convert": convert.convert,
+    "align": align.align,
+    "speakers": speakers.speakers,
+    "learn": learn.learn,
     "eval": evaluate.evaluate,
     "train": train.train,
 }
-_GROUPS = {"corrections": corrections.app}
-for _name in ("learn", "models", "align", "speakers"):
-    if find_spec(f"virgule.cli.{_name}"):
-        _module = import_module(f"virgule.cli.{_name}")
-        if hasattr(_module, "app"):
-            _GROUPS[_name] = _module.app
-        else:
-            _COMMANDS[_name] = getattr(_module, _name)
+_GROUPS = {"corrections": corrections.app, "models": models.app}
 for _name, _command in _COMMANDS.items():
     app.command(_name)(_command)
 for _name, _group in _GROUPS.items():

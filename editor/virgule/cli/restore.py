@@ -1,5 +1,6 @@
 """`virgule restore`."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -8,6 +9,7 @@ import typer
 from virgule.cli.align import with_word_times
 from virgule.cli.batch import Destination, run_batch
 from virgule.cli.console import progress_bar, say
+from virgule.cli.learn import Profile
 from virgule.cli.options import (
     Encoding,
     Inputs,
@@ -49,6 +51,7 @@ def restore(
     language: Language = None,
     no_timing: NoTiming = False,
     model: Model = None,
+    profile: Profile = None,
     encoding: Encoding = None,
     speakers: Speakers = True,
     times: Times = False,
@@ -58,6 +61,7 @@ def restore(
     This applies every suggestion that the editor would show.
     """
     from virgule.learning.personal import personalised
+    from virgule.learning.profiles import profile_named
     from virgule.restore.choosing import NoPackError, choose_packs
     from virgule.wording.applying import Wishes, restored
     from virgule.wording.term_files import read_terms
@@ -66,6 +70,7 @@ def restore(
         raise VirguleError("--audio goes with one transcript")
     if language or model:  # A pack asked for by name must exist, or there is no point in starting.
         choose_packs(Transcript(), language, model)
+    personalise = partial(personalised, profile=profile_named(profile))
     terms, problems = read_terms(glossary) if glossary else ([], [])
     for problem in problems:
         say(f"{glossary}: {problem}")
@@ -75,7 +80,7 @@ def restore(
         if audio and not no_timing:
             transcript = with_word_times(transcript, name, audio, language)
         try:
-            choice = choose_packs(transcript, language, model, personalised)
+            choice = choose_packs(transcript, language, model, personalise)
         except NoPackError as error:
             say(f"{name}: {error}; if that is not its language, give --language")
             return transcript

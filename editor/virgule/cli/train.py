@@ -3,12 +3,15 @@
 import logging
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from virgule.errors import VirguleError
 from virgule.storage import GET_TRAINING, bundled, user_folder
+
+if TYPE_CHECKING:
+    from virgule.training.recipe import EncoderRecipe, NgramRecipe
 
 
 def train(
@@ -16,7 +19,10 @@ def train(
         str,
         typer.Argument(help="english, english-ngram, multilingual, or the path of a recipe file."),
     ],
-    corpus: Annotated[Path, typer.Option(help="The folder that holds train/ and timed/.")],
+    corpus: Annotated[
+        Path,
+        typer.Option(help="The folder that holds train/ and timed/, or an export of corrections."),
+    ],
     output: Annotated[
         Path | None,
         typer.Option("-o", "--output", help="By default, it is installed in the data folder."),
@@ -27,13 +33,28 @@ def train(
     steps: Annotated[int | None, typer.Option(min=1, help="Instead of the recipe's.")] = None,
 ) -> None:
     """Build a language pack. An encoder needs the `train` extra."""
-    from virgule.restore.pack import USER_PACKS, installed_pack
-    from virgule.training.recipe import NgramRecipe, read_recipe
+    from virgule.learning.sharing.corpus import as_corpus
+    from virgule.training.recipe import read_recipe
 
     path = Path(recipe) if Path(recipe).suffix else bundled("resources") / f"recipes/{recipe}.toml"
-    settings = read_recipe(path)
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
     logging.getLogger("virgule").setLevel(logging.INFO)
+    with as_corpus(corpus, read_recipe(path)) as (folder, settings):
+        _build(
+            settings, folder, output, checkpoints or user_folder("checkpoints") / path.stem, steps
+        )
+
+
+def _build(
+    settings: "EncoderRecipe | NgramRecipe",
+    corpus: Path,
+    output: Path | None,
+    checkpoints: Path,
+    steps: int | None,
+) -> None:
+    from virgule.restore.pack import USER_PACKS, installed_pack
+    from virgule.training.recipe import NgramRecipe
+
     if isinstance(settings, NgramRecipe):
         from virgule.training.ngram import build_ngram_pack
 
@@ -49,6 +70,6 @@ def train(
     build_pack(
         replace(settings, steps=steps or settings.steps),
         corpus,
-        checkpoints or user_folder("checkpoints") / path.stem,
+        checkpoints,
         output or user_folder(USER_PACKS) / settings.language,
     )

@@ -70,6 +70,3 @@ class Accessibility(Feature):
             self.announce(" ".join(text for text in texts if text not in self._notices))
             self._notices = set(texts)
         return False
-
-
-FEATURE = Accessibility

@@ -105,6 +105,3 @@ class Languages(Feature):
             LanguagePreferences(code).store()
             if self.window.workspace:
                 self.window.workspace.worker.choose_again()
-
-
-FEATURE = Languages

@@ -20,6 +20,3 @@ class LoneLabel(Feature):
         if document.transcript.speakers == [name]:
             text = f"The first word, “{name}”, was taken for the speaker's name."
             workspace.notices.post("label", text, {"It Is Speech": make_speech})
-
-
-FEATURE = LoneLabel

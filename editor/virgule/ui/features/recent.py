@@ -101,6 +101,3 @@ class Recent(Feature):
         opening.open_paths(self.window, [path])
         if not path.exists():
             self.keep([each for each in _stored() if each != path])
-
-
-FEATURE = Recent

@@ -139,6 +139,3 @@ class Captions(Feature):
         if self.panel.isVisible() and len(self.session.track):
             for name in ("split", "merge", "hand_back", "hand_on", "line"):
                 menu.addAction(self.window.commands[f"caption_{name}"])
-
-
-FEATURE = Captions

@@ -36,6 +36,3 @@ class Help(Feature):
             always("about", "&About Virgule", "", _show_about),
         ]
     }
-
-
-FEATURE = Help

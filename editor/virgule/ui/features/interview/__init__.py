@@ -107,6 +107,3 @@ class Interview(Feature):
 def describe_marks(word: Word) -> str:
     highlight = f"Note: {word.note}" if word.note else "Highlighted" * bool(highlight_of(word))
     return ". ".join(filter(None, ["Off the record" * word.off_record, highlight]))
-
-
-FEATURE = Interview

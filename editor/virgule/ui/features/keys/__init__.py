@@ -79,6 +79,3 @@ class Keys(Feature):
         key = QKeySequence(event.keyCombination()).toString()
         owner = self.bindings.owner(key) if key in self._taken_from_the_editor else ""
         return owner is None or bool(owner and not self.bindings.commands[owner].in_editor)
-
-
-FEATURE = Keys

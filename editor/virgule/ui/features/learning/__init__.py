@@ -226,6 +226,3 @@ class Learning(Feature):
             self.recorder.forget()
             if answer != "Erase":
                 workspace.document.autosave.forget()
-
-
-FEATURE = Learning

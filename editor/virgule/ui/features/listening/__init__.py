@@ -214,6 +214,3 @@ class Listening(Feature):
             player.set_device(self.preferences.device)
         if was_playing:
             workspace.transport.resume()
-
-
-FEATURE = Listening

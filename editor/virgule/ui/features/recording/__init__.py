@@ -64,6 +64,3 @@ class FromRecording(Feature):
         look.setUnderlineColor(colour)
         look.setUnderlineStyle(QTextCharFormat.UnderlineStyle.DashUnderline)
         return look
-
-
-FEATURE = FromRecording

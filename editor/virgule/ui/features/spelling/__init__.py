@@ -172,6 +172,3 @@ class Spelling(Feature):
             workspace.said.emit("You have added no words.")
         elif key := ask_choice(self.window, "My Words", "Remove:", sorted(keeper.glossary.words)):
             keeper.change(lambda each: replace(each, words=each.words - {key}))
-
-
-FEATURE = Spelling

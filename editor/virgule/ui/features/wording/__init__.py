@@ -16,6 +16,7 @@ from virgule.transcript.tokens import split_word
 from virgule.transcript.transcript import one_line
 from virgule.ui.command import Command, switch, under, when_open
 from virgule.ui.feature import Feature
+from virgule.ui.features.learning import Learning
 from virgule.ui.features.wording.errands import Errands
 from virgule.ui.features.wording.keeper import Keeper
 from virgule.ui.features.wording.tab import GlossaryTab
@@ -93,7 +94,15 @@ class Wording(Feature):
         self.tab = GlossaryTab(self.keeper, workspace, commands)
         workspace.add_tab(self.tab, "Glossary")
         workspace.worker.began.connect(self._begin)
-        self.keeper.reload()
+        self.keeper.load(self.window.feature(Learning).profile)
+
+    def status(self) -> str:
+        """Follow a change of profile, as this is asked after every command."""
+        profile = self.window.feature(Learning).profile
+        if self.tab and self.window.workspace and profile != self.keeper.profile:
+            self.window.workspace.notices.dismiss("glossary")
+            self.keeper.load(profile)
+        return ""
 
     def closing(self, workspace: Workspace) -> None:
         self.errands.cancel()
@@ -205,6 +214,3 @@ class Wording(Feature):
                 workspace.said.emit(f"{counted(len(terms), 'term')} exported.")
             except VirguleError as error:
                 self._report(f"{error}.")
-
-
-FEATURE = Wording

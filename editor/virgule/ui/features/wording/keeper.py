@@ -6,6 +6,8 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from virgule.errors import VirguleError
+from virgule.learning.profiles import DEFAULT
+from virgule.learning.versions import fingerprint
 from virgule.storage import user_home
 from virgule.wording.glossary import Glossary
 
@@ -16,13 +18,15 @@ class Keeper(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.glossary = Glossary()
+        self.glossary, self.profile = Glossary(), DEFAULT
 
     @property
     def _path(self) -> Path:
-        return user_home() / "glossaries" / "default.json"
+        name = "default" if self.profile == DEFAULT else fingerprint(self.profile)
+        return user_home() / "glossaries" / f"{name}.json"
 
-    def reload(self) -> None:
+    def load(self, profile: str) -> None:
+        self.profile = profile
         try:
             self._take(Glossary.load(self._path))
         except VirguleError as error:

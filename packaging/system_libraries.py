@@ -84,7 +84,10 @@ def provide_system_libraries(for_tests: bool, for_app: bool = False) -> None:
     if sys.platform != "linux":
         return
     missing = missing_essentials() + missing_for_sound(for_tests)
-    missing += missing_for_app() if for_app else []
+    if for_tests and not shutil.which("strace"):  # It lets the privacy tests see native code.
+        missing.append("strace strace strace")
+    if for_app:
+        missing += missing_for_app()
     if not missing:
         return
     manager = next(filter(shutil.which, INSTALL), None)

@@ -51,11 +51,14 @@ FROM_LINUX = re.compile(
 )
 
 
+def requirements() -> list[str]:
+    return tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"]
+
+
 @cache
 def dependencies() -> dict[str, metadata.Distribution]:
     """All that an install without extras holds, less the unused."""
-    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
-    found, waiting = {}, list(project["dependencies"])
+    found, waiting = {}, requirements()
     while waiting:
         requirement = Requirement(waiting.pop())
         name = canonicalize_name(requirement.name)

@@ -2,6 +2,8 @@ import json
 from importlib import metadata
 
 import pytest
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 
 import contents
 import licensing
@@ -84,5 +86,6 @@ def test_the_list_names_the_library_inside_a_wheel_and_carries_the_texts(site, t
     assert "Version 3, 29 June 2007" in (folder / "texts/GPL-3.0.txt").read_text()
 
 
-def test_every_dependency_has_been_reviewed():
-    assert set(contents.dependencies()) - set(licensing.REVIEWED["packages"]) == set()
+def test_every_library_that_we_ask_for_has_been_reviewed():
+    names = {canonicalize_name(Requirement(each).name) for each in contents.requirements()}
+    assert names - set(licensing.REVIEWED["packages"]) == set()

@@ -1,20 +1,22 @@
 """Keeps a transcript's scores and suggestions in step with its edits."""
 
 import zlib
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from virgule.restore import tagger
+from virgule.restore.advice import Adviser as Adviser
+from virgule.restore.advice import with_advice
 from virgule.restore.choosing import Choice
 from virgule.restore.decoding import REACH, decode
 from virgule.restore.head import WIDTH
 from virgule.restore.names import Names
 from virgule.restore.pack import Pack
+from virgule.restore.pack_map import PackMap
 from virgule.restore.stretch import Floats, Integers, Stretch
 from virgule.transcript.edit import common_ends
-from virgule.transcript.marks import Mark
 from virgule.transcript.suggestion import (
     DOUBTFUL_BELOW,
     FOLLOWER_REACH,
@@ -30,10 +32,6 @@ from virgule.transcript.word import Word
 _JOB_WORDS = 480
 _RETAGGED_AROUND_AN_EDIT = 24
 _DECODED_AT_ONCE = 600
-_LONGEST_WORDING = 30
-
-Adviser = Callable[[Stretch, Pack], Iterable[Placed]]
-"""Suggests other wording, for runs of words that begin in the stretch's target."""
 
 
 class Job(NamedTuple):
@@ -57,11 +55,7 @@ class Review:
         self.choice = choice = choice if isinstance(choice, Choice) else Choice(choice)
         self.transcript, self.pack, self._use_timing = transcript, choice.pack, use_timing
         words, count = transcript.words, len(transcript.words)
-        self._packs = list(dict.fromkeys([None, choice.pack, *choice.others.values()]))
-        self._pack_numbers = np.ones(count, dtype=np.int8)
-        if choice.others:
-            numbers = {pack: number for number, pack in enumerate(self._packs)}
-            self._pack_numbers[:] = [numbers[choice.others.get(w.id, self.pack)] for w in words]
+        self._map = PackMap(transcript.words, choice)
         self.scores: Floats = np.full((count, WIDTH), np.nan, dtype=np.float16)
         stored = transcript.tagging
         if (
@@ -70,7 +64,7 @@ class Review:
             and stored.checksum == self._checksum()
         ):
             self.scores[:] = np.frombuffer(stored.scores, np.float16).reshape(-1, WIDTH)
-        self._stale = np.isnan(self.scores[:, 0]) & (self._pack_numbers > 0)
+        self._stale = np.isnan(self.scores[:, 0]) & (self._map.numbers > 0)
         self._taken = np.zeros(count, dtype=bool)
         self._undecoded = ~self._stale
         self._dated = np.zeros(count, dtype=bool)
@@ -81,7 +75,7 @@ class Review:
         self._revision = 0
         self._advisers: Sequence[Adviser] = ()
         self._names = Names(words)
-        self._names.set_terms("learned", [t for p in self._packs if p for t in p.terms])
+        self._names.set_terms("learned", [t for p in self._map.packs if p for t in p.terms])
         transcript.listeners.append(self._follow)
 
     def detach(self) -> None:
@@ -92,7 +86,7 @@ class Review:
         return int(np.count_nonzero(self._stale))
 
     def pack_at(self, position: int) -> Pack | None:
-        return self._packs[self._pack_numbers[position]] if len(self._keys) else self.pack
+        return self._map.packs[self._map.numbers[position]] if len(self._keys) else self.pack
 
     def set_terms(self, origin: str, terms: Iterable[str], firm: bool = False) -> None:
         """Favour these names and phrases in their own case, in place of the origin's last ones."""
@@ -104,7 +98,7 @@ class Review:
 
     @property
     def _model(self) -> str:
-        return " ".join(pack.id for pack in self._packs if pack)
+        return " ".join(pack.id for pack in self._map.packs if pack)
 
     def tagging(self) -> Tagging:
         scores = np.where(self._stale[:, None], np.nan, self.scores).astype(np.float16)
@@ -112,7 +106,7 @@ class Review:
 
     def _checksum(self) -> int:
         heard = " ".join(map(_heard, self.transcript.words)).encode()
-        return zlib.crc32(heard + self._pack_numbers.tobytes())
+        return zlib.crc32(heard + self._map.numbers.tobytes())
 
     def next_job(self, near: int = 0) -> Job | None:
         """Take the first waiting words from the job that holds `near` on, else from the start."""
@@ -124,25 +118,12 @@ class Review:
             near + int(waiting[near:].argmax()) if waiting[near:].any() else int(waiting.argmax())
         )
         block = range(first, first - first % _JOB_WORDS + _JOB_WORDS)
-        stop = self._in_one_language(block).stop
+        stop = self._map.in_one_language(block).stop
         stop = first + int(np.flatnonzero(waiting[first:stop])[-1]) + 1
         self._taken[first:stop] = True
         pack = self.pack_at(first)
         assert pack
-        return Job(self._stretch(range(first, stop), tagger.CONTEXT), pack, self._revision)
-
-    def _in_one_language(self, span: range) -> range:
-        """Cut a span short where the language of its first word ends."""
-        same = self._pack_numbers[span.start : span.stop] == self._pack_numbers[span.start]
-        return range(span.start, span.start + (len(same) if same.all() else int(same.argmin())))
-
-    def _stretch(self, target: range, context: int) -> Stretch:
-        """To the tagger, each run of one language is a document of its own."""
-        start = max(target.start - context - 1, 0)
-        before = self._pack_numbers[start : target.start] != self._pack_numbers[target.start]
-        opening = start + int(np.flatnonzero(before)[-1]) + 1 if before.any() else 0
-        closing = self._in_one_language(range(target.start, target.stop + context + 1)).stop
-        return Stretch.around(self.transcript.words, target, context, range(opening, closing))
+        return Job(self._map.stretch(range(first, stop), tagger.CONTEXT), pack, self._revision)
 
     def finish(self, job: Job, scores: Floats) -> None:
         """Take a job's result, unless words were changed while it ran."""
@@ -196,7 +177,7 @@ class Review:
             array[start : start + added] = fresh
             return array
 
-        self._pack_numbers = spliced(self._pack_numbers, self._languages_of(start, old, new))
+        self._map.numbers = spliced(self._map.numbers, self._map.numbers_of(start, old, new))
         self._keys = spliced(self._keys, _key_hashes(new))
         # Until it is tagged, a new wording has the old one's scores, or Tab would pass its mark.
         reworded = old and new and all(word.wording_settled for word in new)
@@ -209,15 +190,7 @@ class Review:
         self._suggestions[start:stop] = [()] * added
         reach = _RETAGGED_AROUND_AN_EDIT
         around = slice(max(start - reach, 0), start + added + reach)
-        self._stale[around] = self._pack_numbers[around] > 0
-
-    def _languages_of(self, start: int, old: Sequence[Word], new: Sequence[Word]) -> list[int]:
-        """Words that stay keep their language, and new ones take that of the word before."""
-        numbers = self._pack_numbers
-        kept = dict(zip((word.id for word in old), numbers[start:].data, strict=False))
-        joins = not old and start and "\n" not in self.transcript.words[start - 1].space
-        number = int(numbers[min(start - bool(joins), len(numbers) - 1)]) if len(numbers) else 1
-        return [number := kept.get(word.id, number) for word in new]
+        self._stale[around] = self._map.numbers[around] > 0
 
     def decode_some(self) -> bool:
         """Do a short piece of any decoding that is due. Return whether there was some."""
@@ -233,7 +206,7 @@ class Review:
             start, stop = int(due[0]), int(due[-1]) + 1
             # Reach on into what is due anyway, as each call pays for its context.
             stop += int(np.count_nonzero(self._undecoded[stop : stop + REACH]))
-            self._decode(self._in_one_language(range(start, stop)))
+            self._decode(self._map.in_one_language(range(start, stop)))
 
     def _decode(self, span: range) -> None:
         place = slice(span.start, span.stop)
@@ -242,38 +215,14 @@ class Review:
         self._undecoded[place] = self._dated[place] = False
         if (pack := self.pack_at(span.start)) is None:
             return
-        stretch = self._stretch(span, REACH)
+        stretch = self._map.stretch(span, REACH)
         scores = self.scores[stretch.offset : stretch.offset + len(stretch.words)]
-        wordings, covered = self._wordings(span, pack)
-        dropped = {position for position, each in wordings if not each.value}
-        marks = decode(stretch, scores, pack, self._names, self._use_timing)
-        # A comma before words that are to go may be there only for them, so it waits too.
-        marks = (
-            each
-            for each in marks
-            if each.position not in covered
-            and not (each.suggestion.value is Mark.COMMA and each.position + 1 in dropped)
-        )
-        for position, suggestion in (*wordings, *marks):
+        found = decode(stretch, scores, pack, self._names, self._use_timing)
+        if self._advisers:
+            found = with_advice(found, self._advisers, self.transcript.words, span, pack)
+        for position, suggestion in found:
             self._confidences[position, len(self._suggestions[position])] = suggestion.confidence
             self._suggestions[position] += (suggestion,)
-
-    def _wordings(self, span: range, pack: Pack) -> tuple[list[Placed], set[int]]:
-        """Return the advisers' suggestions, and the words whose marks and case wait on them."""
-        if not self._advisers:
-            return [], set()
-        wider = range(max(span.start - _LONGEST_WORDING, 0), span.stop)
-        stretch = Stretch.around(self.transcript.words, wider, _LONGEST_WORDING)
-        found = [placed for adviser in self._advisers for placed in adviser(stretch, pack)]
-        wordings, covered = [], set[int]()
-        for placed in sorted(found, key=lambda each: (each.position, -each.suggestion.length)):
-            words = range(placed.position, placed.position + placed.suggestion.length)
-            settled = any(self.transcript.words[at].wording_settled for at in words)
-            if not settled and covered.isdisjoint(words):
-                covered.update(words)
-                if placed.position in span:
-                    wordings.append(placed)
-        return wordings, covered
 
     def suggestions(self, span: range | None = None, backward: bool = False) -> Iterator[Placed]:
         """Yield the pending suggestions on these words, or on all, decoding as far as is asked."""

@@ -67,3 +67,9 @@ def test_jsonl_comes_back_line_for_line_also_through_a_project(lines):
 def test_the_cues_of_overlapping_turns_are_in_order_and_labelled():
     turns = timed("one", "A") + timed("three", "A", start=4000) + timed("two", "B", start=2000)
     assert write(read(turns), "srt").split("\n")[2::4] == ["A: one", "B: two", "A: three"]
+
+
+@pytest.mark.parametrize("encoding", ["iso-2022-jp", "utf-16-be"])
+def test_an_encoding_that_is_also_valid_utf_8_is_still_told(encoding):
+    text = "we say 大好 and 再会 to them, 大好 and 再会 again"
+    assert read(text.encode(encoding)).text == text

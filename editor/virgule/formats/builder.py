@@ -66,20 +66,24 @@ class Builder:
         style: Style = Style.PLAIN,
     ) -> None:
         """Add one word as it is. `space` is what followed it in the file."""
-        check_word_count(len(self.words) + 1)
+        number = len(self.words)
+        check_word_count(number + 1)
         if start is None:
             end = None
         else:
-            start = max(start, 0)
-            end = None if end is None else max(start, end)
+            if start < 0:
+                start = 0
+            if end is not None and end < start:
+                end = start
             if (end or start) > _LATEST_MS:
                 raise FormatError(f"the time of {excerpt(text)} is past 1,000 hours")
-        speaker = _tidy(speaker or "") or None
-        if self.words and speaker != self.words[-1].speaker:
+        last_speaker = self.words[-1].speaker if number else None
+        speaker = last_speaker if speaker == last_speaker else _tidy(speaker or "") or None
+        if speaker != last_speaker:
             self.end_paragraph()
         self.words.append(
             Word(
-                len(self.words),
+                number,
                 _tidy(text),
                 " " if space else "",
                 start,
@@ -147,4 +151,6 @@ class Builder:
 
 
 def _tidy(text: str) -> str:
-    return text if text.isalnum() else _UNWRITABLE.sub("\ufffd", _SPACES.sub(" ", text.strip()))
+    if text.isprintable() and " " not in text:
+        return text
+    return _UNWRITABLE.sub("\ufffd", _SPACES.sub(" ", text.strip()))

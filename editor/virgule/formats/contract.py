@@ -9,7 +9,6 @@ from functools import cached_property
 from typing import Any
 from xml.etree.ElementTree import Element, ParseError
 
-import chardet
 from defusedxml import DefusedXmlException, ElementTree
 
 from virgule.errors import VirguleError
@@ -20,6 +19,7 @@ _OPENS_XML = re.compile(
     r"<(?:\?xml|!--|!DOCTYPE|(?:\w+:)?tt\b|html\b|[\w:]+\s+[\w:]+=)", re.IGNORECASE
 )
 _NOT_SPACE = re.compile(r"\S")
+_CONTROL_BYTES = bytes(byte for byte in range(32) if byte not in b"\t\n\r")
 
 
 class FormatError(VirguleError):
@@ -59,6 +59,10 @@ class Input:
     def encoding(self) -> str:
         if self._encoding:
             return self._encoding
+        if _is_plain_utf_8(self.data):
+            return "utf-8"
+        import chardet  # It takes longer to load than most files take to read.
+
         found = chardet.detect(
             self.data,
             encoding_era=chardet.EncodingEra.MODERN_WEB,
@@ -126,6 +130,15 @@ class Input:
         except (ParseError, DefusedXmlException) as error:
             raise FormatError(f"damaged XML: {error}") from error
         return root
+
+
+def _is_plain_utf_8(data: bytes) -> bool:
+    """Control bytes may be half of a UTF-16 letter, or a shift to Japanese."""
+    try:
+        data.decode()
+    except UnicodeError:
+        return False
+    return len(data.translate(None, _CONTROL_BYTES)) == len(data)
 
 
 @dataclass(frozen=True)

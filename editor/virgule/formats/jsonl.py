@@ -39,12 +39,14 @@ def _detect(file: Input) -> bool:
 def _read(file: Input) -> Transcript:
     builder, source = Builder(), Source("jsonl")
     lines = file.text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
-    check_word_count(sum(map(bool, lines)))
-    for number, line in enumerate(lines, 1):
-        if not line.strip():
-            continue
+    numbers = [number for number, line in enumerate(lines, 1) if line.strip()]
+    check_word_count(len(numbers))
+    items = file.json  # Telling the format has parsed them already.
+    if not isinstance(items, list) or len(items) != len(numbers):
+        items = None
+    for index, number in enumerate(numbers):
         try:
-            _add(builder, source, json.loads(line))
+            _add(builder, source, items[index] if items else json.loads(lines[number - 1]))
         except json.JSONDecodeError as error:
             raise FormatError(f"line {number}: damaged JSON: {error.msg}") from error
         except (FormatError, TypeError, ValueError) as error:
@@ -55,18 +57,18 @@ def _read(file: Input) -> Transcript:
 def _add(builder: Builder, source: Source, item: Any) -> None:
     if not isinstance(item, dict) or not isinstance(item.get("text"), str):
         raise FormatError('each line needs a "text" that is a string')
-    speaker, confidence = item.get("speaker"), item.get("confidence")
+    speaker, confidence, space = item.get("speaker"), item.get("confidence"), item.get("space")
     heard = item.get("word_confidence", None if isinstance(confidence, dict) else confidence)
     builder.add_word(
         item["text"],
         milliseconds(item.get("start")),
         milliseconds(item.get("end")),
         None if speaker is None else str(speaker),
-        space="" if item.get("space") == "" else " ",
+        space="" if space == "" else " ",
         estimated=item.get("estimated") is True,
         confidence=None if heard is None else float(heard),
     )
-    if item.get("space") == "\n":
+    if space == "\n":
         builder.end_paragraph()
     word = builder.words[-1]
     if item.get("unheard") is True:
@@ -74,7 +76,8 @@ def _add(builder: Builder, source: Source, item: Any) -> None:
     if isinstance(confidence, dict):
         mark, case = (float(confidence[k]) if k in confidence else None for k in ("mark", "case"))
         builder.words[-1] = word._replace(mark_confidence=mark, case_confidence=case)
-    if others := {name: value for name, value in item.items() if name not in _FIELDS}:
+    if not _FIELDS.issuperset(item):
+        others = {name: value for name, value in item.items() if name not in _FIELDS}
         source.details[str(word.id)] = json.dumps(others)
 
 
@@ -82,10 +85,12 @@ def _write(transcript: Transcript, options: Options) -> str:
     source = transcript.source
     others = source.details if source and source.format == "jsonl" else {}
     words = [word for word in transcript.words if word.text or word.space in (" ", "")]
-    lines = []
+    lines, encoder = [], json.JSONEncoder(ensure_ascii=False, check_circular=False)
     for word, following in zip(words, [*words[1:], None], strict=False):
-        item = _item(word, following, options) | json.loads(others.get(str(word.id), "{}"))
-        lines.append(json.dumps(item, ensure_ascii=False) + "\n")
+        item = _item(word, following, options)
+        if others and (own := others.get(str(word.id))):
+            item |= json.loads(own)
+        lines.append(encoder.encode(item) + "\n")
     return "".join(lines)
 
 

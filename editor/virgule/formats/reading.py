@@ -85,10 +85,8 @@ def _refuse_if_not_prose(file: Input) -> None:
         raise FormatError("this XML is in no transcript layout that Virgule knows")
     if file.head.startswith(("%PDF", "{\\rtf")):
         raise FormatError("PDF and RTF cannot be opened; save the document as DOCX or plain text")
-    if (
-        sum(unicodedata.category(c) in _NOT_TEXT and not c.isspace() for c in file.head)
-        > 2 + len(file.head) / 100
-    ):
+    odd = [c for c in set(file.head) if unicodedata.category(c) in _NOT_TEXT and not c.isspace()]
+    if sum(map(file.head.count, odd)) > 2 + len(file.head) / 100:
         raise FormatError("not a transcript: the file holds binary data")
 
 

@@ -1,7 +1,9 @@
 """Finds text in the paragraphs as they are shown, and replaces it as typing would."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Callable
+from itertools import accumulate
 
 from virgule.transcript.edit import Edit, Origin, difference
 from virgule.transcript.retyping import retype
@@ -11,6 +13,8 @@ from virgule.transcript.word import Word
 
 _LETTER = r"[^\W\u3040-\u30ff\u3400-\u9fff]"
 """A letter or digit, but no kana or Chinese character."""
+_AROUND = 2
+"""Retyping takes in a word on either side, and reads the times of the next."""
 
 
 def search_pattern(text: str, whole_words: bool, match_case: bool) -> re.Pattern[str]:
@@ -38,14 +42,25 @@ def replace_all(
         if not go_on(paragraph / count):
             return None
         span = transcript.word_range(paragraph)
-        draft = Transcript(transcript.words[span.start : span.stop])
-        draft.reserve_ids_of(transcript)
-        text = draft.shown_text(0)
-        for match in reversed(list(pattern.finditer(text))):
-            text = text[: match.start()] + new + text[match.end() :]
-            if edit := retype(draft, 0, len(draft.paragraph_starts), text, match.start()):
-                draft.splice(edit.start, len(edit.old), edit.new)
-                text = draft.shown_text(0, len(draft.paragraph_starts))
-        transcript.reserve_ids_of(draft)
-        words += draft.words
+        own = transcript.words[span.start : span.stop]
+        _replace_in(own, pattern, new, transcript)
+        words += own
     return difference(0, transcript.words, words, Origin.COMMAND)
+
+
+def _replace_in(words: list[Word], pattern: re.Pattern[str], new: str, owner: Transcript) -> None:
+    """Retype only the words around each match, from the last match back."""
+    shown = [word.shown for word in words]
+    edges = list(accumulate(map(len, shown), initial=0))
+    for match in reversed(list(pattern.finditer("".join(shown)))):
+        first = max(bisect_right(edges, match.start()) - 1 - _AROUND, 0)
+        stop = bisect_right(edges, match.end()) + _AROUND
+        draft = Transcript(words[first:stop])
+        draft.reserve_ids_of(owner)
+        count = len(draft.paragraph_starts)
+        text, start, end = draft.shown_text(0, count), *(at - edges[first] for at in match.span())
+        if edit := retype(draft, 0, count, text[:start] + new + text[end:], start):
+            draft.words[edit.start : edit.start + len(edit.old)] = edit.new
+            words[first:stop] = draft.words
+            edges[first:] = accumulate((len(w.shown) for w in draft.words), initial=edges[first])
+        owner.reserve_ids_of(draft)

@@ -17,6 +17,8 @@ def clock(milliseconds: int) -> str:
 
 def shares(texts: Sequence[str], start: int, end: int) -> list[tuple[int, int]]:
     """Share a stretch of time among words by their length."""
+    if len(texts) == 1:
+        return [(start, max(start, end))]
     edges = [0, *accumulate(len(text) + 1 for text in texts)]
     length, total = max(end - start, 0), max(edges[-1], 1)
     return list(pairwise(start + length * edge // total for edge in edges))
@@ -28,7 +30,7 @@ def with_estimated_times(words: Sequence[Word]) -> list[Word]:
     if all(word.start is None for word in words):
         return placed
     index = 0
-    for complete, group in groupby(words, key=lambda w: w.start is not None and w.end is not None):
+    for complete, group in groupby([w.start is not None and w.end is not None for w in words]):
         stop = index + len(list(group))
         if not complete:
             anchors = [i for i in range(index + 1, stop) if words[i].start is not None]

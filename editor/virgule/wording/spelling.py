@@ -7,12 +7,11 @@ from enum import Enum, auto
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
-from typing import Any
 
 from virgule.errors import VirguleError
 from virgule.transcript.casing import Case, case_of, is_latin
 from virgule.transcript.tokens import is_unspaced, split_word
-from virgule.wording.dictionaries import USER_DICTIONARIES, dictionaries_for
+from virgule.wording.dictionaries import USER_DICTIONARIES, dictionaries_for, read_dictionary
 from virgule.wording.rules import rules_of
 from virgule.wording.sounds import letters_of
 
@@ -49,7 +48,7 @@ def is_checked(text: str) -> bool:
 class Speller:
     def __init__(self, language: str, paths: tuple[Path, ...]) -> None:
         self._rules, self._standings = rules_of(language), dict[str, Standing]()
-        self._dictionaries = list(map(_read, paths))
+        self._dictionaries = list(map(read_dictionary, paths))
         self._latin = is_latin("".join(w.stem for w in self._dictionaries[0].dic.words[-50:]))
         # Whoever has a British dictionary, or chose their own, needs no guesses at it.
         guessing = len(paths) == 1 and USER_DICTIONARIES not in paths[0].parts[-2:]
@@ -103,15 +102,6 @@ class Speller:
         found = self._dictionaries[0].suggest(core.replace("’", "'"))
         for each in islice(found, _MOST_CORRECTIONS):
             yield each.replace("'", "’") if "’" in core else each
-
-
-def _read(path: Path) -> Any:
-    from spylls.hunspell import Dictionary
-
-    try:
-        return Dictionary.from_files(str(path))
-    except Exception as error:  # spylls names no errors of its own.
-        raise VirguleError(f"{path}.dic: not usable as a Hunspell dictionary: {error}") from error
 
 
 _speller = lru_cache(maxsize=4)(Speller)

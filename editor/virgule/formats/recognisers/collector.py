@@ -37,6 +37,8 @@ class Collector(Builder):
         return Piece(text, begins, ends, probability(confidence), *names)
 
     def _time(self, value: Any, per_second: int, text: str) -> int | None:
+        if value is None:
+            return None
         try:
             time = milliseconds(value)
         except FormatError:

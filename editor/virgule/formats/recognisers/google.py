@@ -20,8 +20,11 @@ def _snake_case(name: str) -> str:
 
 def _field(item: Any, *names: str) -> Any:
     """REST spells names in camel case, and the client libraries in snake case."""
-    values = (dig(item, spelling) for name in names for spelling in (name, _snake_case(name)))
-    return next((value for value in values if value not in (None, "")), None)
+    for name in names if isinstance(item, dict) else ():
+        for spelling in (name, _snake_case(name)):
+            if (value := item.get(spelling)) not in (None, ""):
+                return value
+    return None
 
 
 def _results(file: Input) -> Any:

@@ -14,6 +14,7 @@ from virgule.transcript.times import shares
 from virgule.transcript.tokens import split_word, tokenize
 
 _UNIT = re.compile(rf"(?=\w)[{UNSPACED}]|[^\W_{UNSPACED}]+")
+_ASCII_WORD = re.compile(r"[A-Za-z0-9]+[,.?!]?").fullmatch
 # Looking no further than this for the next agreement keeps the time linear.
 _WINDOW = 60
 # A Chinese word keeps its measured times. Anything longer is a phrase, cut into characters.
@@ -27,31 +28,25 @@ def matched(phrases: Sequence[Piece], heard: Sequence[Piece]) -> list[Piece]:
         return [word for phrase in phrases for word in words_of(phrase)]
     written_keys, written = _units(phrases)
     has_times = any(piece.start is not None for piece in timed)
-    result = []
+    result: list[Piece] = []
     for ours, theirs in _stretches(written_keys, heard_keys):
         # With nothing heard for a stretch, it lies between its neighbours and keeps their speaker.
         sources = timed[theirs] or [Piece("", speaker=timed[max(theirs.start - 1, 0)].speaker)]
-        units = _timed(written[ours], sources) if has_times else written[ours]
-        confidence = least_confidence(sources)
-        result += [
-            unit._replace(
-                confidence=unit.confidence if confidence is None else confidence,
-                speaker=sources[0].speaker or unit.speaker,
-            )
-            for unit in units
-        ]
+        result += _as_heard(written[ours], sources, has_times)
     return result
 
 
 def words_of(piece: Piece) -> list[Piece]:
     """Share a piece's time among the words in it."""
-    tokens = list(tokenize(piece.text))
-    core = split_word(piece.text.strip()).core
-    if core.isalnum() and len(core) <= _LONGEST_UNSPACED_WORD:
-        tokens = [(piece.text.strip(), "")]
-    check_word_count(len(tokens))
+    text = piece.text.strip()
+    core = split_word(text).core
+    is_one_word = core.isalnum() and (len(core) <= _LONGEST_UNSPACED_WORD or _ASCII_WORD(text))
+    tokens = [(text, "")] if is_one_word else list(tokenize(piece.text))
     if len(tokens) == 1:
-        return [piece._replace(text=tokens[0][0], joins=bool(piece.joins))]
+        word, joins = tokens[0][0], bool(piece.joins)
+        same = word == piece.text and joins is piece.joins
+        return [piece if same else piece._replace(text=word, joins=joins)]
+    check_word_count(len(tokens))
     times = _shares([text for text, _ in tokens], piece.start, piece.end)
     return [
         piece._replace(
@@ -76,15 +71,17 @@ def _shares(
 
 def _units(pieces: Sequence[Piece]) -> tuple[list[str], list[Piece]]:
     """Cut before each run of letters, as no two spellings agree on the cuts inside a word."""
-    keys, units = [], []
+    keys: list[str] = []
+    units = []
     for piece in pieces:
         for word in words_of(piece):
-            runs = list(_UNIT.finditer(word.text))
-            keys += [run.group().casefold() for run in runs] or [word.text]
+            runs = _UNIT.findall(word.text)
+            keys += map(str.casefold, runs) if runs else [word.text]
             if len(runs) < 2:
                 units.append(word)
                 continue
-            for start, stop in pairwise([0, *(run.start() for run in runs[1:]), len(word.text)]):
+            starts = [run.start() for run in _UNIT.finditer(word.text)]
+            for start, stop in pairwise([0, *starts[1:], len(word.text)]):
                 unit = word._replace(text=word.text[start:stop])
                 units.append(unit._replace(joins=True, starts_paragraph=False) if start else unit)
     return keys, units
@@ -102,11 +99,17 @@ def _stretches(ours: list[str], theirs: list[str]) -> Iterator[tuple[slice, slic
         i, j = i + length, j + other
 
 
-def _timed(units: list[Piece], sources: list[Piece]) -> list[Piece]:
-    times = _shares([unit.text for unit in units], sources[0].start, sources[-1].end)
-    one_word = all(unit.joins and not is_unspaced(unit.text[0]) for unit in units[1:])
-    estimated = sources[0].estimated or not one_word
-    return [
-        unit._replace(start=start, end=end, estimated=estimated and start is not None)
-        for unit, (start, end) in zip(units, times, strict=True)
-    ]
+def _as_heard(units: list[Piece], sources: list[Piece], has_times: bool) -> Iterator[Piece]:
+    first = sources[0]
+    confidence = first.confidence if len(sources) == 1 else least_confidence(sources)
+    times = _shares([unit.text for unit in units], first.start, sources[-1].end)
+    one_word = len(units) == 1 or all(u.joins and not is_unspaced(u.text[0]) for u in units[1:])
+    estimated = first.estimated or not one_word
+    for unit, (start, end) in zip(units, times, strict=True):
+        yield unit._replace(
+            start=start if has_times else unit.start,
+            end=end if has_times else unit.end,
+            estimated=estimated and start is not None if has_times else unit.estimated,
+            confidence=unit.confidence if confidence is None else confidence,
+            speaker=first.speaker or unit.speaker,
+        )

@@ -75,7 +75,8 @@ def joined(pieces: Iterable[Piece]) -> list[Piece]:
             continue
         last = groups[-1][-1] if groups else None
         joins = last is not None and not piece.starts_paragraph and _touch(last, piece)
-        piece = piece._replace(text=text, joins=joins)
+        if text != piece.text or joins is not piece.joins:
+            piece = piece._replace(text=text, joins=joins)
         is_spoken = has_letters(text)
         if not joins or (is_spoken and spoken and _are_two_words(spoken, groups[-1][-1], piece)):
             groups.append([])

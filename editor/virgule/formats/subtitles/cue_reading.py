@@ -12,6 +12,7 @@ from virgule.transcript.source import Source, Span
 from virgule.transcript.times import shares
 from virgule.transcript.tokens import split_word, tokenize
 from virgule.transcript.transcript import MOST_WORDS, Transcript
+from virgule.transcript.word import Style
 
 NAMED_BY_FORMAT = "named by format"
 """In `Source.details` if speakers are in fields or tags. Only a label outlasts its cue."""
@@ -85,17 +86,7 @@ def _add_words(
 ) -> None:
     check_word_count(len(shown.text.split(maxsplit=MOST_WORDS)))
     tokens = list(tokenize(shown.text.rstrip() + " "))
-    offset = len(shown.text) - len(shown.text.lstrip())
-    styles, stamps, passed, latest = [], {0: times[0]}, 0, times[0]
-    for index, (word, space) in enumerate(tokens):
-        at = shown.run_at(offset + len(split_word(word).before))
-        styles.append(shown.runs[at].style)
-        for run in shown.runs[passed : at + 1]:
-            if run.time is not None:
-                stamps[index] = latest = max(run.time, latest)
-        # The time of a later syllable is not the next word's.
-        passed = shown.run_at(offset + len(word) - 1) + 1
-        offset += len(word) + len(space)
+    styles, stamps = _styles_and_stamps(shown, tokens, times[0])
     for (first, start), (stop, end) in pairwise([*stamps.items(), (len(tokens), times[1])]):
         spread = shares([word for word, _ in tokens[first:stop]], start, end)
         for index, (begins, ends) in enumerate(spread, first):
@@ -110,3 +101,23 @@ def _add_words(
                 cue=cue,
                 style=styles[index],
             )
+
+
+def _styles_and_stamps(
+    shown: Shown, tokens: Sequence[tuple[str, str]], start: int
+) -> tuple[list[Style], dict[int, int]]:
+    """Return each word's style, and the times that the cue gives, by the word's number."""
+    if not any(run.style or run.time is not None for run in shown.runs):
+        return [Style.PLAIN] * len(tokens), {0: start}
+    offset = len(shown.text) - len(shown.text.lstrip())
+    styles, stamps, passed, latest = [], {0: start}, 0, start
+    for index, (word, space) in enumerate(tokens):
+        at = shown.run_at(offset + len(split_word(word).before))
+        styles.append(shown.runs[at].style)
+        for run in shown.runs[passed : at + 1]:
+            if run.time is not None:
+                stamps[index] = latest = max(run.time, latest)
+        # The time of a later syllable is not the next word's.
+        passed = shown.run_at(offset + len(word) - 1) + 1
+        offset += len(word) + len(space)
+    return styles, stamps

@@ -1,0 +1,30 @@
+from hypothesis import given
+from hypothesis import strategies as st
+
+from virgule.formats.builder import Builder
+from virgule.transcript.history import History
+from virgule.transcript.replacing import replace_all, search_pattern
+from virgule.transcript.retyping import retype
+
+WORDS = st.tuples(st.sampled_from(["a", "ab", "a,", "b.", "中", "A"]), st.sampled_from(["", " "]))
+
+
+@given(
+    st.lists(WORDS, min_size=1, max_size=20),
+    st.sampled_from(["a", "a a", " ", ",", "中", "a b"]),
+    st.sampled_from(["", "a a", " ", "x y z", "中文", "\n"]),
+)
+def test_replacing_all_is_typing_over_each_match(words, old, new):
+    builder = Builder()
+    for number, (text, space) in enumerate(words):
+        builder.add_word(text, 400 * number, 400 * number + 300, space=space)
+    replaced, pattern = builder.build(), search_pattern(old, False, False)
+    typed = replaced.copy()
+    if edit := replace_all(replaced, pattern, new):
+        History(replaced).apply(edit)
+    for match in reversed(list(pattern.finditer(typed.shown_text(0)))):
+        text = typed.shown_text(0, count := len(typed.paragraph_starts))
+        text = text[: match.start()] + new + text[match.end() :]
+        if edit := retype(typed, 0, count, text, match.start()):
+            History(typed).apply(edit)
+    assert replaced.words == typed.words

@@ -5,11 +5,12 @@ python tests/benchmarks/alignment.py FOLDER_OF_CLIPS [FOLDER_OF_WAV2VEC2]
 
 import json
 import sys
-import time
+from functools import partial
 from itertools import permutations
 from pathlib import Path
 
 import soundfile
+from measuring import timed
 
 import virgule
 from virgule.listening.alignment.aligning import WrongRecordingError, align
@@ -20,12 +21,11 @@ def main(folder, model):
     recordings = [path for path in sorted(folder.iterdir()) if path.suffix in (".wav", ".mp3")]
     texts = {audio: virgule.load(audio.with_suffix(".txt")) for audio in recordings}
     for audio, transcript in texts.items():
-        began = time.process_time()
-        result = align(transcript, audio, model=model)
-        speed = soundfile.info(audio).duration / (time.process_time() - began)
+        result, seconds = timed(partial(align, transcript, audio, model=model))
+        speed = soundfile.info(audio).duration / seconds
         line = f"{audio.stem:18} {speed:3.0f}× real time, {len(result.unheard)} not found"
-        if (timed := audio.with_suffix(".words.json")).exists():
-            pairs = zip(result.words, json.loads(timed.read_text())["words"], strict=True)
+        if (known := audio.with_suffix(".words.json")).exists():
+            pairs = zip(result.words, json.loads(known.read_text())["words"], strict=True)
             near = sum(not w.unheard and abs(w.start - 1000 * row[1]) <= 200 for w, row in pairs)
             line += f", {near} of {len(result.words)} within 0.2 s"
         print(line)

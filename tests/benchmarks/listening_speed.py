@@ -10,7 +10,6 @@ import json
 import os
 import signal
 import statistics
-import struct
 import subprocess
 import tempfile
 import time
@@ -20,6 +19,7 @@ from pathlib import Path
 
 import numpy as np
 import soundfile
+from material import RATE, TONE, WORD_MS, write_tone
 from PySide6.QtWidgets import QApplication
 
 from virgule.audio.player import Player
@@ -29,20 +29,7 @@ from virgule.ui.features.listening import Listening
 from virgule.ui.window import MainWindow
 
 SIZES = (1_000, 100_000)
-WORD_S, RATE, BUSY_S = 0.36, 16_000, 3
-TONE = (12_000 * np.sin(2 * np.pi * 400 * np.arange(RATE) / RATE)).astype(np.int16)
-
-
-def write_recording(path, seconds):
-    """A second of sound in every ten. The rest is a hole in the file, which takes no disk."""
-    size = 2 * RATE * seconds
-    form = (b"RIFF", size + 36, b"WAVEfmt ", 16, 1, 1, RATE, 2 * RATE, 2, 16, b"data", size)
-    with path.open("wb") as file:
-        file.write(struct.pack("<4sI8sIHHIIHH4sI", *form))
-        for second in range(0, seconds, 10):
-            file.seek(44 + 2 * RATE * second)
-            file.write(TONE.tobytes())
-        file.truncate(44 + size)
+WORD_S, BUSY_S = WORD_MS / 1000, 3
 
 
 def cost(work):
@@ -62,7 +49,7 @@ def measure_waveform(window, folder, size):
         for at in starts
     )
     (path := folder / f"{size}.jsonl").write_text("\n".join(map(json.dumps, words)))
-    write_recording(sound := folder / f"{size}.wav", int(WORD_S * size))
+    write_tone(sound := folder / f"{size}.wav", int(WORD_S * size))
     workspace = window.show_document(Document.open(path))
     workspace.worker._timer.stop()  # The tagger's time would count as the peaks'.
     QApplication.processEvents()

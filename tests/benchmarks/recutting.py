@@ -1,7 +1,6 @@
-"""How well and how fast transcripts are re-cut: `python tests/benchmarks/recutting.py FILE...`."""
+"""How well transcripts are re-cut: `python tests/benchmarks/recutting.py FILE...`."""
 
 import sys
-import time
 from collections import Counter
 from pathlib import Path
 
@@ -14,7 +13,6 @@ from virgule.formats.subtitles.cue_breaks import NEVER, break_costs, caption_lan
 from virgule.formats.subtitles.cue_rules import ends_line
 from virgule.transcript.history import History
 from virgule.transcript.marks import Mark, mark_after
-from virgule.transcript.transcript import Transcript
 
 
 def quality(path):
@@ -34,26 +32,6 @@ def quality(path):
     )
 
 
-def seconds_a_word(words, count):
-    period = words[-1].end + 1000
-    copies = (divmod(at, len(words)) for at in range(count))
-    transcript = Transcript(
-        [
-            (word := words[at])._replace(
-                cue=None, start=word.start + copy * period, end=word.end + copy * period
-            )
-            for copy, at in copies
-        ]
-    )
-    started = time.process_time()
-    recut(transcript, load_preset("netflix").rules())
-    return (time.process_time() - started) / count
-
-
 if __name__ == "__main__":
-    paths = list(map(Path, sys.argv[1:]))
-    for each in paths:
-        quality(each)
-    sample = read_file(paths[0]).transcript.words
-    small, large = (seconds_a_word(sample, count) for count in (10_000, 100_000))
-    print(f"100,000 words: {large * 100_000:.1f} s, {large / small:.2f}x a word of 10,000")
+    for name in sys.argv[1:]:
+        quality(Path(name))

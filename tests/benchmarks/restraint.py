@@ -7,8 +7,9 @@ import sys
 from collections import Counter
 from pathlib import Path
 
+from material import references
+
 from virgule.evaluation.comparing import Conditions, compare, restored
-from virgule.evaluation.references import read_references
 from virgule.restore.head import FAMILIES
 from virgule.restore.pack import installed_pack
 from virgule.restore.restoring import reviewed
@@ -18,7 +19,7 @@ WORDS = 30_000
 
 def main(path):
     pack, words, changes, rich = installed_pack("en"), 0, 0, Counter()
-    for reference, _ in read_references(Path(path)):
+    for reference in references(Path(path)):
         changes += len(list(reviewed(reference, pack).suggestions()))
         for pair in compare(reference, restored(reference, pack, Conditions())):
             if pair.mark not in FAMILIES:

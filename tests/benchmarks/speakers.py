@@ -10,17 +10,18 @@ import re
 import subprocess
 import sys
 import tempfile
-import time
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
 import numpy as np
 import soundfile
 import spyder
+from material import RATE, references
+from measuring import timed
 
 import virgule
-from virgule.evaluation.references import read_references
 from virgule.formats.builder import Builder
 from virgule.formats.contract import Input
 from virgule.formats.rttm import Turn, read_turns, turns_of
@@ -28,7 +29,7 @@ from virgule.listening.downloads import VOICES
 from virgule.listening.speakers.finding import find_speakers
 
 CASTS = [["slt"], ["slt", "rms"], ["awb", "rms"], ["awb", "kal16", "rms", "slt"]]
-RATE, SECONDS, LONGEST_TURN = 16_000, 240, 60
+SECONDS, LONGEST_TURN = 240, 60
 
 
 def score(name, text, audio, truth):
@@ -37,9 +38,9 @@ def score(name, text, audio, truth):
     transcript, count = builder.build(), len({turn.speaker for turn in truth})
     line = f"{name:22} {count} speaking"
     for given in (None, count):
-        began = time.process_time()
-        found = find_speakers(transcript, audio, count=given, model=VOICES.found())
-        speed = soundfile.info(audio).duration / (time.process_time() - began)
+        work = partial(find_speakers, transcript, audio, count=given, model=VOICES.found())
+        found, seconds = timed(work)
+        speed = soundfile.info(audio).duration / seconds
         labelled = replace(transcript, words=found.words)
         sides = (
             [(t.speaker, t.start / 1000, t.end / 1000) for t in side]
@@ -72,7 +73,7 @@ def main(folder, corpus):
     for rttm in sorted(folder.glob("*.rttm")):
         text = virgule.load(rttm.with_suffix(".txt")).text
         score(rttm.stem, text, rttm.with_suffix(".wav"), read_turns(Input(rttm.read_bytes())))
-    documents = (reference for reference, _ in read_references(corpus))
+    documents = references(corpus)
     paragraphs = (paragraph for each in islice(documents, 20) for paragraph in each.paragraphs())
     with tempfile.TemporaryDirectory() as scratch:
         for cast in CASTS:

@@ -1,0 +1,92 @@
+"""The sweep's parts that call Python."""
+
+from functools import partial
+
+import material
+import read_only_files
+
+import virgule
+from virgule.audio.clips import off_record_times
+from virgule.captions.checks import problems
+from virgule.captions.presets import load_preset
+from virgule.captions.recutting import recut
+from virgule.captions.track import Track
+from virgule.formats.reading import read_file
+from virgule.formats.registry import READABLE, WRITABLE
+from virgule.interviews.passages import passages
+from virgule.interviews.talk import talk_by_speaker
+from virgule.listening.alignment.aligning import align
+from virgule.listening.speakers.finding import find_speakers
+from virgule.transcript.history import History
+from virgule.transcript.record import on_record
+from virgule.transcript.replacing import replace_all, search_pattern
+
+_NO_TRANSCRIPTS = {"rttm", "job"}
+_CAPTIONS_SAVED_IN_PLACE = ("srt", "vtt", "ass", "ttml", "sbv")
+
+
+def readers(sample):
+    talk = sample.talk
+    made = read_only_files.files(talk.words)
+    for each in READABLE:
+        if each.name in _NO_TRANSCRIPTS:
+            continue
+        path = sample.folder / f"talk{each.suffixes[0]}"
+        if each.write:
+            virgule.save(talk, path, format=each.name)
+        else:
+            path.write_bytes(made[each.name])
+        yield each.name, partial(_read, path, each, sample.count)
+
+
+def _read(path, expected, count):
+    transcript, found = read_file(path)
+    assert found is expected and len(transcript.words) > 0.8 * count, (expected.name, found.name)
+
+
+def writers(sample):
+    talk = sample.talk
+    for each in WRITABLE:
+        yield each.name, partial(virgule.save, talk, sample.folder / "talk", format=each.name)
+
+
+def editing(sample):
+    talk, rules = sample.talk, load_preset("netflix").rules()
+    pattern = search_pattern("the", whole_words=True, match_case=False)
+    yield "replace all", partial(replace_all, talk, pattern, "that one")
+    yield "re-cut", partial(recut, talk, rules)
+    History(talk).apply(recut(talk, rules, labels=True))
+    track = Track(talk)
+    yield "check captions", lambda: [problems(track, row, rules) for row in range(len(track))]
+    for name in _CAPTIONS_SAVED_IN_PLACE:
+        virgule.save(talk, path := sample.folder / f"talk.{name}")
+        captions = virgule.load(path)
+        history = History(captions)
+        history.apply(replace_all(captions, pattern, "this"))
+        yield f"save corrected {name}", partial(virgule.save, captions, path)
+        history.apply(recut(captions, rules, True, Track(captions).span(3, 5)))
+        yield f"save {name} with edited cues", partial(virgule.save, captions, path)
+    talk.words = [
+        word._replace(highlighted=at % 500 < 20, off_record=at % 1000 > 950)
+        for at, word in enumerate(talk.words)
+    ]
+    yield "leave out what is off the record", partial(on_record, talk)
+    yield "find the times to silence", partial(off_record_times, talk.words)
+    yield "highlights and talk time", lambda: (passages(talk.words), talk_by_speaker(talk.words))
+
+
+def restoring(sample):
+    bare = material.bare(sample.talk)
+    wording = {"clean_read": True, "figures": True, "glossary": ["Kubernetes", "Ada Lovelace"]}
+    virgule.restore("so the model and the dictionary are loaded", **wording)
+    yield "restore", partial(virgule.restore, bare)
+    yield "with clean read, figures and glossary", partial(virgule.restore, bare, **wording)
+
+
+def listening(sample):
+    text, audio = material.write_speech(sample.folder / "talk.txt", sample.count)
+    transcript = virgule.load(text)
+    yield "align", partial(align, transcript, audio)
+    if sample.voices:
+        transcript.words = align(transcript, audio).words
+        yield "speakers", partial(find_speakers, transcript, audio, model=sample.voices)

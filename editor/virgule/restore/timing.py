@@ -3,6 +3,7 @@
 import numpy as np
 
 from virgule.restore.stretch import Floats, Stretch, sums_around
+from virgule.transcript.tokens import is_unspaced
 
 REACH = 100
 """Words on each side from which a recogniser's way of reporting pauses is judged."""
@@ -10,7 +11,7 @@ REACH = 100
 _SHARE_OF_PAUSES = 0.03
 _PAUSE_KNOTS_MS = (30, 150, 400, 1000)
 _LENGTHENING_KNOTS_MS = (-100, 50, 250, 900)
-_WORD_MS, _LETTER_MS = 70, 50
+_WORD_MS, _LETTER_MS, _LETTERS_A_CHARACTER = 70, 50, 3
 
 WITH_PAUSES, WITHOUT_PAUSES = slice(0, 7), slice(7, 11)
 """Each block of features opens with a 1, and is all zeros where it does not apply."""
@@ -24,9 +25,15 @@ def timing_features(stretch: Stretch) -> Floats:
         dtype=np.float64,
     ).reshape(-1, 2)
     pause = np.append(times[1:, 0] - times[:-1, 1], np.nan)[: len(times)]
-    letters = np.array([len(key) for key in stretch.speech.keys])
+    letters = np.array(
+        [
+            len(key) * (_LETTERS_A_CHARACTER if is_unspaced(key) else 1)
+            for key in stretch.speech.keys
+        ]
+    )
     lengthening = times[:, 1] - times[:, 0] - _WORD_MS - _LETTER_MS * letters
-    known = (pause > -100) & np.isfinite(lengthening) & ~stretch.turn_ends
+    # A word that takes no time is one that the aligner failed on, which is no evidence.
+    known = (pause > -100) & (times[:, 1] > times[:, 0]) & ~stretch.turn_ends
     pauses = sums_around(known & (pause > _PAUSE_KNOTS_MS[0]), REACH)
     reported = pauses > _SHARE_OF_PAUSES * sums_around(known, REACH)
     one, slow = np.ones((len(times), 1)), _ramps(lengthening, _LENGTHENING_KNOTS_MS)

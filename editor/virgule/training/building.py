@@ -1,6 +1,7 @@
 """Builds an encoder's language pack from a recipe and a corpus."""
 
 import logging
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -9,10 +10,10 @@ from tokenizers import Tokenizer
 
 from virgule.restore import pack as files
 from virgule.restore.head import MARKS, Head
-from virgule.restore.pack import Pack
+from virgule.restore.pack import Pack, installed_pack
 from virgule.restore.pieces import PieceCutter
 from virgule.training.batches import BatchDrawer
-from virgule.training.calibration import calibrated, share_timing
+from virgule.training.calibration import calibrated
 from virgule.training.corpus import Corpus
 from virgule.training.export import export_encoder
 from virgule.training.fitting import fit
@@ -36,9 +37,12 @@ def build_pack(recipe: EncoderRecipe, corpus_folder: Path, checkpoints: Path, ou
         export_pack(network, tokenizer, texts, recipe, draft)
         for language in recipe.languages:
             pack = Pack.open(draft, language)
-            held_back = corpus.development_texts(language), corpus.timed_texts(language)
-            calibrated(pack, *held_back).save(pack.file(files.HEAD))
-        share_timing([Pack.open(draft, language) for language in recipe.languages])
+            timed = corpus.timed_texts(language)
+            head = calibrated(pack, corpus.development_texts(language), timed)
+            if not any(timed) and (english := installed_pack("en")):
+                # People pause at marks in much the same way in any language.
+                head = replace(head, timing=english.head.timing)
+            head.save(pack.file(files.HEAD))
 
 
 def export_pack(

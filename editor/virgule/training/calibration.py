@@ -11,8 +11,9 @@ from torch.nn import functional
 
 from virgule.evaluation.comparing import Conditions, stripped
 from virgule.restore.head import CASES, FAMILY_OF, IN_FAMILY, MARKS, Head
-from virgule.restore.pack import HEAD, Pack
+from virgule.restore.pack import Pack
 from virgule.restore.restoring import reviewed
+from virgule.restore.speech import read_speech
 from virgule.restore.stretch import Floats, Stretch
 from virgule.restore.timing import FEATURES, WITH_PAUSES, WITHOUT_PAUSES, timing_features
 from virgule.training.labels import UNKNOWN, label_speech
@@ -22,6 +23,7 @@ from virgule.transcript.word import Word
 _log = logging.getLogger(__name__)
 
 _TIMING_DECAY = 1e-4
+_FEWEST_CAPITALS = 0.02
 # Development text without a single mistake would otherwise make every answer certain.
 _MOST_SHARPENING = 1.5
 
@@ -36,30 +38,28 @@ def calibrated(
     scores, marks, cases = map(np.concatenate, zip(*(_scored(pack, t) for t in texts), strict=True))
     scale = np.ones_like(pack.head.bias)
     scale[MARKS] = _sharpness(lambda by: _family_loss(by * _tensor(scores[:, MARKS]), marks))
-    scale[CASES] = _sharpness(lambda by: _loss(by * _tensor(scores[:, CASES]), cases))
+    if (cases != UNKNOWN).any():
+        scale[CASES] = _sharpness(lambda by: _loss(by * _tensor(scores[:, CASES]), cases))
     head = replace(pack.head, weights=pack.head.weights * scale, bias=pack.head.bias * scale)
     return replace(head, timing=_timing_weights(pack, scale, timed)) if any(timed) else head
 
 
-def share_timing(packs: Sequence[Pack]) -> None:
-    """Give the languages that have no timed text the mean timing weights of those that have."""
-    if fitted := [pack.head.timing for pack in packs if pack.head.timing.any()]:
-        for pack in packs:
-            if not pack.head.timing.any():
-                replace(pack.head, timing=np.mean(fitted, axis=0)).save(pack.file(HEAD))
-
-
 def _scored(pack: Pack, transcript: Transcript) -> tuple[Floats, np.ndarray, np.ndarray]:
     """Return each spoken word's scores, its true mark and its true case."""
-    scores = reviewed(stripped(transcript, Conditions(turns=False)), pack).scores
+    bare = stripped(transcript, Conditions(turns=False))
+    scores = reviewed(bare, pack, use_timing=False).scores
+    scores = scores[read_speech([word.text for word in bare.words]).positions]
+    cased = sum(word.text[:1].isupper() for word in transcript.words) > _FEWEST_CAPITALS * len(
+        scores
+    )
     labels = [
         word
         for paragraph in transcript.paragraphs()
-        for word in label_speech([each.text for each in paragraph.words], pack.conventions)
+        for word in label_speech([each.text for each in paragraph.words], pack.conventions, cased)
     ]
-    if len(labels) != len(scores):  # A bracket that spans paragraphs hid some words.
-        labels, scores = [], scores[:0]
     marks, cases = [word.mark for word in labels], [word.case for word in labels]
+    if len(labels) != len(scores):  # A bracket that spans paragraphs hid some words.
+        marks = cases = [UNKNOWN] * len(scores)
     return scores.astype(np.float32), np.array(marks, np.int64), np.array(cases, np.int64)
 
 
@@ -100,7 +100,7 @@ def _timing_weights(pack: Pack, scale: Floats, timed: Sequence[Sequence[Transcri
     for source, transcripts in enumerate(timed):
         for transcript in transcripts:
             scores, marks, _ = _scored(pack, transcript)
-            words = stripped(transcript, Conditions()).words[: len(scores)]
+            words = stripped(transcript, Conditions()).words
             for heard in (words, _with_starts_only(words)):
                 features = timing_features(Stretch(heard, 0, range(len(heard))))
                 rows = features.any(axis=1)  # Whether a time is missing leaks the label.

@@ -107,6 +107,7 @@ class Workspace(QWidget):
             self.tabs.setFocus()
         else:
             self.editor.setFocus()
+            self._fit_side()
 
     def report(self, what: str, problem: str | None) -> None:
         """Tell of a failure to write, once, for as long as it lasts."""
@@ -204,8 +205,11 @@ class Workspace(QWidget):
         else:
             self.transport.toggle()
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self.side.setVisible(event.size().width() >= _ROOM_IN_LINES * self.fontMetrics().height())
+    def resizeEvent(self, _: QResizeEvent) -> None:
+        self._fit_side()
+
+    def _fit_side(self) -> None:
+        self.side.setVisible(self.width() >= _ROOM_IN_LINES * self.fontMetrics().height())
 
     def _show_menu(self, point: QPoint) -> None:
         editor, menu = self.editor, QMenu(self)

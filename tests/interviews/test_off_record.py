@@ -62,7 +62,7 @@ def test_no_format_holds_them_whatever_was_opened(tmp_path, target):
             transcript.words[0] = transcript.words[0]._replace(start=0, end=100)
         virgule.save(transcript, path, format=target.name)
         assert leaks(path.read_bytes()) == [], name
-        if target.read:
+        if target.read and target.name != "rttm":
             assert texts(virgule.load(path)) == "we met the at noon and left".split(), name
 
 

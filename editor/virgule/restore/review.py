@@ -7,8 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from virgule.restore import tagger
-from virgule.restore.advice import Adviser as Adviser
-from virgule.restore.advice import with_advice
+from virgule.restore.advice import Adviser, with_advice
 from virgule.restore.choosing import Choice
 from virgule.restore.decoding import REACH, decode
 from virgule.restore.head import WIDTH

@@ -3,9 +3,10 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
+from virgule.restore.advice import Adviser
 from virgule.restore.choosing import Choice
 from virgule.restore.restoring import Progress, accept_all, reviewed
-from virgule.restore.review import Adviser, Review
+from virgule.restore.review import Review
 from virgule.transcript.deciding import accepted, decide
 from virgule.transcript.edit import Origin
 from virgule.transcript.suggestion import Aspect

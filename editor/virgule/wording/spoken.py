@@ -5,8 +5,8 @@ from copy import copy
 from functools import partial
 from typing import NamedTuple
 
+from virgule.restore.advice import Adviser
 from virgule.restore.pack import Pack
-from virgule.restore.review import Adviser
 from virgule.restore.stretch import Stretch
 from virgule.transcript.marks import Mark
 from virgule.transcript.suggestion import Aspect, Placed, Suggestion

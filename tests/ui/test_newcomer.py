@@ -83,6 +83,16 @@ def test_a_first_word_that_was_taken_for_a_speaker_can_be_made_speech(app):
     assert "label" not in app.workspace.notices.texts
 
 
+def test_a_narrow_window_shows_the_side_panel_only_while_it_is_wanted(app):
+    app.open("we met")
+    app.window.resize(560, 420)
+    app.wait(app.workspace.side.isHidden)
+    app.press("F6")
+    assert app.workspace.side.isVisible()
+    app.press("F6")
+    assert app.workspace.side.isHidden() and app.editor.hasFocus()
+
+
 def test_help_lists_the_keys(app):
     def find(dialog):
         (row,) = dialog.list.findItems("Loop the Selection", Qt.MatchFlag.MatchExactly)

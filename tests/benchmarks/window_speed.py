@@ -12,12 +12,12 @@ import json
 import os
 import resource
 import statistics
-import struct
 import sys
 import tempfile
 import time
 from pathlib import Path
 
+from material import write_tone
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPlainTextEdit
@@ -27,7 +27,7 @@ from virgule.evaluation.comparing import Conditions, stripped
 from virgule.ui import opening
 from virgule.ui.window import MainWindow
 
-WORD_S, RATE = 0.36, 8000
+WORD_S = 0.36
 TYPED = "and then some more words " * 3
 clock = time.perf_counter
 
@@ -112,20 +112,16 @@ def measure(window, path):
     rows.append(("Keystroke in a bare QPlainTextEdit", typing(plain)))
     rows.append(("Scroll in a bare QPlainTextEdit", scrolling(plain, 3)))
     plain.close()
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000
-    return [*rows, ("Peak memory so far, MB", peak)]
+    processes = (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)
+    peaks = [resource.getrusage(each).ru_maxrss / 1000 for each in processes]
+    return [*rows, ("Peak memory so far, MB", peaks[0]), ("  and of the sound process", peaks[1])]
 
 
 def write_talk(path, texts, size):
     words = zip(range(size), itertools.cycle(texts))
     lines = [{"text": text, "start": WORD_S * n, "end": WORD_S * n + 0.3} for n, text in words]
     path.write_text("\n".join(map(json.dumps, lines)))
-    length = 2 * int(RATE * WORD_S * size)
-    layout = struct.pack("<IHHIIHH", 16, 1, 1, RATE, 2 * RATE, 2, 16)
-    with path.with_suffix(".wav").open("wb") as wave:
-        wave.write(b"RIFF" + struct.pack("<I", length + 36) + b"WAVEfmt " + layout)
-        wave.write(b"data" + struct.pack("<I", length))
-        wave.truncate(44 + length)
+    write_tone(path.with_suffix(".wav"), int(WORD_S * size) + 1)
 
 
 def main(source, *sizes):

@@ -23,7 +23,8 @@ def test_align_times_the_words_and_names_what_is_not_there(talk):
     words = [json.loads(line) for line in done.stdout.splitlines()]
     assert all("start" in word for word in words[:-7])
     assert words[-1] == {"text": "yet", "unheard": True}
-    assert "paid the electricity bill" in done.stderr
+    assert "not found in the recording: 7 of" in done.stderr
+    assert "not found after 00:2" in done.stderr
 
 
 def test_a_bad_recording_leaves_the_transcript_as_it_was(talk):

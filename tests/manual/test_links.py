@@ -6,8 +6,6 @@ import pytest
 
 from pages import PAGES, ROOT, code_spans, tokens
 
-LANGUAGES = ROOT / "docs/languages.md"
-
 
 def links(page):
     """Yield the file and the anchor of each link and picture that stays in the repository."""
@@ -31,12 +29,6 @@ def test_every_link_and_anchor_resolves(page):
         for target, anchor in links(page)
         if not target.exists() or (anchor and anchor not in anchors(target))
     ]
-    if (
-        broken
-        and all(each.startswith("languages.md") for each in broken)
-        and not LANGUAGES.exists()
-    ):
-        pytest.xfail("docs/languages.md comes with the multilingual pack")
     assert broken == []
 
 

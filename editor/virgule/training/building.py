@@ -21,6 +21,7 @@ from virgule.training.lexicon import collect_lexicon
 from virgule.training.network import Network, pretrained_network
 from virgule.training.packing import drafted_pack, language_folder, write_lexicon, write_manifest
 from virgule.training.recipe import EncoderRecipe
+from virgule.transcript.marks import Mark
 
 _log = logging.getLogger(__name__)
 
@@ -42,6 +43,7 @@ def build_pack(recipe: EncoderRecipe, corpus_folder: Path, checkpoints: Path, ou
             if not any(timed) and (english := installed_pack("en")):
                 # People pause at marks in much the same way in any language.
                 head = replace(head, timing=english.head.timing)
+            head.bias[Mark.STOP] += recipe.stop_bias.get(language, 0)
             head.save(pack.file(files.HEAD))
 
 

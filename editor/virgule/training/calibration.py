@@ -15,7 +15,7 @@ from virgule.restore.pack import Pack
 from virgule.restore.restoring import reviewed
 from virgule.restore.speech import read_speech
 from virgule.restore.stretch import Floats, Stretch
-from virgule.restore.timing import FEATURES, WITH_PAUSES, WITHOUT_PAUSES, timing_features
+from virgule.restore.timing import FEATURES, timing_features
 from virgule.training.labels import UNKNOWN, label_speech
 from virgule.transcript.transcript import Transcript
 from virgule.transcript.word import Word
@@ -107,23 +107,22 @@ def _timing_weights(pack: Pack, scale: Floats, timed: Sequence[Sequence[Transcri
                 origin = np.full(rows.sum(), source)
                 parts.append((features[rows], (scores * scale)[rows, MARKS], marks[rows], origin))
     features, scores, marks, origin = map(np.concatenate, zip(*parts, strict=True))
-    # Centred, and with a bias for each source, timing moves marks about and adds none overall.
-    centring = np.eye(FEATURES)
-    for block in (WITH_PAUSES, WITHOUT_PAUSES):
-        if (rows := features[:, block.start] > 0).any():
-            centring[block.start, block] -= features[rows, block].mean(axis=0)
-    centred, text_scores = _tensor(features @ centring), _tensor(scores)
-    weights = torch.zeros(FEATURES, IN_FAMILY.shape[1], dtype=torch.float64, requires_grad=True)
-    house_style = torch.zeros(
-        len(timed), IN_FAMILY.shape[1], dtype=torch.float64, requires_grad=True
-    )
+    text_scores, timed_features = _tensor(scores), _tensor(features)
 
-    def loss() -> torch.Tensor:
-        added = (centred @ weights + house_style[origin])[:, FAMILY_OF]
-        return _family_loss(text_scores + added, marks) + _TIMING_DECAY * weights.square().sum()
+    def fitted(rows: int, added: Callable[[torch.Tensor], torch.Tensor]) -> torch.Tensor:
+        values = torch.zeros(rows, IN_FAMILY.shape[1], dtype=torch.float64, requires_grad=True)
 
-    _minimise([weights, house_style], loss)
-    return np.asarray(centring @ weights.detach().numpy(), dtype=np.float32)
+        def loss() -> torch.Tensor:
+            total = text_scores + added(values)[:, FAMILY_OF]
+            return _family_loss(total, marks) + _TIMING_DECAY * values.square().sum()
+
+        _minimise([values], loss)
+        return values.detach()
+
+    # Each source's house style is taken out first, so that timing adds no marks overall.
+    house_style = fitted(len(timed), lambda biases: biases[origin])[origin]
+    weights = fitted(FEATURES, lambda weights: house_style + timed_features @ weights)
+    return np.asarray(weights.numpy(), dtype=np.float32)
 
 
 def _with_starts_only(words: Sequence[Word]) -> list[Word]:

@@ -20,7 +20,7 @@ def model_card(recipe: Recipe, corpus: Path) -> str:
     return f"""# {recipe.name} punctuation and casing pack
 
 Labels each word of a lower-case, unpunctuated transcript with the mark that follows it and with
-its case. It is meant for {recipe.name} speech, and gives confident nonsense on other languages.
+its case. It gives confident nonsense on a language that it was not trained on.
 It follows the habits of its sources' editors, who often disagree about commas.
 
 The weights are released under [CC BY-SA 4.0](https://creativecommons.org/licenses/by-sa/4.0/).

@@ -55,6 +55,7 @@ class EncoderRecipe(Recipe):
     seed: int = 1
     pieces: int = 40_000
     sees_quotes: bool = False
+    stop_bias: dict[str, float] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -7,6 +7,7 @@ pressed while the tagger works and, if there is a sound device, the recording pl
 until the window has painted.
 """
 
+import gc
 import itertools
 import json
 import os
@@ -18,7 +19,7 @@ import time
 from pathlib import Path
 
 from material import write_tone
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPlainTextEdit
 
@@ -39,11 +40,18 @@ def milliseconds(work):
     return 1000 * (clock() - started)
 
 
+def pause(length_ms):
+    """`QTest.qWait` would keep the interpreter from the other threads."""
+    loop = QEventLoop()
+    QTimer.singleShot(length_ms, loop.quit)
+    loop.exec()
+
+
 def median(steps):
     times = []
     for step in steps:
         times.append(milliseconds(step))
-        QTest.qWait(30)
+        pause(30)
     return statistics.median(times)
 
 
@@ -61,7 +69,7 @@ def scrolling(widget, step):
 
 def run_until(done):
     while not done():
-        QTest.qWait(2)
+        pause(2)
 
 
 def total_and_stall(name, work):
@@ -89,6 +97,9 @@ def measure(window, path):
     workspace.transport.toggle()
     run_until(lambda: len(editor.chips) > 40)
     accepts = [lambda: QTest.keyClick(editor, Qt.Key.Key_Tab)] * 40
+    rows.append(("Accept, just after opening", median(accepts[:15])))
+    # Peaks, the dictionary and the first autosave are made once, on threads of their own.
+    pause(500 + len(editor.transcript.words) // 8)
     rows.append(("Accept", median(accepts)))
     rows.append(("Keystroke", typing(editor)))
     rows.append(("Scroll three lines", scrolling(editor, 3 * editor.fontMetrics().height())))
@@ -112,9 +123,8 @@ def measure(window, path):
     rows.append(("Keystroke in a bare QPlainTextEdit", typing(plain)))
     rows.append(("Scroll in a bare QPlainTextEdit", scrolling(plain, 3)))
     plain.close()
-    processes = (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)
-    peaks = [resource.getrusage(each).ru_maxrss / 1000 for each in processes]
-    return [*rows, ("Peak memory so far, MB", peaks[0]), ("  and of the sound process", peaks[1])]
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000
+    return [*rows, ("Peak memory so far, MB", peak)]
 
 
 def write_talk(path, texts, size):
@@ -125,6 +135,7 @@ def write_talk(path, texts, size):
 
 
 def main(source, *sizes):
+    gc.set_threshold(50_000)  # As the `virgule` command does.
     sizes = list(map(int, sizes)) or [1_000, 10_000, 100_000]
     texts = [word.text for word in stripped(virgule.load(source), Conditions()).words]
     with tempfile.TemporaryDirectory() as folder:

@@ -10,10 +10,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import virgule
-from support import read, run_virgule, texts
+from support import read, replace_text, run_virgule, texts, write
+from virgule.learning.examples import Example
+from virgule.learning.passages import Passage, Seen
 from virgule.restore.choosing import choose_packs
 from virgule.restore.language import LanguagePreferences
 from virgule.restore.restoring import reviewed
+from virgule.transcript.conventions import conventions_of
 from virgule.transcript.deciding import decide
 from virgule.transcript.edit import Origin
 from virgule.transcript.history import History
@@ -160,3 +163,27 @@ def test_any_words_come_back_whole(words, language):
 @given(st.text("你好，。“”a1 .(（）)\u00a0?«»\n", max_size=20))
 def test_cutting_loses_no_character(text):
     assert "".join(word + space for word, space in tokenize(text)) == text.lstrip()
+
+
+@pytest.mark.parametrize("name", ["srt", "vtt", "sbv", "ass", "ttml", "txt", "md", "jsonl", "csv"])
+def test_a_french_space_is_saved_and_can_be_edited_again(name):
+    cue = read("1\n00:00:01,000 --> 00:00:04,000\nque fais-tu\ndemain matin\n")
+    opened = cue if name == "md" else read(write(cue, name), f".{name}")
+    saved = write(replace_text(opened, "matin", "matin\u00a0?"), name)
+    if name == "md":
+        assert "matin\u00a0?" in saved
+        return
+    again = read(saved, f".{name}")
+    assert texts(again)[-1] == "matin\u00a0?"
+    edited = read(write(replace_text(again, "matin\u00a0?", "soir."), name), f".{name}")
+    assert texts(edited) == ["que", "fais-tu", "demain", "soir."]
+
+
+def test_an_elision_that_opens_a_sentence_is_no_name():
+    transcript = read("je pense que l'allemagne va bien")
+    review = reviewed(transcript, choose_packs(transcript, "fr"))
+    review.set_terms("glossary", ["L'Allemagne"])
+    assert "l'Allemagne" in [each.suggestion.value for each in review.suggestions()]
+    words = read("Il pleut. C'est vrai. L'Europe attend.").words
+    example = Example.of(Passage.of(words, *[Seen.READ * len(words)] * 2), conventions_of("fr"))
+    assert example.forms[2:5] == ["c'est", "vrai", "l'Europe"]

@@ -66,7 +66,7 @@ class Example:
                 cases[at] = label.case if passage.cases[at] in JUDGED else UNKNOWN
         stretch = Stretch(bare, 0, span, passage.opens, passage.closes)
         asked = stretch.positions[stretch.asked.start : stretch.asked.stop]
-        forms = [split_word(words[at].text).core for at in asked]
+        forms = [conventions.inside(split_word(words[at].text).core) for at in asked]
         key = digest([passage.text, passage.marks, passage.cases])
         return cls(key, stretch, marks[asked], cases[asked], forms)
 

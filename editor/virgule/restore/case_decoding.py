@@ -87,7 +87,7 @@ class CaseDecoder:
         forms = forms_of(core, self._pack, keep_own=not self._cases.shouted[index])
         usage = self._usages[index]
         if usage and not usage.form.islower() and lower(usage.form) == lower(core):
-            forms = (forms[Case.LOWER], *[usage.form] * (len(Case) - 1))
+            forms = (forms[Case.LOWER], *[self._conventions.inside(usage.form)] * (len(Case) - 1))
         for form, share in zip(forms, shares, strict=True):
             totals[form] = totals.get(form, 0) + share
         ranked = sorted(totals.items(), key=lambda item: -item[1])

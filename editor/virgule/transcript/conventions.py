@@ -53,6 +53,11 @@ class Conventions:
         elided, stem = self.split_elision(core)
         return capitalised(elided) + stem if elided else capitalised(core)
 
+    def inside(self, core: str) -> str:
+        """Return the core without a capital that only an elision at a sentence's start can have."""
+        elided, stem = self.split_elision(core)
+        return elided.lower() + stem
+
     def may_end_in_dot(self, key: str) -> bool:
         """Tell a word whose dot need not end its sentence."""
         return key in self.abbreviations or (self.ordinal_dot and key.isdigit() and len(key) < 3)

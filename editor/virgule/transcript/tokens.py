@@ -56,6 +56,11 @@ def tokenize(text: str) -> Iterator[tuple[str, str]]:
             yield from _TOKEN.findall(run.group())
 
 
+def runs(text: str) -> list[str]:
+    """Split at white space, as `str.split` does, except where it ties a mark to its word."""
+    return text.split() if text.isascii() else [run for run, _ in _RUN.findall(text)]
+
+
 def is_unspaced(text: str) -> bool:
     """Tell whether the text begins in a script that puts no spaces between words."""
     return _IS_HAN.match(text) is not None

@@ -7,6 +7,7 @@ from virgule.formats.contract import Format, Holds, Options
 from virgule.formats.documents.characters import printable
 from virgule.formats.headings import headed
 from virgule.formats.subtitles.markup import marked_up
+from virgule.transcript.tokens import runs
 from virgule.transcript.transcript import Paragraph, Transcript
 from virgule.transcript.word import Style
 
@@ -19,7 +20,7 @@ def _escape(text: str) -> str:
 
 
 def escaped_line(text: str) -> str:
-    return _as_plain_block(_escape(" ".join(text.split())))
+    return _as_plain_block(_escape(" ".join(runs(text))))
 
 
 def _as_plain_block(line: str) -> str:

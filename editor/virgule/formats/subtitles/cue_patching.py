@@ -9,6 +9,7 @@ from virgule.formats.subtitles.markup import Dialect, Patch
 from virgule.formats.subtitles.raw_cue import BLANK
 from virgule.formats.subtitles.rewording import reworded
 from virgule.transcript.source import Source, Span
+from virgule.transcript.tokens import runs
 from virgule.transcript.transcript import Transcript, one_line
 from virgule.transcript.word import Word
 
@@ -117,7 +118,7 @@ def _corrections(
     source: Source, span: Span, text: str, openings: Sequence[str], dialect: Dialect, rolls: bool
 ) -> list[Patch]:
     raw = source.text[span.start : span.end]
-    old, new = dialect.shown(raw).split(), text.split()
+    old, new = runs(dialect.shown(raw)), runs(text)
     if f"form {span.start}" in source.details:
         old, raw = [], ""
     if old == new:

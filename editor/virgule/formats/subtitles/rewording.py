@@ -8,7 +8,7 @@ from itertools import groupby, pairwise
 from virgule.formats.subtitles.markup import Dialect
 from virgule.transcript.casing import lower
 from virgule.transcript.edit import common_ends
-from virgule.transcript.tokens import word_key
+from virgule.transcript.tokens import runs, word_key
 
 _MOST_COMPARISONS = 250_000
 
@@ -29,10 +29,12 @@ class _Cell:
 def reworded(marked_up: str, new: Sequence[str], dialect: Dialect) -> str:
     """Return the text with these words in place of its own, of which it has one at least."""
     cells = list(_cells(marked_up, dialect))
-    groups = [
-        list(group)
-        for _, group in groupby((c for c in cells if c.shown), key=lambda c: c.shown.isspace())
-    ]
+    shown = [cell for cell in cells if cell.shown]
+    masked = "".join(cell.shown for cell in shown)
+    for run in runs(masked):
+        masked = masked.replace(run, "x" * len(run)) if len(run.split()) > 1 else masked
+    pairs = groupby(zip(shown, masked, strict=True), key=lambda pair: pair[1].isspace())
+    groups = [[cell for cell, _ in group] for _, group in pairs]
     groups = groups[groups[0][0].shown.isspace() :]
     words, gaps = groups[::2], groups[1::2]
     old = ["".join(cell.shown for cell in word) for word in words]
@@ -54,7 +56,7 @@ def reworded(marked_up: str, new: Sequence[str], dialect: Dialect) -> str:
                 )
     _close_gaps(gaps, kept, len(words))
     text = "".join(dialect.escape(cell.shown) if cell.raw is None else cell.raw for cell in cells)
-    return text if dialect.shown(text).split() == new else _escaped_anew(cells, dialect)
+    return text if runs(dialect.shown(text)) == new else _escaped_anew(cells, dialect)
 
 
 def _cells(text: str, dialect: Dialect) -> Iterator[_Cell]:

@@ -13,12 +13,12 @@ from virgule.learning import gate
 from virgule.learning.database import opened
 from virgule.learning.finished import NO_LEARNING_FACT, queue_finished, queue_passages
 from virgule.learning.forgetting import forget
-from virgule.learning.heads import fitted_head
+from virgule.learning.heads import fitted_head, tempered
 from virgule.learning.personal import personalised
 from virgule.learning.profiles import DEFAULT, activate
 from virgule.learning.quick import learn_quickly
 from virgule.learning.versions import Shelf
-from virgule.restore.head import MARKS, WIDTH, Head
+from virgule.restore.head import CASES, MARKS, WIDTH, Head
 from virgule.restore.timing import FEATURES
 from virgule.training.labels import UNKNOWN
 from virgule.transcript.marks import Mark
@@ -164,3 +164,12 @@ def test_text_without_spaces_or_capitals_is_labelled_by_character(pack):
     (example, *_) = gate.general_text(replace(pack, language="zh"), "check")
     assert example.keys[:3] == ["我", "们", "四"] and set(example.cases) == {UNKNOWN}
     assert example.keys[example.marks.tolist().index(Mark.STOP)] == "水"
+
+
+def test_a_head_that_is_too_sure_is_softened_to_how_often_it_is_right(pack):
+    scores = np.full((1000, WIDTH), -30.0)
+    scores[:, :2] = 0, 3
+    marks, cases = (np.arange(1000) % 10 > 0).astype(int), np.full(1000, UNKNOWN)
+    scale = tempered(pack.head, scores, marks, cases).bias / pack.head.bias
+    assert 1 / (1 + np.exp(-3 * scale[1])) == pytest.approx(0.9, abs=0.01)
+    assert scale[CASES.start] == 1

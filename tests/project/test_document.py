@@ -73,6 +73,14 @@ def test_a_project_of_format_1_opens_whole():
     assert transcript.tagging == ("en-fixture", 7, bytes(120))
 
 
+def test_a_project_of_format_2_opens_whole():
+    transcript = virgule.load(Path(__file__).parent / "format-2.virgule")
+    we, left, at, noon = transcript.words
+    assert (we.text, we.start, we.highlighted, we.note) == ("we", 1000, True, "Check this")
+    assert (left.off_record, at.off_record, noon.unheard) == (True, False, True)
+    assert (at.language, at.wording_settled, transcript.facts) == ("fr", True, {"language": "en"})
+
+
 def test_a_newer_or_cut_off_project_is_refused(tmp_path):
     virgule.save(read("hello " * 2000), path := tmp_path / "a.virgule")
     (tmp_path / "cut.virgule").write_bytes(path.read_bytes()[:9000])

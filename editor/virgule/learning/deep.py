@@ -8,13 +8,16 @@ from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
 
+import numpy as np
+
 from virgule.errors import VirguleError
 from virgule.learning import gate
 from virgule.learning.attempt import Attempt, Outcome, Progress, Queued, count_judged, write_terms
-from virgule.learning.examples import BLOCK, digest
+from virgule.learning.examples import BLOCK, Example, digest
+from virgule.learning.heads import tempered
 from virgule.learning.terms import unvarying_names
 from virgule.learning.versions import UNFINISHED
-from virgule.restore.pack import Pack
+from virgule.restore.pack import HEAD, Pack
 from virgule.restore.tagger import load_tagger
 from virgule.storage import GET_TRAINING, write_atomically
 
@@ -58,12 +61,21 @@ def learn_deeply(base: Pack, profile: str, progress: Progress = lambda *_: None)
         write_terms(unvarying_names(examples, base), draft)
         candidate = replace(base, id=f"{base.id}+{draft.name}", learned=draft)
         tests, in_use = [each.example for each in held_back], attempt.in_use
+        _calibrate(replace(candidate, id=f"{candidate.id}-uncalibrated"), tests)
         before = {e.key: attempt.recorded_errors(e) or gate.errors_of(e, in_use) for e in tests}
         after = {e.key: gate.errors_of(e, candidate) for e in tests}
         keys = [example.key for example in examples]
         outcome = attempt.judge(draft, "deep", queued, before, after, tuned_on=keys)
     shutil.rmtree(folder, ignore_errors=True)
     return outcome
+
+
+def _calibrate(pack: Pack, tests: Sequence[Example]) -> None:
+    """Going over the same words twice leaves a model surer than it is right."""
+    scores = np.concatenate([gate.tagged(example, pack) for example in tests])
+    marks = np.concatenate([example.marks for example in tests])
+    cases = np.concatenate([example.cases for example in tests])
+    tempered(pack.head, scores, marks, cases).save(pack.file(HEAD))
 
 
 def _resumed(attempt: Attempt, folder: Path, method: int) -> list[Queued] | None:

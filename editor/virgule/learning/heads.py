@@ -11,6 +11,7 @@ from virgule.training.labels import UNKNOWN
 
 # How far a score is expected to move: for a typical word, and for all words alike.
 _MARK_SPREAD, _CASE_SPREAD, _BIAS_SPREAD = 0.7, 0.9, 0.15
+_SOFTEST = 0.5
 _MOST_STEPS, _REMEMBERED_STEPS, _TOLERANCE = 40, 8, 1e-4
 
 
@@ -27,6 +28,16 @@ def fitted_head(
             weights[:, columns] += change[:-1]
             bias[columns] += change[-1]
     return replace(head, weights=weights, bias=bias)
+
+
+def tempered(head: Head, scores: Floats, marks: Integers, cases: Integers) -> Head:
+    """Soften a head as far as its scores for words that it never learned from are too sure."""
+    scale, choices = np.ones_like(head.bias), np.linspace(1, _SOFTEST, 26)
+    for columns, labels in ((MARKS, marks), (CASES, cases)):
+        rows, known = scores[labels != UNKNOWN, columns], labels[labels != UNKNOWN]
+        right = (softmax(by * rows)[np.arange(len(known)), known] for by in choices)
+        scale[columns] = choices[np.argmax([np.log(each + 1e-30).sum() for each in right])]
+    return replace(head, weights=head.weights * scale, bias=head.bias * scale)
 
 
 def _change(vectors: Floats, scores: Floats, labels: Integers, spread: float) -> Floats:

@@ -43,7 +43,7 @@ class FromRecording(Feature):
                 "St&op Aligning or Finding Speakers",
                 "",
                 lambda w, _: w.feature(FromRecording).session.bar.cancel(),
-            ),
+            )._replace(possible=lambda w, _: w.feature(FromRecording).session.bar.busy),
         ]
     }
     RANK = -1

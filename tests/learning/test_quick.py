@@ -170,6 +170,6 @@ def test_a_head_that_is_too_sure_is_softened_to_how_often_it_is_right(pack):
     scores = np.full((1000, WIDTH), -30.0)
     scores[:, :2] = 0, 3
     marks, cases = (np.arange(1000) % 10 > 0).astype(int), np.full(1000, UNKNOWN)
-    scale = tempered(pack.head, scores, marks, cases).bias / pack.head.bias
+    scale = tempered(replace(pack.head, bias=np.ones(WIDTH)), scores, marks, cases).bias
     assert 1 / (1 + np.exp(-3 * scale[1])) == pytest.approx(0.9, abs=0.01)
     assert scale[CASES.start] == 1

@@ -10,7 +10,7 @@ from virgule.cli.console import emit, say
 from virgule.errors import VirguleError
 from virgule.formats.contract import Format, FormatError, Options
 from virgule.formats.reading import Opened, read_file, read_stream
-from virgule.formats.registry import READABLE, format_for, format_named
+from virgule.formats.registry import READABLE, format_for, format_named, transcripts_among
 from virgule.formats.writing import is_own_project, left_out, rendered, withheld, write_file
 from virgule.transcript.transcript import Transcript
 
@@ -52,9 +52,7 @@ def run_batch(inputs: Sequence[Path], step: Step, where: Destination, encoding: 
 def expanded(path: Path) -> list[Path]:
     if not path.is_dir():
         return [path]
-    suffixes = {suffix.lower() for each in READABLE for suffix in each.suffixes}
-    files = (file for file in sorted(path.glob("[!.]*")) if file.is_file())
-    if found := [file for file in files if file.suffix.lower() in suffixes]:
+    if found := transcripts_among(path.glob("[!.]*")):
         return found
     raise VirguleError(f"{path}: the folder holds no transcript")
 

@@ -7,12 +7,15 @@ from contextlib import contextmanager
 from virgule.errors import VirguleError, without_excerpts
 
 
+def printable(text: str) -> str:
+    """Make one line of it. Control characters from a file must not reach the terminal."""
+    return "".join(each if each.isprintable() else " " for each in text)
+
+
 def say(message: str) -> None:
-    """Print one line. Control characters from a file must not reach the terminal."""
     if not sys.stderr.isatty():  # It is being kept, as in a log.
         message = without_excerpts(message)
-    line = "".join(c if c.isprintable() else " " for c in message)
-    print(f"virgule: {line}", file=sys.stderr)
+    print(f"virgule: {printable(message)}", file=sys.stderr)
 
 
 def emit(content: str | bytes) -> None:

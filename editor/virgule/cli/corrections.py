@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from virgule.cli.console import emit, progress_bar, say
+from virgule.cli.console import emit, printable, progress_bar, say
 from virgule.cli.learn import Profile
 from virgule.errors import VirguleError, excerpt
 
@@ -40,7 +40,7 @@ def stats(
         emit(json.dumps(counts, indent=2) + "\n")
         return
     for document, outcomes in counts.items():
-        name = "".join(each if each.isprintable() else " " for each in document)
+        name = printable(document)
         emit(f"{name}: {', '.join(f'{n:,} {outcome}' for outcome, n in outcomes.items())}\n")
     read = sum(outcomes.pop(summary.READ, 0) for outcomes in counts.values())
     total = sum(sum(outcomes.values()) for outcomes in counts.values())
@@ -117,7 +117,7 @@ def import_exports(
 
     result = import_exports(exports, profile_named(profile, create=True))
     for disagreement in result.disagreements:
-        emit("".join(each if each.isprintable() else " " for each in str(disagreement)) + "\n")
+        emit(printable(str(disagreement)) + "\n")
     say(str(result))
 
 

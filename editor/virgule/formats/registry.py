@@ -1,5 +1,6 @@
 """Every format, in the order in which a file is tried against them."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from virgule.formats import documents, jsonl, project_file, recognisers, rttm, subtitles, text
@@ -41,3 +42,9 @@ def format_for(path: Path) -> Format:
         return format_named(path.suffix or "txt")
     except FormatError as error:
         raise FormatError(f"{path}: {error}") from error
+
+
+def transcripts_among(paths: Iterable[Path]) -> list[Path]:
+    """Return, in order, the files whose extension some format reads."""
+    suffixes = {suffix.lower() for each in READABLE for suffix in each.suffixes}
+    return sorted(path for path in paths if path.is_file() and path.suffix.lower() in suffixes)

@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 
-from virgule.restore.choosing import LANGUAGE_FACT
 from virgule.restore.language import LanguagePreferences, identify
 from virgule.restore.pack import installed_packs
 from virgule.restore.speech import read_speech
-from virgule.transcript.transcript import Transcript
+from virgule.transcript.transcript import LANGUAGE_FACT, Transcript
 from virgule.transcript.word import Word
 
 

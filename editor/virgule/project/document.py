@@ -102,9 +102,8 @@ class Document:
 
     def set_fact(self, name: str, value: str | None) -> None:
         """Keep a choice about the document, or with None drop it. This is not an undoable edit."""
-        facts = self.transcript.facts
-        if facts.get(name) != value:
-            facts.pop(name) if value is None else facts.update({name: value})
+        if self.transcript.facts.get(name) != value:
+            self.transcript.set_fact(name, value)
             self.history.mark_unsaved()
             self.autosave.keep_version("Autosaved", unsaved=True)
 

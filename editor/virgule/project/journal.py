@@ -113,9 +113,8 @@ class Journal:
             cueing = Cueing({number: Cue(*cue) for number, cue in cues}, facts)
             transcript.splice(start, count, project_file.words_from_rows(words), cueing)
             transcript.caret = start
-        return replace(
-            transcript
-        )  # Made anew, it hands out ids above those that the edits brought.
+        # Made anew, it hands out ids above those that the edits brought.
+        return replace(transcript)
 
     def add_version(
         self, transcript: Transcript, label: str, file_digest: str | None, state: State

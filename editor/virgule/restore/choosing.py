@@ -9,10 +9,7 @@ from pathlib import Path
 from virgule.errors import VirguleError
 from virgule.restore.language import LanguagePreferences, identify, other_languages
 from virgule.restore.pack import Pack, installed_packs, packs_in
-from virgule.transcript.transcript import Transcript
-
-LANGUAGE_FACT = "language"
-"""The fact that holds the language that the user chose for a document."""
+from virgule.transcript.transcript import LANGUAGE_FACT, Transcript
 
 Personalise = Callable[[Pack], Pack]
 
@@ -47,7 +44,7 @@ def choose_packs(
     """Take the pack in `model`, else that of `language`, else those of the words' languages."""
     packs = packs_in(model) if model else installed_packs()
     if model and len(packs) == 1:
-        return Choice(Pack.open(model))
+        return Choice(next(iter(packs.values())))
 
     @cache
     def pack_of(code: str) -> Pack | None:

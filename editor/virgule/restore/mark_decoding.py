@@ -61,10 +61,10 @@ class MarkDecoder:
         at, words = self._speech.positions[index] + 1, self._stretch.words
         if at == len(words) or self._speech.marks[index] or "\n" in words[at - 1].space:
             return 0
-        opens, closes = self._rows[index, CLOSES_QUOTE]
+        no, yes = self._rows[index, CLOSES_QUOTE]
         if words[at].text in UNITS:
             return self._speech.keys[index][-1].isdigit()
-        return int(words[at].text in QUOTES and self._pack.sees_quotes and closes > opens)
+        return int(words[at].text in QUOTES and self._pack.sees_quotes and yes > no)
 
     def _best_mark(self, index: int, family: Mark) -> Mark:
         present, parts = self._speech.marks[index], self._speech.parts[index]

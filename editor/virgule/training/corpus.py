@@ -9,7 +9,7 @@ from typing import Any
 from virgule.errors import VirguleError
 from virgule.evaluation.references import corpus_documents, corpus_transcript
 from virgule.formats.reading import read_file
-from virgule.formats.registry import READABLE
+from virgule.formats.registry import transcripts_among
 from virgule.training.recipe import Recipe
 from virgule.transcript.transcript import Transcript
 
@@ -25,10 +25,10 @@ def is_development(document_id: str) -> bool:
 
 
 def source_path(corpus: Path, recipe: Recipe, kind: str, source: str) -> Path:
-    """Find a source: a corpus file, or a folder of transcripts. `.` is the corpus folder itself."""
+    """Find a source: a corpus file, or a folder of transcripts."""
     name = source.rpartition("/")[2]
     usual = corpus / kind / recipe.language_of(source) / f"{name}.jsonl.xz"
-    others = (usual.with_suffix(""), usual.with_name(name or "."), corpus / name)
+    others = (usual.with_suffix(""), usual.with_name(name), corpus / name)
     return next(filter(Path.exists, (usual, *others)), usual)
 
 
@@ -36,12 +36,10 @@ def _documents(path: Path) -> Iterator[dict[str, Any]]:
     if not path.is_dir():
         yield from corpus_documents(path)
         return
-    suffixes = {suffix.lower() for each in READABLE for suffix in each.suffixes}
-    for file in sorted(path.rglob("[!.]*")):
-        if file.is_file() and file.suffix.lower() in suffixes:
-            paragraphs = read_file(file).transcript.paragraphs()
-            turns = [{"speaker": each.speaker, "text": each.text} for each in paragraphs]
-            yield {"id": file.relative_to(path).as_posix(), "turns": turns}
+    for file in transcripts_among(path.rglob("[!.]*")):
+        paragraphs = read_file(file).transcript.paragraphs()
+        turns = [{"speaker": each.speaker, "text": each.text} for each in paragraphs]
+        yield {"id": file.relative_to(path).as_posix(), "turns": turns}
 
 
 class Corpus:

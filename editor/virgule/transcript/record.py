@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 
 from virgule.transcript.source import Source, Span
-from virgule.transcript.transcript import CUES_EDITED, LABELS_FACT, Transcript
+from virgule.transcript.transcript import CUES_EDITED, LABELS_FACT, LANGUAGE_FACT, Transcript
 from virgule.transcript.word import Word
 
 OMISSION = "[…]"
-_SAFE_FACTS = (CUES_EDITED, LABELS_FACT, "language")
+_SAFE_FACTS = (CUES_EDITED, LABELS_FACT, LANGUAGE_FACT)
 
 
 def runs(words: Sequence[Word], key: Callable[[Word], object]) -> Iterator[range]:

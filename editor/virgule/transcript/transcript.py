@@ -14,6 +14,8 @@ from virgule.transcript.word import Cue, Word
 MOST_WORDS = 1_000_000
 CUES_EDITED = "cues edited"
 """The fact that the cues are the user's own work, to be written as they are."""
+LANGUAGE_FACT = "language"
+"""The language that the user chose for the document."""
 LABELS_FACT = "caption labels"
 """`on` or `off`: whether captions name their speakers on screen, if the user has said."""
 
@@ -162,6 +164,12 @@ class Transcript:
         span = self.word_range(paragraph, count)
         return "".join([word.shown for word in self.words[span.start : span.stop]])
 
+    def set_fact(self, name: str, value: str | None) -> None:
+        if value is None:
+            self.facts.pop(name, None)
+        else:
+            self.facts[name] = value
+
     def splice(
         self, start: int, count: int, new: Sequence[Word], cueing: Cueing = NO_CUEING
     ) -> None:
@@ -169,7 +177,7 @@ class Transcript:
         for number, cue in sorted(cueing.cues.items()):
             self.cues[number : number + 1] = [cue]
         for name, value in cueing.facts.items():
-            self.facts.pop(name, None) if value is None else self.facts.update({name: value})
+            self.set_fact(name, value)
         old = self.words[start : start + count]
         first, last = self.paragraph_of(start), self.paragraph_of(start + count)
         self.words[start : start + count] = new

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from virgule.storage import bundled
 from virgule.transcript.marks import Mark, mark_after, mark_in
 from virgule.transcript.tokens import is_unspaced, split_word, word_key
-from virgule.transcript.transcript import Transcript
+from virgule.transcript.transcript import LANGUAGE_FACT, Transcript
 from virgule.transcript.word import Word
 
 NEVER = 1000.0
@@ -48,7 +48,7 @@ def _word_lists() -> dict[str, WordLists]:
 
 def caption_language(transcript: Transcript) -> str:
     """Take the user's choice, else the language whose lists fit best. Files often misstate it."""
-    if chosen := transcript.facts.get("language"):
+    if chosen := transcript.facts.get(LANGUAGE_FACT):
         return chosen
     stride = len(transcript.words) // _SAMPLE + 1
     keys = Counter(word_key(word.text) for word in transcript.words[::stride])

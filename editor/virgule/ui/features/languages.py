@@ -5,11 +5,12 @@ from functools import partial
 from PySide6.QtCore import QLocale
 
 from virgule.errors import VirguleError
-from virgule.restore.choosing import LANGUAGE_FACT, NoPackError
+from virgule.restore.choosing import NoPackError
 from virgule.restore.language import LanguagePreferences
 from virgule.restore.pack import installed_packs
 from virgule.restore.review import Review
 from virgule.transcript.edit import Origin, difference
+from virgule.transcript.transcript import LANGUAGE_FACT
 from virgule.ui.command import always, under, when_open
 from virgule.ui.feature import Feature
 from virgule.ui.widgets import ask_choice

@@ -104,7 +104,9 @@ def project_bytes(transcript: Transcript) -> bytes:
         return database.serialize()
 
 
-def _write(transcript: Transcript, _: Options) -> bytes:
+def _write(transcript: Transcript, options: Options) -> bytes:
+    if transcript.speakers and not options.speakers:
+        raise FormatError("a project always keeps its speakers; choose another format")
     return project_bytes(transcript)
 
 

@@ -102,9 +102,13 @@ def _read(file: Input) -> Transcript:
     return builder.build()
 
 
-def _write(transcript: Transcript, _options: Options) -> str:
+def _write(transcript: Transcript, options: Options) -> str:
     if not (turns := turns_of(transcript)):
         raise FormatError("RTTM needs times, and this transcript has none")
+    if not options.speakers:  # Every record needs a label.
+        names = dict.fromkeys(turn.speaker for turn in turns)
+        labels = {name: f"speaker{number}" for number, name in enumerate(names, 1)}
+        turns = [turn._replace(speaker=labels[turn.speaker]) for turn in turns]
     recording = _field(transcript.audio.stem) if transcript.audio else "recording"
     return "".join(
         f"SPEAKER {recording} 1 {start / 1000:.3f} {(end - start) / 1000:.3f} "

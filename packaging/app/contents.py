@@ -14,6 +14,7 @@ from packaging.utils import canonicalize_name
 
 ROOT = Path(__file__).resolve().parents[2]
 SOURCE = ROOT / "editor"
+_OPENCC_DATA = "clib/share/opencc"
 
 # Dependencies of dependencies that Virgule never reaches.
 UNUSED_PACKAGES = {"docopt", "flatbuffers", "fsspec", "hf-xet", "protobuf"}
@@ -94,6 +95,9 @@ def data_files(work: Path) -> Iterator[tuple[Path, str]]:
     for name in ("models", "resources"):
         yield ROOT / name, f"virgule/{name}"
     yield _package("py3langid") / "data", "py3langid/data"
+    for pattern in ("t2s.json", "TS*.ocd2", "CJK_*.ocd2"):
+        for file in (_package("opencc") / _OPENCC_DATA).glob(pattern):
+            yield file, f"opencc/{_OPENCC_DATA}"
     yield _package("spylls") / "hunspell/data/en", "spylls/hunspell/data/en"
     yield _package("pocketsphinx") / "model/en-us/en-us", "pocketsphinx/model/en-us/en-us"
     yield _package("pocketsphinx") / "model/en-us/cmudict-en-us.dict", "pocketsphinx/model/en-us"

@@ -43,6 +43,7 @@ class Trial:
         self.expect("Where did you", "restore", "-", given=b"where did you put the keys")
         self.expect("45", "restore", "-", "--figures", given=b"it took forty five days")
         self.expect("-->", "convert", "-", "--to", "srt", "--recut", "netflix", given=CHINESE)
+        self.expect("嗎？", "restore", "-", given="你明天有時間來我們學校嗎".encode())
         self.expect("Łodzi", "convert", "-", given=POLISH.encode("cp1250"))
         for suffix in ("docx", "eaf", "textgrid", "ttml", "virgule"):
             self.expect("", "convert", DEMO / "interview.jsonl", "-o", f"out.{suffix}")

@@ -41,7 +41,7 @@ def tiny(tmp_path_factory, pack):
         initializer_range=0.1,
     )
     encoder.body, encoder.projection = transformers.RobertaModel(config), torch.nn.Linear(96, 64)
-    export_encoder(encoder, 60, folder / ENCODER)
+    export_encoder(encoder, 60, 4, folder / ENCODER)
     weights = np.random.default_rng(0).normal(0, 0.3, (64, WIDTH)).astype(np.float32)
     Head.untimed(weights, np.zeros(WIDTH, np.float32)).save(folder / HEAD)
     for name in (TOKENIZER, LEXICON):

@@ -15,7 +15,7 @@ from tokenizers import ByteLevelBPETokenizer, Tokenizer
 import virgule
 from support import read, run_virgule, timed
 from virgule.restore.head import MARKS
-from virgule.restore.pack import Pack
+from virgule.restore.pack import Pack, packs_in
 from virgule.restore.pieces import PieceCutter
 from virgule.restore.restoring import reviewed
 from virgule.restore.stretch import Stretch
@@ -24,6 +24,7 @@ from virgule.training.recipe import read_recipe
 from virgule.transcript.marks import Mark
 
 torch = pytest.importorskip("torch", reason="needs the train extra")
+onnx = pytest.importorskip("onnx", reason="needs the train extra")
 transformers = pytest.importorskip("transformers", reason="needs the train extra")
 
 SENTENCES = ["Well, we went to Paris.", "Did you see NASA?", "It was cold, but we stayed."]
@@ -130,11 +131,13 @@ def test_the_pack_has_learned_what_a_pause_means(trained):
     assert stop_over_comma[2] > stop_over_comma[1] + 1
 
 
-def test_the_int8_graph_computes_what_torch_does(folder, tmp_path):
+@pytest.mark.parametrize("bits", [4, 8])
+def test_the_int8_graph_computes_what_torch_does(folder, tmp_path, bits):
     from virgule.training.building import export_pack
     from virgule.training.network import pretrained_network
+    from virgule.training.pack_weights import arrays_of, embeddings
 
-    recipe = read_recipe(folder / "tiny.toml")
+    recipe = replace(read_recipe(folder / "tiny.toml"), embedding_bits=bits)
     network, tokenizer = pretrained_network(recipe, {})
     with torch.no_grad():
         for weights in network.encoder.body.encoder.parameters():
@@ -146,6 +149,10 @@ def test_the_int8_graph_computes_what_torch_does(folder, tmp_path):
         expected = network.heads["mark"](network.encoder(*map(torch.from_numpy, inputs))).numpy()
     scores = reviewed(read(" ".join(keys)), Pack.open(tmp_path)).scores[:, MARKS]
     assert np.abs(scores - expected).max() < 0.1 * expected.std()
+    arrays = arrays_of(onnx.load(tmp_path / "encoder.onnx"))
+    table = network.encoder.body.get_input_embeddings().weight.numpy()
+    assert arrays["word_embeddings.weight"].nbytes == table.size * bits // 8
+    assert np.allclose(embeddings(arrays, slice(None)), table)
 
 
 def test_a_killed_run_resumes_to_the_same_weights(folder, trained):
@@ -228,3 +235,30 @@ def test_windows_that_show_the_marks_teach_case_alone(folder, trained):
         assert (tokenizer.token_to_id("?") in batch["ids"]) == share
         assert (batch["mark"] >= 0).any() != share
         assert (batch["case"] > 0).any()
+
+
+def test_hidden_words_are_masked_whole_and_keep_their_labels(folder, trained):
+    from virgule.training.batches import BatchDrawer
+
+    cutter = PieceCutter(Tokenizer.from_file(str(trained / "tokenizer.json")))
+    texts = {"talk": [" ".join([*SENTENCES, "Unheardof."] * 20)]}
+    for share in (0, 0.2):
+        hiding = {"batch": 100, "marks_shown": {}, "words_hidden": {"talk": share}}
+        recipe = replace(read_recipe(folder / "tiny.toml"), **hiding)
+        batch = BatchDrawer(recipe, texts, cutter).draw("any")
+        first, last = (batch["ids"].flatten()[batch[at]] == cutter.mask for at in ("first", "last"))
+        assert first.equal(last)
+        assert first.float().mean().item() == pytest.approx(share, abs=0.04)
+        assert (batch["mark"][first] > 0).any() == bool(share)
+
+
+def test_a_supporting_language_lends_its_mixed_forms_but_gets_no_pack(folder, tmp_path):
+    from virgule.training.building import export_pack
+    from virgule.training.network import pretrained_network
+
+    sources = {"sources": {"de/reden": 1, "en/talk": 1}, "supporting_languages": ["en"]}
+    recipe = replace(read_recipe(folder / "tiny.toml"), language="de", **sources)
+    texts = {"de/reden": ["Die SPD kommt mit."] * 2, "en/talk": ["At MIT we use YouTube."] * 2}
+    export_pack(*pretrained_network(recipe, texts), texts, recipe, tmp_path)
+    (pack,) = packs_in(tmp_path).values()
+    assert (pack.language, pack.lexicon) == ("de", {"spd": "SPD", "youtube": "YouTube"})

@@ -1,8 +1,8 @@
 """Turns words into the encoder's sub-word pieces, the same way for training and for use."""
 
 from collections.abc import Sequence
-from functools import lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,12 +31,19 @@ class Pieces(NamedTuple):
         return np.append(self.last[:-1] == self.first[1:], False)[: len(self.last)]
 
 
+@cache
+def _simplifier() -> Any:
+    from opencc import OpenCC
+
+    return OpenCC("t2s")
+
+
 class PieceCutter:
     def __init__(self, tokenizer: "Tokenizer") -> None:
         # Users' text stays text: a typed `<s>` is not the start of a window.
         tokenizer.encode_special_tokens = True
         self._tokenizer = tokenizer
-        self._start, self._end = map(tokenizer.token_to_id, ("<s>", "</s>"))
+        self._start, self._end, self.mask = map(tokenizer.token_to_id, ("<s>", "</s>", "<mask>"))
         # SentencePiece reads a line feed as a space, so there the end of a text stands for it.
         line_feed = self._encode("\n")
         self._turn = (
@@ -44,6 +51,7 @@ class PieceCutter:
         )
         self._signs = {sign: self._encode(sign)[-1] for sign in SIGNS}
         self._pieces_of = lru_cache(maxsize=1 << 15)(self._word_pieces)
+        self._known_as = cache(self._known_character)
 
     def _encode(self, text: str) -> list[int]:
         return list(self._tokenizer.encode(text, add_special_tokens=False).ids)
@@ -78,13 +86,18 @@ class PieceCutter:
 
     def _cut_unspaced(self, keys: Sequence[str]) -> Pieces:
         """Cut the words as one text, as the encoder learned them. Several may share a piece."""
-        keys = [key[-_LONGEST_UNSPACED_WORD:] for key in keys]
+        keys = ["".join(map(self._known_as, key[-_LONGEST_UNSPACED_WORD:])) for key in keys]
         encoding = self._tokenizer.encode("".join(keys), add_special_tokens=False)
         starts, stops = np.array(encoding.offsets).T
         edges = np.cumsum([0, *map(len, keys)])
         last = np.searchsorted(starts, edges[1:]) - 1
         first = np.minimum(np.searchsorted(stops, edges[:-1], side="right"), last)
         return Pieces(np.array(encoding.ids), first, last)
+
+    def _known_character(self, character: str) -> str:
+        """A pack that learned from Simplified Chinese lacks most Traditional characters."""
+        known = self._tokenizer.token_to_id(character) is not None
+        return character if known else _simplifier().convert(character)
 
     def _word_pieces(self, key: str) -> list[int]:
         ids = self._encode(" " * (key[:1] != "'") + key[:_LONGEST_WORD])

@@ -33,7 +33,7 @@ class BatchDrawer:
     ) -> None:
         self._recipe = recipe
         self._cutter = cutter
-        self._conventions = {code: recipe.conventions_of(code) for code in recipe.languages}
+        self._conventions = [recipe.conventions_of(recipe.language_of(s)) for s in recipe.sources]
         self._texts = [texts[source] for source in recipe.sources]
         self._sizes = [list(accumulate(map(len, documents))) for documents in self._texts]
 
@@ -51,7 +51,7 @@ class BatchDrawer:
 
     def _passage(self, rng: random.Random, source: int, length: int) -> list[Labelled]:
         name = list(self._recipe.sources)[source]
-        conventions = self._conventions[self._recipe.language_of(name)]
+        conventions = self._conventions[source]
         cased = name not in self._recipe.uncased_sources
         words: list[Labelled] = []
         while len(words) < length:
@@ -79,7 +79,8 @@ class BatchDrawer:
             for word in words
         ]
         signs = [word.signs for word in words]
-        marked = rng.random() < self._recipe.marks_shown.get(list(self._recipe.sources)[source], 0)
+        source_name = list(self._recipe.sources)[source]
+        marked = rng.random() < self._recipe.marks_shown.get(source_name, 0)
         if not marked:
             quoted = self._recipe.sees_quotes and rng.random() < _QUOTES_SHOWN
             signs = quotes_among(signs) if quoted else []
@@ -87,6 +88,11 @@ class BatchDrawer:
         ids, first, last = pieces
         if len(ids) < length:  # Chinese words share pieces.
             return self._window(rng, source, length, row)
+        if share := self._recipe.words_hidden.get(source_name):
+            # The share varies down to none, so that masks do not give away the source.
+            share *= 2 * rng.random()
+            for index in np.flatnonzero([rng.random() < share for _ in words]):
+                ids[first[index] : last[index] + 1] = self._cutter.mask
         asked = np.flatnonzero((last < length - 2 - _BLIND_PIECES) & ~pieces.inside)
         words = [words[index] for index in asked]
         offset = row * length + 1

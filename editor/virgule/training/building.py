@@ -17,7 +17,7 @@ from virgule.training.calibration import calibrated
 from virgule.training.corpus import Corpus
 from virgule.training.export import export_encoder
 from virgule.training.fitting import fit
-from virgule.training.lexicon import collect_lexicon
+from virgule.training.lexicon import collect_lexicon, with_borrowed
 from virgule.training.network import Network, pretrained_network
 from virgule.training.packing import drafted_pack, language_folder, write_lexicon, write_manifest
 from virgule.training.recipe import EncoderRecipe
@@ -64,21 +64,24 @@ def export_pack(
     folder: Path,
 ) -> None:
     """Write a pack that runs, as yet uncalibrated and deaf to pauses."""
-    export_encoder(network.encoder, recipe.window, folder / files.ENCODER)
+    export_encoder(network.encoder, recipe.window, recipe.embedding_bits, folder / files.ENCODER)
     tokenizer.save(str(folder / files.TOKENIZER), pretty=False)
     heads = list(network.heads.values())
     weights = torch.cat([head.get_parameter("weight") for head in heads]).detach().numpy().T
+
+    def lexicon_of(language: str) -> list[str]:
+        sources = (source for source in texts if recipe.language_of(source) == language)
+        cased = (text for s in sources if s not in recipe.uncased_sources for text in texts[s])
+        return collect_lexicon(cased, recipe.conventions_of(language))
+
+    supporting = [form for code in recipe.supporting_languages for form in lexicon_of(code)]
     for language in recipe.languages:
         own = language_folder(recipe, folder, language)
         shares = {
             source: share * (recipe.language_of(source) == language)
             for source, share in recipe.sources.items()
         }
-        cased = (s for s in texts if shares[s] and s not in recipe.uncased_sources)
-        write_lexicon(
-            collect_lexicon((t for s in cased for t in texts[s]), recipe.conventions_of(language)),
-            own,
-        )
+        write_lexicon(with_borrowed(lexicon_of(language), supporting), own)
         bias = torch.cat([head.get_parameter("bias") for head in heads]).detach().numpy()
         rows = np.vstack([weights, bias])
         blend = [recipe.style.get(source, 0) * bool(share) for source, share in shares.items()]

@@ -14,20 +14,15 @@ from onnx import TensorProto, helper, numpy_helper
 
 from virgule.restore.pieces import MOST_PIECES
 from virgule.training.network import WordEncoder
+from virgule.training.pack_weights import NIBBLE_PAIRS, paired, quantized
 
 _FUSED = "com.microsoft"
-# Seven bits: without VNNI, sums of products of full bytes overflow.
-_WEIGHT_LIMIT = 63
+# Without VNNI, sums of products of full bytes overflow.
+_WEIGHT_BITS = 7
 
 
 def _array(weights: torch.Tensor) -> np.ndarray:
     return weights.detach().float().numpy()
-
-
-def _quantized(weights: np.ndarray, limit: int) -> tuple[np.ndarray, np.ndarray]:
-    """Return int8 rows and the scale of each."""
-    scales = np.maximum(np.abs(weights).max(axis=1), 1e-8) / limit
-    return np.round(weights / scales[:, None]).astype(np.int8), scales.astype(np.float32)
 
 
 class _Graph:
@@ -46,12 +41,12 @@ class _Graph:
         return output
 
     def linear(self, name: str, values: str, layer: Any) -> str:
-        weights, scales = _quantized(_array(layer.weight), _WEIGHT_LIMIT)
+        weights, scales = quantized(_array(layer.weight), _WEIGHT_BITS)
         return self.add(
             "DynamicQuantizeMatMul",
             values,
             self.constant(weights.T, f"{name}.weight"),
-            self.constant(scales, f"{name}.scale"),
+            self.constant(scales[:, 0], f"{name}.scale"),
             "",
             self.constant(_array(layer.bias), f"{name}.bias"),
             domain=_FUSED,
@@ -64,11 +59,20 @@ class _Graph:
         total = self.add("Add", values, skip)
         return self.add("LayerNormalization", total, weight, bias, epsilon=norm.eps)
 
-    def embedded(self, embeddings: Any, longest: int) -> str:
-        table, scales = _quantized(_array(embeddings.word_embeddings.weight), 127)
-        rows = self.add("Gather", self.constant(table, "word_embeddings.weight"), "ids")
-        scale = self.add("Gather", self.constant(scales[:, None], "word_embeddings.scale"), "ids")
-        words = self.add("Mul", self.add("Cast", rows, to=TensorProto.FLOAT), scale)
+    def looked_up(self, embeddings: Any, bits: int) -> str:
+        table, scales = quantized(_array(embeddings.weight), bits)
+        stored = self.constant(paired(table) if bits == 4 else table, "word_embeddings.weight")
+        rows = self.add("Gather", stored, "ids")
+        if bits == 4:
+            rows = self.add("Cast", rows, to=TensorProto.INT64)
+            rows = self.add("Flatten", self.add("Gather", self.constant(NIBBLE_PAIRS), rows))
+        else:
+            rows = self.add("Cast", rows, to=TensorProto.FLOAT)
+        scale = self.add("Gather", self.constant(scales, "word_embeddings.scale"), "ids")
+        return self.add("Mul", rows, scale)
+
+    def embedded(self, embeddings: Any, longest: int, bits: int) -> str:
+        words = self.looked_up(embeddings.word_embeddings, bits)
         # RoBERTa counts positions from after its padding id, and has a single token type.
         positions = embeddings.position_embeddings.weight[embeddings.padding_idx + 1 :][:longest]
         positions = _array(positions + embeddings.token_type_embeddings.weight[0])
@@ -101,10 +105,10 @@ class _Graph:
         return self.add("Gelu", projected, domain=_FUSED)
 
 
-def export_encoder(encoder: WordEncoder, window: int, path: Path) -> None:
+def export_encoder(encoder: WordEncoder, window: int, embedding_bits: int, path: Path) -> None:
     """The graph takes one window at a time, so no padding is computed or can sway the rounding."""
     graph, body = _Graph(), encoder.body
-    states = graph.embedded(body.embeddings, window + 2 * MOST_PIECES)
+    states = graph.embedded(body.embeddings, window + 2 * MOST_PIECES, embedding_bits)
     for number, layer in enumerate(body.encoder.layer):
         states = graph.layer(f"layer.{number}", states, layer, body.config.num_attention_heads)
     vectors = graph.word_vectors(states, encoder.projection)

@@ -29,3 +29,9 @@ def collect_lexicon(texts: Iterable[str], conventions: Conventions = PLAIN) -> l
         if usual and case_of(form) is not Case.INITIAL:
             lexicon.append(form)
     return sorted(lexicon)
+
+
+def with_borrowed(lexicon: list[str], foreign: list[str]) -> list[str]:
+    """Add another language's mixed forms. Its acronyms may be plain words here, as `MIT` is."""
+    borrowed = [form for form in foreign if case_of(form) is Case.MIXED]
+    return sorted({form.lower(): form for form in (*borrowed, *lexicon)}.values())

@@ -9,6 +9,7 @@ from transformers import AutoModel, AutoTokenizer
 from virgule.restore.head import COLUMNS
 from virgule.training.batches import Batch
 from virgule.training.labels import UNKNOWN
+from virgule.training.pack_weights import quantized
 from virgule.training.recipe import EncoderRecipe
 from virgule.training.vocabulary import Origins, pruned_tokenizer
 from virgule.transcript.marks import Mark
@@ -41,7 +42,9 @@ class WordEncoder(nn.Module):
         shares = torch.tensor(origins.shares, dtype=former.dtype)[:, None]
         table = torch.zeros(max(origins.kept) + 1, former.shape[1])
         table.index_add_(0, torch.tensor(origins.kept), former[origins.former] * shares)
-        self.body.set_input_embeddings(nn.Embedding.from_pretrained(table))
+        # The embeddings stay fixed, so the layers can learn from them as the pack will round them.
+        rows, scales = quantized(table.numpy(), recipe.embedding_bits)
+        self.body.set_input_embeddings(nn.Embedding.from_pretrained(torch.tensor(rows * scales)))
         self.body.embeddings.requires_grad_(False)
         self.body.encoder.layer[: recipe.frozen_layers].requires_grad_(False)
         self.projection = nn.Linear(3 * self.body.config.hidden_size, recipe.vector_size)

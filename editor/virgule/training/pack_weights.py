@@ -1,10 +1,26 @@
-"""Reads a pack's int8 weights back as floats, by the names that `export` gave them."""
+"""How a pack stores its weights as integers, and reads them back by the names from `export`."""
 
 import numpy as np
 import onnx
 from onnx import numpy_helper
 
 Arrays = dict[str, np.ndarray]
+
+_NIBBLE_ZERO = 8
+NIBBLE_PAIRS = (np.c_[np.divmod(np.arange(256), 16)] - _NIBBLE_ZERO).astype(np.float32)
+"""The two 4-bit weights that each byte stands for."""
+
+
+def quantized(weights: np.ndarray, bits: int) -> tuple[np.ndarray, np.ndarray]:
+    """Return int8 rows, and the scale of each as a column."""
+    scales = np.maximum(np.abs(weights).max(axis=1, keepdims=True), 1e-8) / (2 ** (bits - 1) - 1)
+    return np.round(weights / scales).astype(np.int8), scales.astype(np.float32)
+
+
+def paired(rows: np.ndarray) -> np.ndarray:
+    """Store 4-bit weights two to a byte."""
+    nibbles = (rows + _NIBBLE_ZERO).astype(np.uint8)
+    return np.asarray(16 * nibbles[:, ::2] + nibbles[:, 1::2])
 
 
 def arrays_of(model: onnx.ModelProto) -> Arrays:
@@ -17,4 +33,7 @@ def linear_weights(arrays: Arrays, name: str) -> np.ndarray:
 
 
 def embeddings(arrays: Arrays, ids: np.ndarray | slice) -> np.ndarray:
-    return np.asarray(arrays["word_embeddings.weight"][ids] * arrays["word_embeddings.scale"][ids])
+    rows = arrays["word_embeddings.weight"][ids]
+    if rows.dtype == np.uint8:
+        rows = NIBBLE_PAIRS[rows].reshape(*rows.shape[:-1], -1)
+    return np.asarray(rows * arrays["word_embeddings.scale"][ids])

@@ -19,6 +19,8 @@ class Recipe:
     test_sources: list[str] = field(default_factory=list)
     timed_sources: list[str] = field(default_factory=list)
     uncased_sources: list[str] = field(default_factory=list)
+    supporting_languages: list[str] = field(default_factory=list)
+    """Those whose sources are learned from, but which the pack does not serve."""
 
     conventions: str = ""
     """The path of a conventions file, for a language that `resources/languages` lacks."""
@@ -36,7 +38,7 @@ class Recipe:
 
     @property
     def languages(self) -> list[str]:
-        return sorted(set(map(self.language_of, self.sources)))
+        return sorted({*map(self.language_of, self.sources)} - {*self.supporting_languages})
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,8 +56,10 @@ class EncoderRecipe(Recipe):
     head_learning_rate: float = 6e-4
     seed: int = 1
     pieces: int = 40_000
+    embedding_bits: int = 8
     sees_quotes: bool = False
     marks_shown: dict[str, float] = field(default_factory=dict)
+    words_hidden: dict[str, float] = field(default_factory=dict)
     fillers: list[str] = field(default_factory=list)
     teacher: str = ""
     distillation: float = 0
@@ -78,14 +82,18 @@ def read_recipe(path: Path) -> EncoderRecipe | NgramRecipe:
         recipe = (EncoderRecipe if settings["kind"] == "encoder" else NgramRecipe)(**settings)
     except (OSError, ValueError, TypeError) as error:
         raise VirguleError(f"{path}: not a usable recipe: {error}") from error
-    if not recipe.sources or not all(re.fullmatch("[a-z]{2,3}", c) for c in recipe.languages):
+    if not recipe.languages or not all(re.fullmatch("[a-z]{2,3}", c) for c in recipe.languages):
         raise VirguleError(f"{path}: a recipe needs sources, and a language code such as it")
     trained = {*recipe.sources, *recipe.timed_sources}
     if leaked := trained & {*recipe.development_sources, *recipe.test_sources}:
         raise VirguleError(f"{path}: {', '.join(sorted(leaked))} is both trained on and held out")
     if isinstance(recipe, EncoderRecipe):
-        if unknown := {*recipe.marks_shown, *recipe.style} - {*recipe.sources}:
+        if unknown := {*recipe.marks_shown, *recipe.words_hidden, *recipe.style} - {
+            *recipe.sources
+        }:
             raise VirguleError(f"{path}: {', '.join(sorted(unknown))} is not among the sources")
+        if recipe.embedding_bits not in (4, 8):
+            raise VirguleError(f"{path}: embedding_bits is 4 or 8")
         if not 0 <= recipe.distillation <= bool(recipe.teacher):
             raise VirguleError(f"{path}: distillation is a share from 0 to 1, and needs a teacher")
     return recipe

@@ -69,6 +69,26 @@ def test_a_short_document_takes_the_users_default():
     assert choose_packs(read("ja gut")).pack.language == "de"
 
 
+@pytest.mark.parametrize(
+    ("default", "text", "language"),
+    [
+        ("en", "czy możemy pojechać jutro", "pl"),
+        ("en", "wo ist denn der bahnhof", "de"),
+        ("en", "josé garcía visited münchen", "en"),
+        ("en", "ben met olga", "en"),
+        ("de", "okay dann bis morgen", "de"),
+    ],
+)
+def test_a_few_words_overrule_the_default_only_if_they_cannot_be_in_it(default, text, language):
+    LanguagePreferences(default).store()
+    assert choose_packs(read(text)).pack.language == language
+
+
+def test_traditional_characters_get_the_marks_of_simplified_ones():
+    finished = "因為今天下雨，所以我們沒有去公園。你明天有時間嗎？"
+    assert virgule.restore(stripped(finished)) == finished
+
+
 @pytest.mark.parametrize("name", ["pl", "pl-PL", "Polish"])
 def test_the_user_can_name_the_language(name):
     assert choose_packs(read(ENGLISH), name).pack.language == "pl"
@@ -116,6 +136,11 @@ def test_a_mark_follows_a_unit_that_stands_apart():
 
 def test_an_ordinals_dot_starts_no_sentence():
     assert "3. großen" in virgule.restore("Wir sind beim 3. großen Treffen.", language="de")
+
+
+def test_an_abbreviation_in_two_halves_starts_no_sentence():
+    text = "wir haben viel besprochen, z. B. mit dem Minister, d. h. mit der Regierung."
+    assert virgule.restore(text, language="de") == "W" + text[1:]
 
 
 def test_a_line_comes_back_for_each_line_read_with_lone_quotes(tmp_path):

@@ -63,9 +63,9 @@ class CaseDecoder:
 
     def _runs_on(self, index: int) -> bool:
         """Tell a word after which a full stop calls for no capital."""
-        abbreviated = self._conventions.may_end_in_dot(self._speech.keys[index])
         inner = self._marks.wanted[index] is Mark.STOP and not self._stretch.turn_ends[index]
-        return not self._conventions.has_case or (abbreviated and inner)
+        abbreviated = inner and self._conventions.may_end_in_dot(self._speech.keys, index)
+        return abbreviated or not self._conventions.has_case
 
     def _may_recase(self, index: int) -> bool:
         core = self._speech.parts[index].core

@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from virgule.errors import VirguleError
-from virgule.restore.language import LanguagePreferences, identify, other_languages
+from virgule.restore.language import document_language, other_languages
 from virgule.restore.pack import Pack, installed_packs, packs_in
 from virgule.transcript.transcript import LANGUAGE_FACT, Transcript
 
@@ -56,7 +56,7 @@ def choose_packs(
     if named:
         usual, codes = language_code(named, packs), {}
     else:
-        usual = identify(words, packs) or LanguagePreferences.load().default
+        usual = document_language(words, packs)
         found = other_languages(words, packs, usual)
         codes = {words[at].id: code for span, code in found for at in span}
     if not language:

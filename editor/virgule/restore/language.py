@@ -15,6 +15,7 @@ from virgule.transcript.word import Word
 _SAMPLE_WORDS = 600
 # A language with a pack is believed sooner: to be wrong about one without silences the tagger.
 _FEWEST_WORDS, _FEWEST_WORDS_WITHOUT_PACK = 8, 20
+_FEWEST_WORDS_AGAINST_DEFAULT = 4
 _LEAST_CERTAINTY, _MOST_DOUBT_AGAINST_DOCUMENT = 0.9, 0.001
 _PACK_PRIOR = 30
 _CHINESE = frozenset({"zh", "wuu", "yue"})
@@ -47,7 +48,22 @@ def _identifier() -> Any:
     return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
 
 
-def identify(words: Sequence[Word], known: Collection[str], usual: str | None = None) -> str | None:
+def document_language(words: Sequence[Word], known: Collection[str]) -> str:
+    """A few words overrule the user's default only if they cannot be in it."""
+    default = LanguagePreferences.load().default
+    return (
+        identify(words, known)
+        or identify(words, known, default, _FEWEST_WORDS_AGAINST_DEFAULT)
+        or default
+    )
+
+
+def identify(
+    words: Sequence[Word],
+    known: Collection[str],
+    usual: str | None = None,
+    fewest: int = _FEWEST_WORDS,
+) -> str | None:
     """Return an ISO 639 code, or None if the words cannot tell.
 
     The `known` languages have packs, and `usual` is that of the text around the words.
@@ -56,10 +72,11 @@ def identify(words: Sequence[Word], known: Collection[str], usual: str | None = 
     sample = [word for at, word in enumerate(words) if at // 20 % stride == 0]
     keys = [key[:40] for word in sample if (key := word_key(word.text))]
     latin = 2 * sum(map(is_latin, keys)) > len(keys)
-    if not keys or (latin and len(keys) < _FEWEST_WORDS):
+    if not keys or (latin and len(keys) < fewest):
         return None
     enough = _ENGLISH_SHARE_AMONG_ENGLISH if usual == "en" else _ENGLISH_SHARE
-    if sum(key in _ENGLISH_WORDS for key in keys) >= enough * len(keys):
+    telling = usual == "en" or len(keys) >= _FEWEST_WORDS
+    if telling and sum(key in _ENGLISH_WORDS for key in keys) >= enough * len(keys):
         return "en"
     text = "".join(key if is_han(key) else f" {key} " for key in keys)
     if 2 * sum(map(is_han, text)) > sum(map(str.isalpha, text)) and _lacks_kana(text):

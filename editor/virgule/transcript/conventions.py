@@ -60,9 +60,12 @@ class Conventions:
         elided, stem = self.split_elision(core)
         return elided.lower() + stem
 
-    def may_end_in_dot(self, key: str) -> bool:
-        """Tell a word whose dot need not end its sentence."""
-        return key in self.abbreviations or (self.ordinal_dot and key.isdigit() and len(key) < 3)
+    def may_end_in_dot(self, keys: Sequence[str], index: int) -> bool:
+        """Tell a word whose dot need not end its sentence. `z b` lists both halves of `z. B.`."""
+        key = keys[index]
+        pairs = (" ".join(keys[at : at + 2]) for at in (index - 1, index) if at >= 0)
+        listed = any(each in self.abbreviations for each in (key, *pairs))
+        return listed or (self.ordinal_dot and key.isdigit() and len(key) < 3)
 
 
 PLAIN = Conventions()

@@ -10,9 +10,9 @@ from virgule.captions.recutting import recut
 from virgule.captions.track import Track
 from virgule.formats.reading import read_file
 from virgule.formats.subtitles.cue_breaks import NEVER, break_costs, caption_language
-from virgule.formats.subtitles.cue_rules import ends_line
 from virgule.transcript.history import History
 from virgule.transcript.marks import Mark, mark_after
+from virgule.transcript.wrapping import ends_line
 
 
 def quality(path):

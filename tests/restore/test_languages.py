@@ -162,6 +162,46 @@ def test_chinese_is_cut_into_characters_around_its_latin_words():
     )
 
 
+@pytest.mark.parametrize(
+    "heard",
+    [
+        "因为今天下雨 所以我们没有去公园 你明天有时间吗",
+        "因为今天下雨\u3000所以我们没有去公园\u3000你明天有时间吗",
+        "因为今天下雨,所以我们没有去公园。你明天有时间吗?",
+    ],
+)
+def test_a_chinese_mark_replaces_a_space_or_a_narrow_mark(heard):
+    assert virgule.restore(heard) == FINISHED["zh"]
+
+
+def test_chinese_that_is_spaced_by_the_word_keeps_its_spaces():
+    heard = "因为 今天 下雨 所以 我们 没有 去 公园"
+    assert virgule.restore(heard) == "因为 今天 下雨， 所以 我们 没有 去 公园。"
+
+
+def test_chinese_captions_keep_their_lines_and_become_prose_without_spaces():
+    srt = "1\n00:00:01,000 --> 00:00:04,000\n{}\n\n2\n00:00:04,000 --> 00:00:06,000\n{}\n"
+    restored = virgule.restore(
+        read(srt.format("因为今天下雨 所以我们\n没有去公园", "你明天有时间吗"))
+    )
+    assert write(restored, "srt") == srt.format(
+        "因为今天下雨，所以我们\n没有去公园。", "你明天有时间吗？"
+    )
+    assert write(restored, "txt") == FINISHED["zh"] + "\n"
+
+
+def test_chinese_json_lines_have_a_space_only_where_they_say_so():
+    lines = "".join(json.dumps({"text": word}) + "\n" for word in ["你们", "好", "ok", "再见"])
+    assert read(lines, ".jsonl").text == "你们好 ok 再见"
+    for text in ("你 们 好", "你们 好", "你们好"):
+        assert read(write(read(text), "jsonl"), ".jsonl").text == text
+
+
+def test_a_small_sharp_s_does_not_end_a_run_of_capitals():
+    shouted = stripped(FINISHED["de"]).upper().replace("STRASSE", "STRAßE")
+    assert virgule.restore(shouted) == FINISHED["de"]
+
+
 def test_a_french_mark_stays_with_its_word_in_a_file():
     again = read(json.dumps({"text": "quoi\u00a0?"}), ".jsonl")
     assert texts(again) == texts(read("quoi\u00a0?")) == ["quoi\u00a0?"]

@@ -18,6 +18,15 @@ def test_chinese_is_reviewed_and_edited_without_gaining_spaces(app):
     assert app.workspace.document.transcript.text.startswith("因为今天一直下雨，所以")
 
 
+def test_chinese_spaces_and_narrow_marks_give_way_to_accepted_marks(app):
+    app.open(heard := "因为今天下雨,所以我们没有去公园 你明天有时间吗")
+    assert (1, "，") in [(chip.end - chip.start, chip.ghost) for chip in app.editor.chips]
+    app.press("F7", "Tab", "Tab", "Tab")
+    assert app.text == "因为今天下雨，所以我们没有去公园。你明天有时间吗？"
+    app.press("Ctrl+Z", "Ctrl+Z", "Ctrl+Z")
+    assert app.text == heard
+
+
 def test_a_chinese_mark_is_drawn_between_its_characters(app):
     app.open(CHINESE)
     chip = next(chip for chip in app.editor.chips if chip.ghost == "，")

@@ -3,12 +3,11 @@
 from collections.abc import Collection, Sequence
 from itertools import pairwise
 
-from virgule.formats.subtitles.cue_rules import ends_line
 from virgule.transcript.edit import Edit, Origin
 from virgule.transcript.times import shares
-from virgule.transcript.tokens import is_han, split_word
 from virgule.transcript.transcript import CUES_EDITED, Cueing, Transcript
-from virgule.transcript.word import Cue, Word
+from virgule.transcript.word import Cue
+from virgule.transcript.wrapping import ends_line, only_wraps
 
 
 class Draft:
@@ -59,7 +58,7 @@ class Draft:
     def close_up(self) -> None:
         """Drop the spaces that stand in Chinese only for the file's ends of lines and cues."""
         for at, (word, following) in enumerate(pairwise(self._old)):
-            if word.space == " " and not word.flowed and _runs_on(word, following):
+            if only_wraps(word, following):
                 self.words[at] = self.words[at]._replace(space="")
 
     def spoken(self) -> Sequence[int]:
@@ -76,10 +75,3 @@ class Draft:
         return Edit(
             self._start, self._old, self.words, Origin.COMMAND, old_cueing=old, new_cueing=new
         )
-
-
-def _runs_on(word: Word, following: Word) -> bool:
-    """A cue that ends without a mark keeps its space, which then stands for a comma."""
-    _, core, after = split_word(word.text)
-    unspaced = is_han(core) and is_han(split_word(following.text).core)
-    return unspaced and (ends_line(word) or (word.cue != following.cue and not after.isascii()))

@@ -8,10 +8,11 @@ from virgule.captions.timing import timed
 from virgule.captions.track import Track
 from virgule.errors import VirguleError
 from virgule.formats.subtitles.cue_cutting import Cutter, turn_starts
-from virgule.formats.subtitles.cue_rules import Rules, ends_line, width
+from virgule.formats.subtitles.cue_rules import Rules, width
 from virgule.formats.subtitles.cue_writing import shows_labels, spoken_span
 from virgule.transcript.edit import Edit
 from virgule.transcript.word import Cue
+from virgule.transcript.wrapping import ends_line
 
 
 class CueEditor:

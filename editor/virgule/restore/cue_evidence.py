@@ -45,7 +45,9 @@ def _breaks(stretch: Stretch, inner: Flags) -> Iterator[tuple[Flags, Flags]]:
         yield ends & np.append(times[1:, 0] - times[:-1, 1] >= _SILENCE_MS, False), ends
     if not "".join(stretch.speech.keys).isascii():
         unspaced = np.array([*map(is_han, stretch.speech.keys), False])
-        between = inner & unspaced[:-1] & unspaced[1:]
+        # An accepted mark has taken its space, if it had one.
+        undecided = np.array([not word.mark_settled for word in words])
+        between = inner & unspaced[:-1] & unspaced[1:] & undecided
         yield between & np.array([bool(word.space) for word in words]), between
 
 

@@ -19,7 +19,7 @@ from virgule.restore.head import (
     softmax,
 )
 from virgule.restore.stretch import Flags, Floats, Integers, Stretch, sums_around
-from virgule.transcript.casing import Case, case_of, has_case
+from virgule.transcript.casing import Case, case_of, has_case, upper
 from virgule.transcript.conventions import Conventions
 from virgule.transcript.marks import Mark
 
@@ -78,7 +78,7 @@ def case_evidence(
     present = list(map(case_of, cores))
     cased = np.array(list(map(has_case, cores)), dtype=bool)
     settled = np.array([word.case_settled for word in stretch.spoken], dtype=bool)
-    in_capitals = np.array([core == core.upper() for core in cores], dtype=bool)
+    in_capitals = np.array([core == upper(core) for core in cores], dtype=bool)
     shouted = _shouted(in_capitals | settled, cased, stretch.turn_ends)
     capital = (np.array(present) != Case.LOWER) & ~shouted
     opens, pronoun = _opens_sentence(stretch), _always_capitalised(stretch, conventions)

@@ -25,12 +25,15 @@ from virgule.transcript.suggestion import (
     Follower,
     Suggestion,
 )
-from virgule.transcript.tokens import QUOTES, UNITS
+from virgule.transcript.tokens import QUOTES, UNITS, is_han
+from virgule.transcript.wrapping import ends_line
 
 # A missed mark costs the user as much as a wrong one, which makes a mark worth showing when it
 # is at least half as likely as none.
 _PREFERENCE = np.array([0.5, 1, 1, 1])
 _MARKS = tuple(Mark)
+# Where Chinese is spaced by the word, a space follows about three characters in five.
+_SPACED_SHARE, _SPACING_REACH = 0.4, 20
 
 
 class MarkDecoder:
@@ -104,7 +107,7 @@ class MarkDecoder:
     def suggestion(
         self, index: int, follower: Callable[[int], Follower | None]
     ) -> Suggestion | None:
-        if not (self.is_pending(index) or self._lacks_opener(index)):
+        if not (self.is_pending(index) or self._lacks_opener(index) or self._is_narrow(index)):
             return None
         mark, shares = self.wanted[index], self.families[index].tolist()
         own = FAMILIES.index(mark.family)
@@ -123,7 +126,23 @@ class MarkDecoder:
             follower(index + 1),
             self._conventions,
             opener,
+            takes_space=not self._conventions.spaced and self._takes_space(index),
         )
+
+    def _is_narrow(self, index: int) -> bool:
+        word = self._stretch.spoken[index]
+        return not word.mark_settled and self._conventions.widened(word.text) != word.text
+
+    def _takes_space(self, index: int) -> bool:
+        """Tell a space between clauses from a line's end, and from text that spaces every word."""
+        word, *following = self._stretch.spoken[index : index + 2]
+        if word.space != " " or word.flowed or ends_line(word) or self.past_sign(index):
+            return False
+        if not following or following[0].cue != word.cue:
+            return False
+        around = self._stretch.spoken[max(index - _SPACING_REACH, 0) : index + _SPACING_REACH]
+        spaces = [bool(each.space) for each in around if is_han(each.text)]
+        return sum(spaces) < _SPACED_SHARE * len(spaces)
 
     def _clause(self, index: int) -> int:
         """Find the word that `¿` or `¡` stands before, or would, if this one ended a question."""

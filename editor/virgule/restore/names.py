@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from virgule.transcript.casing import has_case
+from virgule.transcript.casing import has_case, upper
 from virgule.transcript.conventions import conventions_of
 from virgule.transcript.marks import Mark, mark_after
 from virgule.transcript.tokens import split_word, word_key
@@ -95,5 +95,5 @@ def _vote(words: Sequence[Word], index: int) -> Usage | None:
         return None
     if word.case_settled:
         return Usage(core, _USER_WEIGHT)
-    shouted = core.isupper() and (previous is None or not any(map(str.islower, previous.text)))
+    shouted = core == upper(core) and (previous is None or previous.text == upper(previous.text))
     return None if shouted else Usage(core, _FILE_WEIGHT)

@@ -20,7 +20,7 @@ def case_of(core: str) -> Case:
         return Case.LOWER
     if core[1:] == core[1:].lower():
         return Case.INITIAL
-    return Case.UPPER if core == core.upper() else Case.MIXED
+    return Case.UPPER if core == upper(core) else Case.MIXED
 
 
 def has_case(core: str) -> bool:

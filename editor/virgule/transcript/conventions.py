@@ -9,7 +9,8 @@ from pathlib import Path
 from virgule.errors import VirguleError
 from virgule.storage import bundled
 from virgule.transcript.casing import capitalised
-from virgule.transcript.marks import Mark
+from virgule.transcript.marks import Mark, mark_in
+from virgule.transcript.tokens import is_han, split_word
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +40,17 @@ class Conventions:
 
     def spelling(self, mark: Mark) -> str:
         return self.marks.get(mark.name.lower(), mark.text)
+
+    def widened(self, word: str) -> str:
+        """Respell the mark of `好,`, which recognisers often write for `好，`."""
+        if self.spaced:
+            return word
+        before, core, after = split_word(word)
+        mark = mark_in(after)
+        if not is_han(core) or mark is Mark.NONE or after.count(mark.text) != 1:
+            return word
+        narrow = mark.text.isascii()
+        return before + core + after.replace(mark.text, self.spelling(mark)) if narrow else word
 
     def opener(self, mark: Mark) -> str:
         return self.inverted.get(mark.name.lower(), "")

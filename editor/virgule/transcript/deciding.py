@@ -85,7 +85,9 @@ def _decide_mark(
     quote = conventions.quotes[1] if word.quote_settled and conventions.quotes else ""
     unquoted = word.text.removesuffix(quote)
     text = with_mark(unquoted, chosen, conventions.spelling(chosen)) + word.text[len(unquoted) :]
-    words[at] = words[at]._replace(text=text)
+    words[at] = words[at]._replace(text=conventions.widened(text))
+    if suggestion.takes_space and chosen is not Mark.NONE:
+        words[at] = words[at]._replace(space="", file_space=None)
     if suggestion.opener is not None:
         opener = words[at - suggestion.opener]
         text = with_opener(opener.text, conventions.opener(chosen))

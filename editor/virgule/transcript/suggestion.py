@@ -57,6 +57,8 @@ class Suggestion(NamedTuple):
     """Why a wording is suggested, such as `Filler`."""
     takes_comma: bool = False
     """Dropping the words drops the comma before them too: `the, um, plan`."""
+    takes_space: bool = False
+    """The mark replaces the space after its word, as between the clauses of bare Chinese."""
 
     def reach(self, position: int) -> range:
         """Return the words that deciding this may change."""

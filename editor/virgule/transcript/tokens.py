@@ -74,6 +74,11 @@ def is_han(text: str) -> bool:
     return _IS_HAN.match(text) is not None
 
 
+def is_wide_mark(character: str) -> bool:
+    """Tell a Chinese mark, whose own width is the space after it."""
+    return character in _WIDE_MARKS
+
+
 def in_unspaced_script(text: str) -> bool:
     """Tell whether the text begins in a script that puts no spaces between words."""
     return _IS_UNSPACED.match(text) is not None

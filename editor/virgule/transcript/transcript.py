@@ -10,6 +10,7 @@ from typing import NamedTuple
 from virgule.transcript.marks import mark_after
 from virgule.transcript.source import Source
 from virgule.transcript.word import Cue, Word
+from virgule.transcript.wrapping import only_wraps
 
 MOST_WORDS = 1_000_000
 CUES_EDITED = "cues edited"
@@ -149,6 +150,8 @@ class Transcript:
                 if words and word.speaker != words[-1].speaker:
                     yield Paragraph(words)
                     words = []
+                if words and word.cue is not None and only_wraps(words[-1], word):
+                    words[-1] = words[-1]._replace(space="")
                 words.append(word)
                 ends = "\n" in word.space or (word.flowed and mark_after(word.text).ends_sentence)
             if ends and words:

@@ -7,12 +7,12 @@ from itertools import pairwise
 from typing import Protocol
 
 from virgule.formats.subtitles.cue_patching import applied, corrections
-from virgule.formats.subtitles.cue_rules import ends_line
 from virgule.formats.subtitles.cue_writing import Caption
 from virgule.formats.subtitles.markup import Dialect, Patch
 from virgule.transcript.source import Source
 from virgule.transcript.transcript import Transcript
 from virgule.transcript.word import Cue, Word
+from virgule.transcript.wrapping import ends_line
 
 Label = Callable[[str], str]
 Place = tuple[int, int]

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from virgule.transcript.word import Word
+from virgule.transcript.wrapping import ends_line
 
 
 @dataclass(frozen=True)
@@ -38,10 +39,6 @@ def _columns(text: str) -> int:
 
 def label_of(speaker: str) -> str:
     return f"{speaker}: "
-
-
-def ends_line(word: Word) -> bool:
-    return "\n" in (word.file_space or "")
 
 
 def lines_of(words: Sequence[Word]) -> list[list[Word]]:

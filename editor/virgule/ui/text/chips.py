@@ -59,14 +59,11 @@ def chips_of(
         return [_letters_chip(placed, word, start, suggestion.value)]
     end = start + qt_length(word.text)
     present, conventions = mark_after(word.text), suggestion.conventions
-    struck = len(split_word(word.text).after) if present else 0
-    ghost = (
-        conventions.spelling(suggestion.value).strip() if suggestion.value is not present else ""
-    )
+    changes = suggestion.value is not present or conventions.widened(word.text) != word.text
+    struck = len(split_word(word.text).after) if present and changes else 0
+    ghost = conventions.spelling(suggestion.value).strip() if changes else ""
     crowded = bool(ghost) and not (word.space or struck) and index + 1 < len(words)
-    chips = [
-        Chip(placed, end - struck * (suggestion.value is not present), end, "", ghost, crowded)
-    ]
+    chips = [Chip(placed, end - struck, end, "", ghost, crowded)]
     if suggestion.opener is not None and (opener := conventions.opener(suggestion.value)):
         opening = index - suggestion.opener
         if opener not in split_word(words[opening].text).before:
@@ -122,7 +119,8 @@ def headline(placed: Placed, words: Sequence[Word]) -> str:
         return f"{reason}: {_named(value) if value else 'remove'}" if reason else _named(value)
     present = mark_after(words[placed.position].text)
     if value is present:
-        return f"Open with {placed.suggestion.conventions.opener(value)}"
+        opener = placed.suggestion.conventions.opener(value)
+        return f"Open with {opener}" if opener else f"Full-width {value.label}"
     if value is Mark.NONE:
         return f"Remove the {present.label}"
     return value.label.capitalize() + (f", not {present.label}" if present else "")

@@ -36,6 +36,14 @@ def test_a_chinese_mark_is_drawn_between_its_characters(app):
     assert box.right() <= following.left()
 
 
+def test_a_mark_that_replaces_another_does_not_cover_the_next_character(app):
+    app.open("因为今天下雨,所以我们没有去公园。")
+    (chip,) = app.editor.chips
+    box = app.editor.chip_box(chip)
+    assert box.width() > app.editor.fontMetrics().horizontalAdvance(",") + 4
+    assert box.right() <= app.editor.word_box(chip.placed.position + 1).left()
+
+
 def test_tab_puts_both_ends_of_a_spanish_question(app):
     app.open("Muchas gracias, señor presidente. Por qué no ha venido usted hoy")
     assert {chip.ghost for chip in app.editor.chips} == {"¿", "?"}

@@ -62,7 +62,7 @@ def chips_of(
     changes = suggestion.value is not present or conventions.widened(word.text) != word.text
     struck = len(split_word(word.text).after) if present and changes else 0
     ghost = conventions.spelling(suggestion.value).strip() if changes else ""
-    crowded = bool(ghost) and not (word.space or struck) and index + 1 < len(words)
+    crowded = bool(ghost) and not word.space and index + 1 < len(words)
     chips = [Chip(placed, end - struck, end, "", ghost, crowded)]
     if suggestion.opener is not None and (opener := conventions.opener(suggestion.value)):
         opening = index - suggestion.opener

@@ -56,6 +56,8 @@ def chip_box_in(block: QTextBlock, chip: Chip, font: QFont) -> QRectF:
         # Words to be replaced may wrap, and their replacement is on the last of their lines.
         start = max(chip.start, block.layout().lineForTextPosition(chip.end - 1).textStart())
         return box_in(block, start, chip.end).adjusted(-1, 0, 0, 0)
+    if chip.crowded and chip.start < chip.end:  # The mark that it replaces holds the room.
+        return box_in(block, chip.start, chip.end).adjusted(-1, 0, -0.5, 0)
     if chip.crowded:
         # A mark stays on its word's line where the text wraps, and `¿` goes with the next.
         box = box_in(block, chip.end - (chip.placed.suggestion.opener is None), chip.end)

@@ -89,6 +89,7 @@ class BatchDrawer:
         if len(ids) < length:  # Chinese words share pieces.
             return self._window(rng, source, length, row)
         if share := self._recipe.words_hidden.get(source_name):
+            assert self._cutter.mask is not None  # Every encoder of these kinds has one.
             # The share varies down to none, so that masks do not give away the source.
             share *= 2 * rng.random()
             for index in np.flatnonzero([rng.random() < share for _ in words]):

@@ -15,7 +15,7 @@ from virgule.ui.workspace import Workspace
 NUDGE_MS = 20
 _TYPING_IS_OVER_MS = 1000
 _AROUND_A_LOOP_MS = 100
-_ROOM_IN_LINES = 22
+_ROOM_IN_LINES = 26
 _NO_TIMES = "These words have no times."
 
 

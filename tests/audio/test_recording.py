@@ -26,8 +26,8 @@ def encode(path, codec, rate, layout, picture=False, delay=0):
         if codec == "libmp3lame":
             stream.codec_context.qscale = True
         if picture:
-            video = container.add_stream("mpeg4" if path.suffix != ".webm" else "libvpx", 1)
-            video.width = video.height = 32
+            video_codec = "libvpx" if path.suffix == ".webm" else "mpeg4"
+            video = container.add_stream(video_codec, 1, width=32, height=32)
             for _ in range(20):
                 container.mux(video.encode(av.VideoFrame(32, 32, "yuv420p")))
             container.mux(video.encode(None))
@@ -83,6 +83,15 @@ def test_vorbis(tmp_path):
         assert onset_error_ms(recording, 17) <= 20
 
 
+def test_a_tag_that_is_not_utf8_does_not_stop_a_recording(tmp_path):
+    path = encode(tmp_path / "a.m4a", "aac", 16000, "mono")
+    content = path.read_bytes()
+    assert b"SoundHandler" in content
+    path.write_bytes(content.replace(b"SoundHandler", "Pisté sonore".encode("cp1252")))
+    with closing(open_recording(path)) as recording:
+        assert onset_error_ms(recording, 17) <= 20
+
+
 def test_sound_that_starts_after_the_picture_keeps_the_pictures_clock(tmp_path):
     path = encode(tmp_path / "late.mkv", "flac", 16000, "mono", picture=True, delay=1)
     with closing(open_recording(path)) as recording:
@@ -110,6 +119,13 @@ def test_what_is_not_a_recording_is_refused(tmp_path, content):
     soundfile.write(tmp_path / "b.wav", np.zeros(800), 8000)
     with pytest.raises(AudioError, match="not a recording"):
         open_recording(tmp_path / "a.m3u8")
+
+
+def test_sound_of_an_unknown_codec_is_refused(tmp_path):
+    path = encode(tmp_path / "a.mkv", "aac", 8000, "mono")
+    path.write_bytes(path.read_bytes().replace(b"A_AAC", b"A_XYZ"))
+    with pytest.raises(AudioError, match="cannot be decoded"):
+        open_recording(path)
 
 
 @pytest.mark.parametrize("name", [b"talk.raw", b"caf\xe9.wav"])

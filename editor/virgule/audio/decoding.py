@@ -15,7 +15,7 @@ _CONTAINERS = "mp3,mov,matroska,ogg,aac,asf,avi,wav,w64,flac,aiff,caf,amr,mpegts
 
 def open_container(path: Path) -> InputContainer:
     options = {"format_whitelist": _CONTAINERS, "protocol_whitelist": "file"}
-    return av.open(f"file:{path}", options=options, metadata_errors="replace")
+    return av.open(f"file:{path}", options=options)
 
 
 def mono_blocks(container: InputContainer, rate: int) -> Iterator[bytes]:

@@ -89,14 +89,16 @@ class _Decoded:
         if not self._container.streams.audio:
             self._container.close()
             raise AudioError(f"{path}: the file has no sound")
+        if not (decoder := self._container.streams.audio[0].codec_context):
+            self._container.close()
+            raise AudioError(f"{path}: its sound is in a form that cannot be decoded")
         try:
             self._pcm = tempfile.TemporaryFile(dir=user_folder())  # noqa: SIM115
         except OSError as error:
             self._container.close()
             cause = f"{user_home()} cannot be written: {error.strerror}"
             raise AudioError(f"{path}: cannot be decoded, as {cause}") from error
-        rate = self._container.streams.audio[0].rate
-        self.rate = min(rate or _HIGHEST_DECODED_RATE, _HIGHEST_DECODED_RATE)
+        self.rate = min(decoder.rate or _HIGHEST_DECODED_RATE, _HIGHEST_DECODED_RATE)
         self._stated_duration = (self._container.duration or 0) // 1000
         self._decoded = 0
         self._failure: Exception | None = None

@@ -68,7 +68,8 @@ class Video:
             return  # The player reports a file that cannot be read.
         if stream := picture_of(self._container):
             self._stream = stream
-            self.rate = stream.guessed_rate or stream.average_rate or Fraction(25)
+            rate = stream.guessed_rate or stream.average_rate or 25
+            self.rate = Fraction(rate.numerator, rate.denominator)
 
     def _time(self, frame: av.VideoFrame) -> int:
         stamp = frame.dts if frame.pts is None else frame.pts

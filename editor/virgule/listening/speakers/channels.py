@@ -39,7 +39,7 @@ def own_channels(path: Path, frames: int, progress: Progress) -> Floats | None:
 
 def _powers(path: Path, frames: int, progress: Progress) -> Floats | None:
     with open_container(path) as container:
-        layout = container.streams.audio[0].layout
+        layout = container.streams.audio[0].codec_context.layout
         if layout.nb_channels < 2:
             return None
         resampler = av.AudioResampler("flt", layout, _RATE, frame_size=100 * _SAMPLES)

@@ -197,6 +197,12 @@ def test_chinese_json_lines_have_a_space_only_where_they_say_so():
         assert read(write(read(text), "jsonl"), ".jsonl").text == text
 
 
+def test_chinese_rows_have_a_space_only_where_the_table_says_so():
+    rows = "0,你们{0}\n1,好 再见{0}\n2,ok{0}\n"
+    assert read("start,text\n" + rows.format(""), ".csv").text == "你们好 再见 ok"
+    assert read("start,text,joined\n" + rows.format(","), ".csv").text == "你们 好 再见 ok"
+
+
 def test_a_small_sharp_s_does_not_end_a_run_of_capitals():
     shouted = stripped(FINISHED["de"]).upper().replace("STRASSE", "STRAßE")
     assert virgule.restore(shouted) == FINISHED["de"]

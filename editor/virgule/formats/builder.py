@@ -2,14 +2,14 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from virgule.errors import excerpt
 from virgule.formats.contract import FormatError
 from virgule.transcript.flow import flowed
 from virgule.transcript.source import Source
 from virgule.transcript.times import shares, with_estimated_times
-from virgule.transcript.tokens import tokenize
+from virgule.transcript.tokens import script_joins, tokenize
 from virgule.transcript.transcript import MOST_WORDS, Transcript
 from virgule.transcript.word import Cue, Style, Word
 
@@ -133,6 +133,13 @@ class Builder:
                 cue=cue,
                 style=style,
             )
+
+    def join_by_script(self, places: Iterable[int]) -> None:
+        """Drop the space before each of these words, if its script has none."""
+        for at in places:
+            word = self.words[at - 1]
+            if word.space == " " and script_joins(word.text, self.words[at].text):
+                self.words[at - 1] = word._replace(space="")
 
     def end_paragraph(self) -> None:
         if self.words:

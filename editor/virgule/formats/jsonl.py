@@ -1,14 +1,13 @@
 """Our own plain format: one word a line, as JSON."""
 
 import json
-from itertools import pairwise
 from typing import Any
 
 from virgule.formats.builder import Builder, check_word_count, milliseconds
 from virgule.formats.contract import Format, FormatError, Holds, Input, Options, cause_of
 from virgule.formats.lines import filled_lines
 from virgule.transcript.source import Source
-from virgule.transcript.tokens import in_unspaced_script
+from virgule.transcript.tokens import script_joins
 from virgule.transcript.transcript import Transcript
 from virgule.transcript.word import Word
 
@@ -60,14 +59,8 @@ def _read(file: Input) -> Transcript:
         except (FormatError, TypeError, ValueError) as error:
             raise FormatError(f"line {number}: {cause_of(error)}") from error
     if not states_spaces:
-        for index, (word, following) in enumerate(pairwise(builder.words)):
-            if word.space == " " and _script_joins(word, following):
-                builder.words[index] = word._replace(space="")
+        builder.join_by_script(range(1, len(builder.words)))
     return builder.build(source, estimate=False)
-
-
-def _script_joins(word: Word, following: Word) -> bool:
-    return in_unspaced_script(word.text[-1:]) and in_unspaced_script(following.text)
 
 
 def _add(builder: Builder, source: Source, item: Any) -> None:
@@ -112,7 +105,7 @@ def _write(transcript: Transcript, options: Options) -> str:
 
 def _item(word: Word, following: Word | None, options: Options) -> dict[str, object]:
     changes = {"mark": word.mark_confidence, "case": word.case_confidence}
-    stated = " " if following and _script_joins(word, following) else None
+    stated = " " if following and script_joins(word.text, following.text) else None
     space = "\n" if "\n" in word.space else word.space and stated
     item = {
         "text": word.text,

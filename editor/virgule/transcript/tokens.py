@@ -84,6 +84,11 @@ def in_unspaced_script(text: str) -> bool:
     return _IS_UNSPACED.match(text) is not None
 
 
+def script_joins(text: str, following: str) -> bool:
+    """Tell whether two words have no space between them, where their file does not say."""
+    return in_unspaced_script(text[-1:]) and in_unspaced_script(following[:1])
+
+
 def is_address(text: str) -> bool:
     """Tell web and e-mail addresses, whose every character matters."""
     return _ADDRESS.search(text) is not None

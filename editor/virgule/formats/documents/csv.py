@@ -90,8 +90,9 @@ def _read(file: Input) -> Transcript:
     assert header
     rows = list(_rows(file, header, builder))
     numbers = _Numbers(rows, header.in_milliseconds, builder)
-    paragraph = None
+    paragraph, row_starts = None, []
     for row in rows:
+        row_starts.append(len(builder.words))
         if (number := row.cells.get("paragraph")) and number != paragraph:
             builder.end_paragraph()
             paragraph = number
@@ -104,6 +105,8 @@ def _read(file: Input) -> Transcript:
         )
         if row.cells.get("joined", "").lower() == "yes":
             builder.words[-1] = builder.words[-1]._replace(space="")
+    if not any("joined" in row.cells for row in rows):
+        builder.join_by_script(at for at in row_starts if 0 < at < len(builder.words))
     return builder.build()
 
 

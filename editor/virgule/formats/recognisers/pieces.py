@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from virgule.transcript.tokens import in_unspaced_script
+from virgule.transcript.tokens import in_unspaced_script, script_joins
 
 _LETTER = re.compile(r"[^\W_]")
 _OPENING_MARKS = "¿¡([{„（「『《"
@@ -81,7 +81,7 @@ def joined(pieces: Iterable[Piece]) -> list[Piece]:
 def _touch(last: Piece, piece: Piece) -> bool:
     if last.opens or piece.joins is not None:
         return last.opens or bool(piece.joins)
-    return in_unspaced_script(last.text[-1]) and in_unspaced_script(piece.text.lstrip()[0])
+    return script_joins(last.text, piece.text.lstrip())
 
 
 def _are_two_words(first: Piece, between: Piece, second: Piece) -> bool:

@@ -46,6 +46,7 @@ def _method(recipe: Recipe) -> str:
     if not isinstance(recipe, EncoderRecipe):
         return "| Model | Kneser-Ney 4-grams of cased words and marks; not calibrated |"
     held_out = ", ".join(recipe.development_sources) or "no other source"
+    narrow = "; the embeddings have four bits" * (recipe.embedding_bits == 4)
     start = ""
     if recipe.teacher:
         teacher = Pack.open(Path(recipe.teacher)).id
@@ -53,7 +54,7 @@ def _method(recipe: Recipe) -> str:
     return f"""\
 | Encoder | The first {recipe.layers} layers of `{recipe.encoder}`: {recipe.encoder_credit} |
 | Training | {recipe.steps:,} steps, of {recipe.batch} windows of {recipe.window} pieces a process |
-{start}| Weights | int8, with a scale for each channel |
+{start}| Weights | int8, with a scale for each channel{narrow} |
 | Calibrated on | A 25th of each source's documents, and {held_out} |"""
 
 

@@ -25,13 +25,15 @@ transformers = pytest.importorskip("transformers", reason="needs the train extra
 
 from virgule.training.adapting import tuning, windows  # noqa: E402
 from virgule.training.export import export_encoder  # noqa: E402
+from virgule.training.network import WordEncoder  # noqa: E402
 
 
 @pytest.fixture(scope="module")
 def tiny(tmp_path_factory, pack):
     torch.manual_seed(0)
     torch.set_num_threads(1)
-    folder, encoder = tmp_path_factory.mktemp("tiny"), torch.nn.Module()
+    folder, encoder = tmp_path_factory.mktemp("tiny"), WordEncoder.__new__(WordEncoder)
+    torch.nn.Module.__init__(encoder)  # Without the pretrained weights.
     config = transformers.RobertaConfig(
         vocab_size=Tokenizer.from_file(str(pack.file(TOKENIZER))).get_vocab_size(),
         hidden_size=32,
@@ -41,7 +43,9 @@ def tiny(tmp_path_factory, pack):
         initializer_range=0.1,
     )
     encoder.body, encoder.projection = transformers.RobertaModel(config), torch.nn.Linear(96, 64)
-    export_encoder(encoder, 60, 4, folder / ENCODER)
+    places = torch.arange(1, 59)
+    sample = {"ids": torch.randint(config.vocab_size, (4, 60)), "first": places, "last": places}
+    export_encoder(encoder, 60, 4, folder / ENCODER, [sample])
     weights = np.random.default_rng(0).normal(0, 0.3, (64, WIDTH)).astype(np.float32)
     Head.untimed(weights, np.zeros(WIDTH, np.float32)).save(folder / HEAD)
     for name in (TOKENIZER, LEXICON):

@@ -155,6 +155,35 @@ def test_the_int8_graph_computes_what_torch_does(folder, tmp_path, bits):
     assert np.allclose(embeddings(arrays, slice(None)), table)
 
 
+def test_a_channel_far_above_the_rest_does_not_drown_them(folder, tmp_path):
+    from virgule.training.building import export_pack
+    from virgule.training.network import pretrained_network
+    from virgule.training.pack_weights import arrays_of, linear_weights
+
+    recipe = read_recipe(folder / "tiny.toml")
+    network, tokenizer = pretrained_network(recipe, {})
+    keys, cutter = "did you see zürich".split(), PieceCutter(tokenizer)
+    ids, first, last = cutter.cut(keys, [False, False, False, True], opens_turn=True)
+    inputs = list(map(torch.from_numpy, (cutter.framed(ids)[None], first + 1, last + 1)))
+    with torch.no_grad():
+        for weights in network.encoder.body.encoder.parameters():
+            weights.add_(torch.randn_like(weights) * 0.2)
+        layer = network.encoder.body.encoder.layer[-1]
+        layer.intermediate.dense.bias[0], layer.output.dense.weight[:, 0] = 500, 0
+        expected = network.heads["mark"](network.encoder(*inputs)).numpy()
+    errors = {}
+    sample = dict(zip(("ids", "first", "last"), inputs, strict=True))
+    for name, samples in (("plain", []), ("smoothed", [sample])):
+        (tmp_path / name).mkdir()
+        export_pack(network, tokenizer, {}, recipe, tmp_path / name, samples)
+        scores = reviewed(read(" ".join(keys)), Pack.open(tmp_path / name)).scores[:, MARKS]
+        errors[name] = np.abs(scores - expected).mean()
+    assert errors["smoothed"] < errors["plain"] / 4
+    arrays = arrays_of(onnx.load(tmp_path / "smoothed/encoder.onnx"))
+    weights = network.encoder.projection.weight.detach().numpy()
+    assert np.abs(linear_weights(arrays, "projection") - weights).max() < np.abs(weights).max() / 30
+
+
 def test_a_killed_run_resumes_to_the_same_weights(folder, trained):
     command = [sys.executable, "-m", "virgule", *arguments("resumed")]
     with subprocess.Popen(command, cwd=folder, stderr=subprocess.PIPE, text=True) as run:
@@ -258,7 +287,7 @@ def test_a_supporting_language_lends_its_mixed_forms_but_gets_no_pack(folder, tm
 
     sources = {"sources": {"de/reden": 1, "en/talk": 1}, "supporting_languages": ["en"]}
     recipe = replace(read_recipe(folder / "tiny.toml"), language="de", **sources)
-    texts = {"de/reden": ["Die SPD kommt mit."] * 2, "en/talk": ["At MIT we use YouTube."] * 2}
+    texts = {"de/reden": ["Die SPD kommt mit."] * 2, "en/talk": ["MIT has YouTube and KoMMt."] * 2}
     export_pack(*pretrained_network(recipe, texts), texts, recipe, tmp_path)
     (pack,) = packs_in(tmp_path).values()
     assert (pack.language, pack.lexicon) == ("de", {"spd": "SPD", "youtube": "YouTube"})

@@ -1,7 +1,9 @@
 """Builds an encoder's language pack from a recipe and a corpus."""
 
 import logging
+from collections.abc import Iterable
 from dataclasses import replace
+from math import ceil
 from pathlib import Path
 
 import numpy as np
@@ -26,6 +28,8 @@ from virgule.transcript.marks import Mark
 
 _log = logging.getLogger(__name__)
 
+_SAMPLE_WINDOWS = 128
+
 
 def build_pack(recipe: EncoderRecipe, corpus_folder: Path, checkpoints: Path, output: Path) -> None:
     corpus = Corpus(corpus_folder, recipe)
@@ -44,7 +48,8 @@ def build_pack(recipe: EncoderRecipe, corpus_folder: Path, checkpoints: Path, ou
         return
     _log.info("Exporting and calibrating")
     with drafted_pack(recipe, corpus_folder, output) as draft:
-        export_pack(network, tokenizer, texts, recipe, draft)
+        samples = (batches.draw(f"sample/{n}") for n in range(ceil(_SAMPLE_WINDOWS / recipe.batch)))
+        export_pack(network, tokenizer, texts, recipe, draft, samples)
         for language in recipe.languages:
             pack = Pack.open(draft, language)
             timed = corpus.timed_texts(language)
@@ -62,17 +67,21 @@ def export_pack(
     texts: dict[str, list[str]],
     recipe: EncoderRecipe,
     folder: Path,
+    samples: Iterable[Batch] = (),
 ) -> None:
     """Write a pack that runs, as yet uncalibrated and deaf to pauses."""
-    export_encoder(network.encoder, recipe.window, recipe.embedding_bits, folder / files.ENCODER)
+    path = folder / files.ENCODER
+    export_encoder(network.encoder, recipe.window, recipe.embedding_bits, path, samples)
     tokenizer.save(str(folder / files.TOKENIZER), pretty=False)
     heads = list(network.heads.values())
     weights = torch.cat([head.get_parameter("weight") for head in heads]).detach().numpy().T
 
-    def lexicon_of(language: str) -> list[str]:
+    def cased_texts(language: str) -> list[str]:
         sources = (source for source in texts if recipe.language_of(source) == language)
-        cased = (text for s in sources if s not in recipe.uncased_sources for text in texts[s])
-        return collect_lexicon(cased, recipe.conventions_of(language))
+        return [text for s in sources if s not in recipe.uncased_sources for text in texts[s]]
+
+    def lexicon_of(language: str) -> list[str]:
+        return collect_lexicon(cased_texts(language), recipe.conventions_of(language))
 
     supporting = [form for code in recipe.supporting_languages for form in lexicon_of(code)]
     for language in recipe.languages:
@@ -81,7 +90,9 @@ def export_pack(
             source: share * (recipe.language_of(source) == language)
             for source, share in recipe.sources.items()
         }
-        write_lexicon(with_borrowed(lexicon_of(language), supporting), own)
+        # In Chinese, a Latin word is a loan however it is written.
+        native = cased_texts(language) if recipe.conventions_of(language).spaced else []
+        write_lexicon(with_borrowed(lexicon_of(language), supporting, native), own)
         bias = torch.cat([head.get_parameter("bias") for head in heads]).detach().numpy()
         rows = np.vstack([weights, bias])
         blend = [recipe.style.get(source, 0) * bool(share) for source, share in shares.items()]

@@ -4,6 +4,7 @@ A traced export leaves attention unfused and the weights unnamed. Here each weig
 of its torch module, so that the network can be rebuilt from a pack.
 """
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -13,8 +14,10 @@ import torch
 from onnx import TensorProto, helper, numpy_helper
 
 from virgule.restore.pieces import MOST_PIECES
+from virgule.training.batches import Batch
 from virgule.training.network import WordEncoder
 from virgule.training.pack_weights import NIBBLE_PAIRS, paired, quantized
+from virgule.training.smoothing import Factors, smoothing_factors
 
 _FUSED = "com.microsoft"
 # Without VNNI, sums of products of full bytes overflow.
@@ -26,7 +29,8 @@ def _array(weights: torch.Tensor) -> np.ndarray:
 
 
 class _Graph:
-    def __init__(self) -> None:
+    def __init__(self, smoothing: Factors) -> None:
+        self._smoothing = smoothing
         self.nodes: list[onnx.NodeProto] = []
         self.constants: list[TensorProto] = []
 
@@ -41,7 +45,12 @@ class _Graph:
         return output
 
     def linear(self, name: str, values: str, layer: Any) -> str:
-        weights, scales = quantized(_array(layer.weight), _WEIGHT_BITS)
+        weights = _array(layer.weight)
+        if layer in self._smoothing:
+            factors = _array(self._smoothing[layer])
+            values = self.add("Mul", values, self.constant(factors, f"{name}.smoothing"))
+            weights = weights / factors
+        weights, scales = quantized(weights, _WEIGHT_BITS)
         return self.add(
             "DynamicQuantizeMatMul",
             values,
@@ -105,9 +114,11 @@ class _Graph:
         return self.add("Gelu", projected, domain=_FUSED)
 
 
-def export_encoder(encoder: WordEncoder, window: int, embedding_bits: int, path: Path) -> None:
+def export_encoder(
+    encoder: WordEncoder, window: int, embedding_bits: int, path: Path, samples: Iterable[Batch]
+) -> None:
     """The graph takes one window at a time, so no padding is computed or can sway the rounding."""
-    graph, body = _Graph(), encoder.body
+    graph, body = _Graph(smoothing_factors(encoder, samples)), encoder.body
     states = graph.embedded(body.embeddings, window + 2 * MOST_PIECES, embedding_bits)
     for number, layer in enumerate(body.encoder.layer):
         states = graph.layer(f"layer.{number}", states, layer, body.config.num_attention_heads)

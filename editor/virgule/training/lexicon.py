@@ -31,7 +31,8 @@ def collect_lexicon(texts: Iterable[str], conventions: Conventions = PLAIN) -> l
     return sorted(lexicon)
 
 
-def with_borrowed(lexicon: list[str], foreign: list[str]) -> list[str]:
-    """Add another language's mixed forms. Its acronyms may be plain words here, as `MIT` is."""
-    borrowed = [form for form in foreign if case_of(form) is Case.MIXED]
+def with_borrowed(lexicon: list[str], foreign: list[str], texts: Iterable[str]) -> list[str]:
+    """Add another language's mixed forms, but none that is a plain word here, as `llama` may be."""
+    uses = Counter(word for text in (texts if foreign else ()) for word in text.split())
+    borrowed = [f for f in foreign if case_of(f) is Case.MIXED and uses[f.lower()] <= uses[f]]
     return sorted({form.lower(): form for form in (*borrowed, *lexicon)}.values())

@@ -29,7 +29,12 @@ def arrays_of(model: onnx.ModelProto) -> Arrays:
 
 def linear_weights(arrays: Arrays, name: str) -> np.ndarray:
     """Return them as torch lays them out."""
-    return np.ascontiguousarray((arrays[f"{name}.weight"] * arrays[f"{name}.scale"]).T)
+    return np.ascontiguousarray((arrays[f"{name}.weight"] * step_sizes(arrays, name)).T)
+
+
+def step_sizes(arrays: Arrays, name: str) -> np.ndarray:
+    """Return what one step of each stored weight is worth. Not every pack smooths its inputs."""
+    return np.outer(arrays.get(f"{name}.smoothing", np.float32(1)), arrays[f"{name}.scale"])
 
 
 def embeddings(arrays: Arrays, ids: np.ndarray | slice) -> np.ndarray:

@@ -12,7 +12,7 @@ from torch.nn import functional
 
 from virgule.restore.head import Head
 from virgule.training.adapting.windows import Window
-from virgule.training.pack_weights import Arrays, arrays_of, embeddings, linear_weights
+from virgule.training.pack_weights import Arrays, arrays_of, embeddings, linear_weights, step_sizes
 
 _RANK = 16
 _PARTS = ("query", "key", "value")
@@ -137,7 +137,7 @@ class AdaptedNetwork(nn.Module):
         for name, linear in self._named.items():
             if linear.adapts:
                 change = (linear.up @ linear.down).detach().numpy().T
-                steps, scales = self._arrays[f"{name}.weight"], self._arrays[f"{name}.scale"]
+                steps, scales = self._arrays[f"{name}.weight"], step_sizes(self._arrays, name)
                 # On the pack's own grid and at random, as rounding to the nearest step would
                 # drop every update smaller than half of one.
                 moved = np.floor(steps + change / scales + rng.random(change.shape, np.float32))

@@ -190,6 +190,12 @@ def test_chinese_captions_keep_their_lines_and_become_prose_without_spaces():
     assert write(restored, "txt") == FINISHED["zh"] + "\n"
 
 
+@pytest.mark.parametrize(("repeats", "paragraphs"), [(1, 1), (3, 5)])
+def test_chinese_blocks_run_on_only_if_they_would_fit_a_caption(repeats, paragraphs):
+    text = "\n\n".join([stripped(FINISHED["zh"]) * repeats] * 5)
+    assert len(list(read(text).paragraphs())) == paragraphs
+
+
 def test_chinese_json_lines_have_a_space_only_where_they_say_so():
     lines = "".join(json.dumps({"text": word}) + "\n" for word in ["你们", "好", "ok", "再见"])
     assert read(lines, ".jsonl").text == "你们好 ok 再见"

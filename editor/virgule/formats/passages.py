@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from virgule.errors import excerpt
 from virgule.formats.builder import Builder, check_word_count
 from virgule.formats.headings import NO_SPEAKER, find_headings
+from virgule.formats.subtitles.cue_rules import width
 from virgule.formats.timestamps import read_stamp
 from virgule.transcript.marks import mark_after
 from virgule.transcript.times import shares, with_estimated_times
@@ -99,7 +100,8 @@ class Passages:
     def _are_captions(self, found: Sequence[Passage], seams: Sequence[int]) -> bool:
         """Tell captions copied out of their file: small blocks that stop in mid-sentence."""
         blocks = 1 + sum(breaks > 1 for breaks in seams)
-        if sum(each.end - each.start for each in found) > _TYPICAL_CAPTION * blocks:
+        columns = accumulate(width(self.text[each.start : each.end]) for each in found)
+        if any(so_far > _TYPICAL_CAPTION * blocks for so_far in columns):
             return False
         gaps = [pair for pair, breaks in zip(pairwise(found), seams, strict=True) if breaks == 2]
         run_on = [after for before, after in gaps if not self._is_finished(before)]

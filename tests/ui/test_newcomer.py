@@ -51,6 +51,12 @@ def test_the_palette_finds_a_command_by_its_menu_too(app):
     assert "File" in palette.chosen.text()
 
 
+def test_the_side_panel_opens_wide_enough_for_its_tabs(app):
+    app.open("it was cold")
+    bar = app.workspace.tabs.tabBar()
+    assert bar.rect().contains(bar.tabRect(bar.count() - 1))
+
+
 def test_a_low_window_crushes_no_tab_and_keeps_its_room_for_the_text(app):
     opening.open_demo(app.window)
     tabs, waveform = app.workspace.tabs, app.workspace.findChild(Waveform)

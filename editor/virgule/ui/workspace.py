@@ -56,14 +56,13 @@ class Workspace(QWidget):
         self.tabs.tabBar().setDrawBase(False)
         self.tabs.tabBar().setExpanding(True)
         self.panel.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Minimum)
-        self.add_tab(scrolling(self.panel), "Review")
         self._sides = QSplitter(childrenCollapsible=False, handleWidth=1)
         self._sides.addWidget(editor)
         self.side = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1)
         self.side.addWidget(self.tabs)
         self._sides.addWidget(self.side)
         self._sides.setStretchFactor(0, 1)
-        self._sides.setSizes([1, _SIDE_IN_LINES * self.fontMetrics().height()])
+        self.add_tab(scrolling(self.panel), "Review")
         self.column = QVBoxLayout(self)
         self.column.setSpacing(0)
         self.column.setContentsMargins(0, 0, 0, 0)
@@ -96,6 +95,9 @@ class Workspace(QWidget):
         earlier = _TABS[: _TABS.index(title)]
         place = sum(self.tabs.tabText(number) in earlier for number in range(self.tabs.count()))
         self.tabs.insertTab(place, page, title)
+        # In a wide font, the titles need more than the usual room.
+        usual = _SIDE_IN_LINES * self.fontMetrics().height()
+        self._sides.setSizes([1, max(usual, self.tabs.tabBar().sizeHint().width())])
 
     def show_tab(self, page: QWidget) -> None:
         self.tabs.setCurrentWidget(page)

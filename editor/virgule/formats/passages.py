@@ -100,7 +100,12 @@ class Passages:
     def _are_captions(self, found: Sequence[Passage], seams: Sequence[int]) -> bool:
         """Tell captions copied out of their file: small blocks that stop in mid-sentence."""
         blocks = 1 + sum(breaks > 1 for breaks in seams)
-        columns = accumulate(width(self.text[each.start : each.end]) for each in found)
+        # In short pieces, so that one long paragraph is not measured to its end.
+        columns = accumulate(
+            width(self.text[at : min(at + _TYPICAL_CAPTION, each.end)])
+            for each in found
+            for at in range(each.start, each.end, _TYPICAL_CAPTION)
+        )
         if any(so_far > _TYPICAL_CAPTION * blocks for so_far in columns):
             return False
         gaps = [pair for pair, breaks in zip(pairwise(found), seams, strict=True) if breaks == 2]

@@ -32,7 +32,10 @@ def collect_lexicon(texts: Iterable[str], conventions: Conventions = PLAIN) -> l
 
 
 def with_borrowed(lexicon: list[str], foreign: list[str], texts: Iterable[str]) -> list[str]:
-    """Add another language's mixed forms, but none that is a plain word here, as `llama` may be."""
+    """Add another language's mixed forms, but none that is a plain word here, as `llama` may be.
+
+    Its acronyms are all left, as too many are plain words elsewhere, like `MIT` in German.
+    """
     uses = Counter(word for text in (texts if foreign else ()) for word in text.split())
     borrowed = [f for f in foreign if case_of(f) is Case.MIXED and uses[f.lower()] <= uses[f]]
     return sorted({form.lower(): form for form in (*borrowed, *lexicon)}.values())

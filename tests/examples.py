@@ -12,8 +12,8 @@ from habits import house_style, queue_text
 from recordings import text_of, write_recording
 from support import interview, read
 from virgule.learning.database import opened
-from virgule.learning.forgetting import forget
-from virgule.learning.sharing.exporting import write_export
+from virgule.learning.erasure import forget
+from virgule.learning.exchange.exporter import write_export
 from virgule.learning.store import Filter, read_rows
 from virgule.transcript.transcript import Transcript
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from support import read
 from virgule.learning.database import opened
-from virgule.learning.finished import queue_passages
+from virgule.learning.finished_texts import queue_passages
 from virgule.learning.profiles import DEFAULT
 from virgule.learning.store import Filter, read_passages
 

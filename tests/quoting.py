@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from virgule.restore.head import CASES, CLOSES_QUOTE, OPENS_QUOTE, RULED_OUT, WIDTH
+from virgule.suggest.packs.head import CASES, CLOSES_QUOTE, OPENS_QUOTE, RULED_OUT, WIDTH
 from virgule.transcript.marks import mark_after
 from virgule.transcript.tokens import split_word
 

@@ -10,7 +10,7 @@ import soundfile
 
 import virgule
 from virgule.errors import VirguleError
-from virgule.listening.sound import listening_to, unwatched
+from virgule.speech.sound import listening_to, unwatched
 from virgule.storage import bundled
 
 DEMO = bundled("resources") / "demo"

@@ -11,12 +11,12 @@ from pathlib import Path
 import pytest
 
 from virgule.formats.contract import Input, Options
-from virgule.formats.reading import read_input
+from virgule.formats.reader import read_input
 from virgule.formats.registry import format_named
-from virgule.formats.writing import rendered
+from virgule.formats.writer import rendered
 from virgule.storage import bundled
 from virgule.transcript.history import History
-from virgule.transcript.retyping import retype
+from virgule.transcript.text_edits import retype
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="the shared material is absent")

@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from virgule.formats.text import read_text
-from virgule.restore.choosing import Choice
-from virgule.restore.pack import installed_pack
-from virgule.wording.applying import Wishes, near_misses_of, reworded
+from virgule.suggest.packs.choice import Choice
+from virgule.suggest.packs.pack import installed_pack
+from virgule.wording.advisers import Wishes, near_misses_of, reworded
 from virgule.wording.term_files import term_in_line
 
 

@@ -3,7 +3,6 @@
 `load`, `restore` and `save` are the Python API; docs/python.md describes them.
 """
 
-import importlib
 import os
 import warnings
 from collections.abc import Iterable
@@ -23,15 +22,12 @@ __all__ = ["Transcript", "VirguleError", "load", "restore", "save"]
 # Unless this is set before it loads, onnxruntime keeps a device id and uploads usage reports.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
-# The first import of a subpackage binds its name here. Doing it now lets the function keep it.
-importlib.import_module("virgule.restore")
-
 _Glossary = str | PathLike[str] | Iterable[str] | None
 
 
 def load(path: str | PathLike[str], *, encoding: str | None = None) -> Transcript:
     """Read a transcript of any supported format."""
-    from virgule.formats.reading import read_file
+    from virgule.formats.reader import read_file
 
     transcript = read_file(Path(path), encoding).transcript
     for warning in transcript.warnings:
@@ -50,7 +46,7 @@ def save(
     """Write a transcript atomically, in the format of the path's extension unless one is named."""
     from virgule.formats.contract import Options
     from virgule.formats.registry import format_named
-    from virgule.formats.writing import write_file
+    from virgule.formats.writer import write_file
 
     target = format_named(format) if format else None
     write_file(transcript, Path(path), target, Options(speakers, times))
@@ -100,9 +96,9 @@ def restore(
     """
     from virgule.formats.text import read_text
     from virgule.formats.text_layout import write_as_read
-    from virgule.learning.personal import personalised
-    from virgule.restore.choosing import NoPackError, choose_packs
-    from virgule.wording.applying import Wishes, restored
+    from virgule.learning.personal_pack import personalised
+    from virgule.suggest.packs.choice import NoPackError, choose_packs
+    from virgule.wording.advisers import Wishes, restored
 
     if not isinstance(text, str | Transcript):
         raise TypeError("restore() takes a string or a Transcript; load() reads a file")

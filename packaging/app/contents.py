@@ -127,7 +127,7 @@ def _package(name: str) -> Path:
 
 def _voice_model() -> Path:
     """It comes through pip, which the app lacks, so the app carries it."""
-    from virgule.listening.downloads import VOICES
+    from virgule.speech.downloads import VOICES
 
     path = VOICES.found() or VOICES.fetch(lambda _done: None)
     VOICES.check(path)

@@ -9,7 +9,7 @@ import soundfile
 
 from sounds import write_scale
 from support import wait_for
-from virgule.audio.finding import find_recording
+from virgule.audio.companions import find_recording
 from virgule.audio.recording import AudioError, open_recording
 
 BEEPS_AT = (3, 17)

@@ -13,9 +13,9 @@ import soundfile
 from measuring import timed
 
 import virgule
-from virgule.listening.alignment.aligning import align
-from virgule.listening.downloads import LETTERS
-from virgule.listening.errors import WrongRecordingError
+from virgule.speech.align.aligner import align
+from virgule.speech.downloads import LETTERS
+from virgule.speech.errors import WrongRecordingError
 
 
 def main(folder, model):

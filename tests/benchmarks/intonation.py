@@ -14,15 +14,15 @@ from pathlib import Path
 import numpy as np
 
 import virgule
-from virgule.evaluation.comparing import Conditions, stripped
-from virgule.listening.alignment.aligning import align
-from virgule.listening.intonation import intonation_features
-from virgule.listening.sound import listening_to, unwatched
-from virgule.restore.head import FAMILIES, IN_FAMILY, MARKS, softmax
-from virgule.restore.pack import installed_pack
-from virgule.restore.stretch import Stretch
-from virgule.restore.tagger import load_tagger
-from virgule.restore.timing import timing_features
+from virgule.evaluation.comparison import Conditions, stripped
+from virgule.speech.align.aligner import align
+from virgule.speech.intonation import intonation_features
+from virgule.speech.sound import listening_to, unwatched
+from virgule.suggest.decode.pauses import timing_features
+from virgule.suggest.packs.head import FAMILIES, IN_FAMILY, MARKS, softmax
+from virgule.suggest.packs.pack import installed_pack
+from virgule.suggest.stretch import Stretch
+from virgule.suggest.taggers.tagger import load_tagger
 from virgule.transcript.marks import mark_after
 
 PENALTY = 5

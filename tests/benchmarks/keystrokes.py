@@ -20,9 +20,9 @@ import material
 from PySide6.QtWidgets import QApplication
 from reviewer import MOVES, Reviewer
 
-from virgule.evaluation.comparing import compare
-from virgule.restore.pack import installed_pack
-from virgule.restore.restoring import reviewed
+from virgule.evaluation.comparison import compare
+from virgule.suggest.packs.pack import installed_pack
+from virgule.suggest.restoration import reviewed
 from virgule.transcript.flow import flowed
 from virgule.transcript.marks import with_mark
 from virgule.transcript.transcript import Transcript

@@ -9,10 +9,10 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from virgule.evaluation.comparing import Conditions, stripped
+from virgule.evaluation.comparison import Conditions, stripped
 from virgule.evaluation.references import read_references
-from virgule.restore.language import identify
-from virgule.restore.pack import installed_packs
+from virgule.suggest.packs.identification import identify
+from virgule.suggest.packs.pack import installed_packs
 
 WORDS = 30
 

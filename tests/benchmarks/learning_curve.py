@@ -13,16 +13,16 @@ import tempfile
 import time
 from pathlib import Path
 
-from virgule.evaluation.comparing import Conditions, compare, restored
+from virgule.evaluation.comparison import Conditions, compare, restored
 from virgule.evaluation.metrics import measure
 from virgule.evaluation.references import read_references
 from virgule.learning import gate
 from virgule.learning.deep import learn_deeply
-from virgule.learning.finished import queue_passages
-from virgule.learning.personal import personalised
+from virgule.learning.finished_texts import queue_passages
+from virgule.learning.personal_pack import personalised
 from virgule.learning.profiles import DEFAULT
 from virgule.learning.quick import learn_quickly
-from virgule.restore.pack import installed_pack
+from virgule.suggest.packs.pack import installed_pack
 from virgule.transcript.transcript import Transcript
 
 

@@ -7,10 +7,10 @@ import numpy as np
 import soundfile
 
 import virgule
-from virgule.evaluation.comparing import Conditions, stripped
+from virgule.evaluation.comparison import Conditions, stripped
 from virgule.evaluation.references import corpus_documents, corpus_transcript, read_references
 from virgule.formats.builder import Builder
-from virgule.listening.sound import listening_to, unwatched
+from virgule.speech.sound import listening_to, unwatched
 from virgule.storage import bundled
 
 WORD_MS, RATE = 360, 16_000

@@ -6,13 +6,13 @@ from pathlib import Path
 
 from virgule.captions.checks import problems
 from virgule.captions.presets import load_preset
-from virgule.captions.recutting import recut
+from virgule.captions.recut import recut
 from virgule.captions.track import Track
-from virgule.formats.reading import read_file
-from virgule.formats.subtitles.cue_breaks import NEVER, break_costs, caption_language
+from virgule.formats.reader import read_file
+from virgule.formats.subtitles.cues.breaks import NEVER, break_costs, caption_language
 from virgule.transcript.history import History
+from virgule.transcript.line_ends import ends_line
 from virgule.transcript.marks import Mark, mark_after
-from virgule.transcript.wrapping import ends_line
 
 
 def quality(path):

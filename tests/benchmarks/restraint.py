@@ -9,10 +9,10 @@ from pathlib import Path
 
 from material import references
 
-from virgule.evaluation.comparing import Conditions, compare, stripped
-from virgule.restore.head import FAMILIES
-from virgule.restore.pack import installed_pack
-from virgule.restore.restoring import accept_all, reviewed
+from virgule.evaluation.comparison import Conditions, compare, stripped
+from virgule.suggest.packs.head import FAMILIES
+from virgule.suggest.packs.pack import installed_pack
+from virgule.suggest.restoration import accept_all, reviewed
 from virgule.transcript.suggestion import Aspect
 from virgule.transcript.tokens import split_word
 

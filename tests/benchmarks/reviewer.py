@@ -7,7 +7,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from virgule.transcript.deciding import accepted, decide
+from virgule.transcript.decisions import accepted, decide
 from virgule.transcript.edit import Origin
 from virgule.transcript.history import History
 from virgule.transcript.marks import Mark, mark_after

@@ -25,8 +25,8 @@ import virgule
 from virgule.formats.builder import Builder
 from virgule.formats.contract import Input
 from virgule.formats.rttm import Turn, read_turns, turns_of
-from virgule.listening.downloads import VOICES
-from virgule.listening.speakers.finding import find_speakers
+from virgule.speech.downloads import VOICES
+from virgule.speech.speakers.diarization import find_speakers
 
 CASTS = [["slt"], ["slt", "rms"], ["awb", "rms"], ["awb", "kal16", "rms", "slt"]]
 SECONDS, LONGEST_TURN = 240, 60

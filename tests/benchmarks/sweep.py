@@ -21,7 +21,7 @@ import sweep_commands
 import sweep_python
 from measuring import seconds
 
-from virgule.listening.downloads import VOICES
+from virgule.speech.downloads import VOICES
 
 MOST_RATIO = 11
 _LEAST_SECONDS, _TRIES = 0.05, 3

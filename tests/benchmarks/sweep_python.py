@@ -9,17 +9,17 @@ import virgule
 from virgule.audio.clips import off_record_times
 from virgule.captions.checks import problems
 from virgule.captions.presets import load_preset
-from virgule.captions.recutting import recut
+from virgule.captions.recut import recut
 from virgule.captions.track import Track
-from virgule.formats.reading import read_file
+from virgule.formats.reader import read_file
 from virgule.formats.registry import READABLE, WRITABLE
 from virgule.interviews.passages import passages
 from virgule.interviews.talk import talk_by_speaker
-from virgule.listening.alignment.aligning import align
-from virgule.listening.speakers.finding import find_speakers
+from virgule.speech.align.aligner import align
+from virgule.speech.speakers.diarization import find_speakers
+from virgule.transcript.find_replace import replace_all, search_pattern
 from virgule.transcript.history import History
 from virgule.transcript.record import on_record
-from virgule.transcript.replacing import replace_all, search_pattern
 
 _NO_TRANSCRIPTS = {"rttm", "job"}
 _CAPTIONS_SAVED_IN_PLACE = ("srt", "vtt", "ass", "ttml", "sbv")

@@ -13,7 +13,7 @@ import time
 from transformers import logging, pipeline
 
 import virgule
-from virgule.evaluation.comparing import Conditions, stripped
+from virgule.evaluation.comparison import Conditions, stripped
 
 WORDS = 6000
 ROUNDS = 7

@@ -10,10 +10,10 @@ from pathlib import Path
 
 from material import talk
 
-from virgule.evaluation.comparing import Conditions, compare, restored
+from virgule.evaluation.comparison import Conditions, compare, restored
 from virgule.evaluation.metrics import measure
-from virgule.restore.pack import Pack, installed_pack
-from virgule.restore.tagger import load_tagger
+from virgule.suggest.packs.pack import Pack, installed_pack
+from virgule.suggest.taggers.tagger import load_tagger
 
 WORDS = 40_000
 MARGINS = (24, 8)

@@ -24,7 +24,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPlainTextEdit
 
 import virgule
-from virgule.evaluation.comparing import Conditions, stripped
+from virgule.evaluation.comparison import Conditions, stripped
 from virgule.ui import opening
 from virgule.ui.window import MainWindow
 

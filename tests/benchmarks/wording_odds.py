@@ -9,16 +9,16 @@ from difflib import SequenceMatcher
 from pathlib import Path
 
 from virgule.evaluation.references import corpus_documents, corpus_transcript
-from virgule.restore.stretch import Stretch
+from virgule.suggest.stretch import Stretch
 from virgule.transcript.tokens import split_word, word_key
-from virgule.wording.applying import near_misses_of
+from virgule.wording.advisers import near_misses_of
 from virgule.wording.clean_read import find_disfluencies
 from virgule.wording.figures import find_figures
 from virgule.wording.glossary import Term
-from virgule.wording.proposing import propose
 from virgule.wording.rules import rules_of
 from virgule.wording.spelling import Standing, is_checked, judge_for
 from virgule.wording.spoken import Spoken
+from virgule.wording.term_proposals import propose
 
 VERBATIM = ("ami", "icsi", "earnings22")
 EDITED = ("changelog", "archive-tw", "presidential-speeches", "uk-covid-inquiry")

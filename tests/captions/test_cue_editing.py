@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 from support import read, replace_text, texts, timed, write
 from virgule.captions.checks import problems
-from virgule.captions.editing import CueEditor
+from virgule.captions.edits import CueEditor
 from virgule.captions.presets import Preset
-from virgule.captions.recutting import recut
+from virgule.captions.recut import recut
 from virgule.captions.timecode import RATES, FrameRate, read_time
 from virgule.captions.track import Track
 from virgule.errors import VirguleError

@@ -10,12 +10,12 @@ from typer.testing import CliRunner
 from support import SHARED, interview, needs_shared, read, texts, timed, write
 from virgule.captions.checks import problems
 from virgule.captions.presets import Preset, load_preset, preset_files, store_preset
-from virgule.captions.recutting import recut
+from virgule.captions.recut import recut
 from virgule.captions.track import Track
 from virgule.cli.main import app
 from virgule.errors import VirguleError
-from virgule.formats.subtitles.cue_breaks import caption_language
-from virgule.formats.subtitles.cue_rules import Rules, width
+from virgule.formats.subtitles.cues.breaks import caption_language
+from virgule.formats.subtitles.cues.rules import Rules, width
 from virgule.transcript.history import History
 
 NARROW = Rules(line_length=22, lines=1)

@@ -5,8 +5,8 @@ import pytest
 
 from recordings import model_file, text_of, write_drowned, write_recording
 from support import run_virgule
-from virgule.listening.downloads import VOICES, ModelError
-from virgule.listening.sound import unwatched
+from virgule.speech.downloads import VOICES, ModelError
+from virgule.speech.sound import unwatched
 from virgule.storage import user_home
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from support import read, texts
-from virgule.evaluation.comparing import Conditions, Pair, compare, stripped
+from virgule.evaluation.comparison import Conditions, Pair, compare, stripped
 from virgule.evaluation.metrics import measure
 from virgule.evaluation.references import read_references
 from virgule.transcript.marks import Mark

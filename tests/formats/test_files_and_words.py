@@ -8,7 +8,7 @@ import virgule
 from support import read, replace_text, texts, timed, write
 from virgule.errors import without_excerpts
 from virgule.formats.contract import FormatError
-from virgule.formats.reading import read_file
+from virgule.formats.reader import read_file
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])

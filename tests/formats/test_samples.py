@@ -5,8 +5,8 @@ import csv
 import pytest
 
 from support import SHARED, needs_shared
-from virgule.formats.reading import read_file
-from virgule.formats.writing import write_file
+from virgule.formats.reader import read_file
+from virgule.formats.writer import write_file
 
 SAMPLES = SHARED / "samples"
 

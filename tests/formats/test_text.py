@@ -8,7 +8,7 @@ from virgule.formats.builder import Builder
 from virgule.formats.labels import speaker_names
 from virgule.formats.text import read_text
 from virgule.formats.text_layout import write_as_read
-from virgule.formats.writing import write_file
+from virgule.formats.writer import write_file
 from virgule.transcript.history import History
 from virgule.transcript.speakers import rename_speaker
 from virgule.transcript.word import Word

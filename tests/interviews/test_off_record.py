@@ -13,9 +13,9 @@ from support import read, replace_text, run_virgule, shown, texts, timed, write
 from virgule.formats import project_file
 from virgule.formats.registry import WRITABLE
 from virgule.project.document import Document
+from virgule.transcript.find_replace import replace_all, search_pattern
 from virgule.transcript.history import History
-from virgule.transcript.replacing import replace_all, search_pattern
-from virgule.transcript.retyping import retype
+from virgule.transcript.text_edits import retype
 from virgule.transcript.transcript import LABELS_FACT
 
 SPEECH = timed("we met the zebra quokka at noon", "Ana") + timed("wombat", "Numbat", 3000)

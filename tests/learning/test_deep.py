@@ -12,18 +12,18 @@ from habits import house_style, learned_earlier, queue_text, stored
 from virgule.errors import VirguleError
 from virgule.learning import deep, gate
 from virgule.learning.database import opened
-from virgule.learning.forgetting import forget
-from virgule.learning.personal import personalised
+from virgule.learning.erasure import forget
+from virgule.learning.personal_pack import personalised
 from virgule.learning.profiles import DEFAULT
 from virgule.learning.quick import learn_quickly
-from virgule.restore.head import WIDTH, Head
-from virgule.restore.pack import ENCODER, HEAD, LEXICON, MANIFEST, TOKENIZER, Pack
-from virgule.restore.pieces import PieceCutter
+from virgule.suggest.packs.head import WIDTH, Head
+from virgule.suggest.packs.pack import ENCODER, HEAD, LEXICON, MANIFEST, TOKENIZER, Pack
+from virgule.suggest.taggers.pieces import PieceCutter
 
 torch = pytest.importorskip("torch", reason="needs the train extra")
 transformers = pytest.importorskip("transformers", reason="needs the train extra")
 
-from virgule.training.adapting import tuning, windows  # noqa: E402
+from virgule.training.adapter import loop, windows  # noqa: E402
 from virgule.training.export import export_encoder  # noqa: E402
 from virgule.training.network import WordEncoder  # noqa: E402
 
@@ -63,7 +63,7 @@ def test_the_rebuilt_network_answers_as_the_pack_before_and_after_tuning(tiny, t
     lesson = windows.Lesson(example.stretch, example.marks[:20], example.cases[:20])
     cutter = PieceCutter(Tokenizer.from_file(str(tiny.file(TOKENIZER))))
     cut = list(windows.windows_of(lesson, tiny, cutter))
-    run = tuning.Tuning(tiny, [lesson] * 30, [])
+    run = loop.Tuning(tiny, [lesson] * 30, [])
     run.run(tmp_path / "checkpoint", lambda *_: None)
     run.write(tmp_path)
     with torch.no_grad():
@@ -82,7 +82,7 @@ def test_a_stopped_run_resumes_to_the_same_model_and_quick_learning_builds_on_it
         if done == total // 2:
             raise KeyboardInterrupt
 
-    monkeypatch.setattr(tuning, "_CHECKPOINT_EVERY_S", 0)
+    monkeypatch.setattr(loop, "_CHECKPOINT_EVERY_S", 0)
     for profile in (DEFAULT, "Unbroken"):
         queue_text(house_style(300), profile, profile)
     with pytest.raises(KeyboardInterrupt):

@@ -5,7 +5,7 @@ import pytest
 
 from virgule.learning.attempt import Queued
 from virgule.learning.examples import Example
-from virgule.learning.holding_back import folds_by_document, split
+from virgule.learning.holdout import folds_by_document, split
 from virgule.learning.passages import Passage, Seen
 from virgule.transcript.conventions import conventions_of
 from virgule.transcript.word import Word

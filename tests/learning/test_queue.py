@@ -12,10 +12,10 @@ from virgule.errors import VirguleError
 from virgule.learning import store
 from virgule.learning.corrections import Scene, corrections
 from virgule.learning.database import opened
-from virgule.learning.forgetting import names_of
+from virgule.learning.erasure import names_of
 from virgule.learning.passages import CONTEXT, Passage
 from virgule.learning.queue import CorrectionQueue
-from virgule.transcript.deciding import accepted, decide
+from virgule.transcript.decisions import accepted, decide
 from virgule.transcript.edit import Origin
 from virgule.transcript.history import History
 from virgule.transcript.marks import Mark

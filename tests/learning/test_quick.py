@@ -11,21 +11,21 @@ from support import bare, interview, read
 from virgule.errors import VirguleError
 from virgule.learning import gate
 from virgule.learning.database import opened
+from virgule.learning.erasure import forget
 from virgule.learning.examples import Encoded, Example
-from virgule.learning.finished import NO_LEARNING_FACT, queue_finished, queue_passages
-from virgule.learning.forgetting import forget
+from virgule.learning.finished_texts import NO_LEARNING_FACT, queue_finished, queue_passages
 from virgule.learning.heads import fitted_head, tempered
 from virgule.learning.passages import Passage, Seen
-from virgule.learning.personal import personalised
+from virgule.learning.personal_pack import personalised
 from virgule.learning.profiles import DEFAULT, activate
 from virgule.learning.quick import learn_quickly
 from virgule.learning.terms import Use, collect_terms
 from virgule.learning.versions import Shelf
-from virgule.restore.encoder_tagger import EncoderTagger
-from virgule.restore.head import CASES, MARKS, WIDTH, Head
-from virgule.restore.pack import Pack, installed_pack
-from virgule.restore.stretch import Stretch
-from virgule.restore.timing import FEATURES
+from virgule.suggest.decode.pauses import FEATURES
+from virgule.suggest.packs.head import CASES, MARKS, WIDTH, Head
+from virgule.suggest.packs.pack import Pack, installed_pack
+from virgule.suggest.stretch import Stretch
+from virgule.suggest.taggers.encoder import EncoderTagger
 from virgule.training.labels import UNKNOWN
 from virgule.transcript.marks import Mark
 

@@ -9,15 +9,15 @@ from support import read, replace_text, timed
 from virgule.errors import VirguleError
 from virgule.learning.corrections import Scene
 from virgule.learning.database import opened
+from virgule.learning.exchange.corpus import as_corpus
+from virgule.learning.exchange.exporter import write_export
+from virgule.learning.exchange.importer import import_exports
+from virgule.learning.exchange.masks import caveats, masked
+from virgule.learning.exchange.preview import texts_by_document
 from virgule.learning.profiles import DEFAULT
 from virgule.learning.queue import CorrectionQueue
-from virgule.learning.sharing.corpus import as_corpus
-from virgule.learning.sharing.exporting import write_export
-from virgule.learning.sharing.importing import import_exports
-from virgule.learning.sharing.masking import caveats, masked
-from virgule.learning.sharing.preview import texts_by_document
 from virgule.learning.store import Filter, read_rows
-from virgule.restore.choosing import Choice
+from virgule.suggest.packs.choice import Choice
 from virgule.training.corpus import Corpus
 from virgule.training.recipe import NgramRecipe
 from virgule.transcript.history import History

@@ -12,12 +12,12 @@ from habits import FORMER_PACK, dump, house_style, learned_earlier, passages, qu
 from virgule.cli.main import app
 from virgule.learning import quick
 from virgule.learning.database import opened
-from virgule.learning.forgetting import forget
-from virgule.learning.personal import personalised
+from virgule.learning.erasure import forget
+from virgule.learning.personal_pack import personalised
 from virgule.learning.profiles import DEFAULT
 from virgule.learning.quick import learn_quickly
 from virgule.learning.versions import Shelf, fingerprint
-from virgule.restore.pack import ENCODER, HEAD
+from virgule.suggest.packs.pack import ENCODER, HEAD
 
 RAW = "i think the zorblat ladder is broken"
 

@@ -19,7 +19,7 @@ from recordings import model_file
 from support import read
 from ui.conftest import app  # noqa: F401
 from virgule.cli.main import main
-from virgule.listening.downloads import VOICES
+from virgule.speech.downloads import VOICES
 from virgule.storage import bundled, user_home
 from virgule.ui import app as editor
 

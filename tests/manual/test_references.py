@@ -9,10 +9,10 @@ import pytest
 import virgule
 from pages import PAGES, ROOT, code_spans, commands, rows, sections, spellings, text_of
 from virgule.formats import project_file
-from virgule.formats.documents.docx_reading import MOST_UNPACKED_BYTES
-from virgule.formats.reading import MOST_BYTES
+from virgule.formats.documents.docx_reader import MOST_UNPACKED_BYTES
+from virgule.formats.reader import MOST_BYTES
 from virgule.formats.registry import WRITABLE
-from virgule.listening import MOST_SPEAKERS
+from virgule.speech import MOST_SPEAKERS
 from virgule.transcript.transcript import MOST_WORDS
 from virgule.ui.actions import COMMANDS, MENUS
 from virgule.ui.command import plain_title

@@ -8,12 +8,12 @@ import pytest
 
 import virgule
 from support import read, replace_text, shown, timed, write
-from virgule.audio.finding import find_recording
+from virgule.audio.companions import find_recording
 from virgule.project.document import Document
 from virgule.project.journal import journal_folder
 from virgule.project.recovery import discard, unsaved_work
-from virgule.restore.restoring import reviewed
-from virgule.restore.review import Review
+from virgule.suggest.restoration import reviewed
+from virgule.suggest.review import Review
 
 SRT = "1\r\n00:00:01,000 --> 00:00:02,000 X1:5\r\n<i>we left</i> at dawn\r\n"
 

@@ -10,8 +10,8 @@ from tokenizers import Tokenizer, models, pre_tokenizers
 
 import virgule
 from support import run_virgule
-from virgule.restore.pack import Pack, installed_pack
-from virgule.restore.pieces import PieceCutter
+from virgule.suggest.packs.pack import Pack, installed_pack
+from virgule.suggest.taggers.pieces import PieceCutter
 
 SENTENCES = {
     "it": [

@@ -14,12 +14,12 @@ from tokenizers import ByteLevelBPETokenizer, Tokenizer
 
 import virgule
 from support import read, run_virgule, timed
-from virgule.restore.head import MARKS
-from virgule.restore.pack import Pack, packs_in
-from virgule.restore.pieces import PieceCutter
-from virgule.restore.restoring import reviewed
-from virgule.restore.stretch import Stretch
-from virgule.restore.timing import timing_features
+from virgule.suggest.decode.pauses import timing_features
+from virgule.suggest.packs.head import MARKS
+from virgule.suggest.packs.pack import Pack, packs_in
+from virgule.suggest.restoration import reviewed
+from virgule.suggest.stretch import Stretch
+from virgule.suggest.taggers.pieces import PieceCutter
 from virgule.training.recipe import read_recipe
 from virgule.transcript.marks import Mark
 
@@ -133,7 +133,7 @@ def test_the_pack_has_learned_what_a_pause_means(trained):
 
 @pytest.mark.parametrize("bits", [4, 8])
 def test_the_int8_graph_computes_what_torch_does(folder, tmp_path, bits):
-    from virgule.training.building import export_pack
+    from virgule.training.build import export_pack
     from virgule.training.network import pretrained_network
     from virgule.training.pack_weights import arrays_of, embeddings
 
@@ -156,7 +156,7 @@ def test_the_int8_graph_computes_what_torch_does(folder, tmp_path, bits):
 
 
 def test_a_channel_far_above_the_rest_does_not_drown_them(folder, tmp_path):
-    from virgule.training.building import export_pack
+    from virgule.training.build import export_pack
     from virgule.training.network import pretrained_network
     from virgule.training.pack_weights import arrays_of, linear_weights
 
@@ -282,7 +282,7 @@ def test_hidden_words_are_masked_whole_and_keep_their_labels(folder, trained):
 
 
 def test_a_supporting_language_lends_its_mixed_forms_but_gets_no_pack(folder, tmp_path):
-    from virgule.training.building import export_pack
+    from virgule.training.build import export_pack
     from virgule.training.network import pretrained_network
 
     sources = {"sources": {"de/reden": 1, "en/talk": 1}, "supporting_languages": ["en"]}

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import virgule
-from virgule.restore import ngram_model as lm
+from virgule.suggest.taggers import ngram_model as lm
 from virgule.training.ngram import estimate
 
 SENTENCES = ["Well, we went to Paris.", "Did you see NASA?", "It was cold, but we stayed."]

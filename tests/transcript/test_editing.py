@@ -3,10 +3,10 @@ from hypothesis import strategies as st
 
 from support import read, replace_text, shown, texts, timed, write
 from virgule.transcript.edit import Edit, Origin
+from virgule.transcript.find_replace import replace_all, search_pattern
 from virgule.transcript.history import History
-from virgule.transcript.replacing import replace_all, search_pattern
-from virgule.transcript.retyping import retype
 from virgule.transcript.speakers import rename_speaker
+from virgule.transcript.text_edits import retype
 from virgule.transcript.transcript import Transcript
 from virgule.transcript.word import Word
 

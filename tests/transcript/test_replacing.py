@@ -3,9 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from virgule.formats.builder import Builder
+from virgule.transcript.find_replace import replace_all, search_pattern
 from virgule.transcript.history import History
-from virgule.transcript.replacing import replace_all, search_pattern
-from virgule.transcript.retyping import retype
+from virgule.transcript.text_edits import retype
 
 WORDS = st.tuples(st.sampled_from(["a", "ab", "a,", "b.", "中", "A"]), st.sampled_from(["", " "]))
 

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from support import read
 from virgule.transcript.history import History
-from virgule.transcript.retiming import retimed
+from virgule.transcript.time_edits import retimed
 from virgule.transcript.transcript import Transcript
 from virgule.transcript.word import Word
 

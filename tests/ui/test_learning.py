@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QInputDialog, QPushButton
 
 from habits import house_style, learned_earlier, passages, queue_text, stored
 from support import bare
-from virgule.learning.personal import personalised
+from virgule.learning.personal_pack import personalised
 from virgule.learning.profiles import DEFAULT
 from virgule.learning.quick import learn_quickly
 from virgule.learning.versions import Shelf

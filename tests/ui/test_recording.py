@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtWidgets import QLineEdit
 
 from recordings import model_file, on_time, text_of, write_drowned, write_recording
-from virgule.listening.downloads import LETTERS, VOICES
+from virgule.speech.downloads import LETTERS, VOICES
 from virgule.ui.features.recording import FromRecording
 
 

@@ -6,7 +6,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
 from virgule.project.journal import Journal
-from virgule.restore.review import Job
+from virgule.suggest.review import Job
 from virgule.ui.unexpected import Unexpected
 
 

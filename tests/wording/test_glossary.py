@@ -3,10 +3,10 @@ import pytest
 from virgule.errors import VirguleError
 from virgule.formats.text import read_text
 from virgule.wording.glossary import Glossary, Term
-from virgule.wording.proposing import propose
 from virgule.wording.rules import rules_of
 from virgule.wording.spelling import judge_for
 from virgule.wording.term_files import read_terms, terms_text
+from virgule.wording.term_proposals import propose
 from wordings import said
 
 TERMS = [

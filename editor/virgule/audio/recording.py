@@ -10,7 +10,7 @@ import numpy as np
 import soundfile
 from numpy.typing import NDArray
 
-from virgule.audio.decoding import mono_blocks, open_container
+from virgule.audio.decoder import mono_blocks, open_container
 from virgule.errors import VirguleError
 from virgule.storage import user_folder, user_home
 

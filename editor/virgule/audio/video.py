@@ -10,7 +10,7 @@ import av
 import numpy as np
 from av.container import InputContainer
 
-from virgule.audio.decoding import open_container, picture_of
+from virgule.audio.decoder import open_container, picture_of
 
 _READ_ON_MS = 2000
 """Up to this far ahead, decoding on is quicker than seeking."""

@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from virgule.captions.track import Entry, Track
-from virgule.formats.subtitles.cue_rules import Rules, width
+from virgule.formats.subtitles.cues.rules import Rules, width
 
 _ROUNDING_MS = 1
 """A frame lasts no whole number of milliseconds."""

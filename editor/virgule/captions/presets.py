@@ -10,7 +10,7 @@ from typing import Any
 
 from virgule.captions.timecode import DEFAULT_RATE, FrameRate
 from virgule.errors import VirguleError
-from virgule.formats.subtitles.cue_rules import Rules
+from virgule.formats.subtitles.cues.rules import Rules
 from virgule.storage import bundled, user_folder, user_home, write_atomically
 
 DEFAULT_PRESET = "netflix"

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from virgule.formats.subtitles.cue_rules import label_of, lines_of
-from virgule.formats.subtitles.cue_writing import same_caption, shows_labels, spoken_span
+from virgule.formats.subtitles.cues.layout import same_caption, shows_labels, spoken_span
+from virgule.formats.subtitles.cues.rules import label_of, lines_of
 from virgule.transcript.transcript import Change, Transcript, one_line
 from virgule.transcript.word import Cue, Word
 

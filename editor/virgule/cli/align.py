@@ -8,11 +8,11 @@ import typer
 
 from virgule.cli.batch import Destination
 from virgule.cli.console import say
-from virgule.cli.listening import Source, downloaded, report, run_one, watching
 from virgule.cli.options import Encoding, Language, Output, Speakers, Times, To, Yes
+from virgule.cli.speech_options import Source, downloaded, report, run_one, watching
 from virgule.errors import VirguleError
 from virgule.formats.contract import Options
-from virgule.listening.errors import HardToHearError
+from virgule.speech.errors import HardToHearError
 from virgule.transcript.transcript import Transcript
 
 
@@ -34,16 +34,16 @@ def align(
     times: Times = False,
 ) -> None:
     """Give each word its time in the recording."""
-    from virgule.listening.alignment import aligning
-    from virgule.listening.downloads import LETTERS
-    from virgule.listening.spoken import lacks_times
+    from virgule.speech.align import aligner
+    from virgule.speech.downloads import LETTERS
+    from virgule.speech.spoken import lacks_times
 
     def step(transcript: Transcript, name: str) -> Transcript:
         again = range(len(transcript.words) if everything or not lacks_times(transcript) else 0)
 
-        def run(letters: Path | None) -> aligning.Alignment:
+        def run(letters: Path | None) -> aligner.Alignment:
             with watching(name) as progress:
-                return aligning.align(
+                return aligner.align(
                     transcript,
                     audio,
                     language=language,

@@ -12,10 +12,10 @@ from virgule.cli.console import emit, say
 from virgule.errors import VirguleError, excerpt
 from virgule.formats.contract import Format, FormatError, Options
 from virgule.formats.losses import left_out, withheld
-from virgule.formats.reading import Opened, read_file, read_stream
+from virgule.formats.reader import Opened, read_file, read_stream
 from virgule.formats.registry import READABLE, format_for, format_named, transcripts_among
 from virgule.formats.text_layout import lone_label
-from virgule.formats.writing import is_own_project, rendered, write_file
+from virgule.formats.writer import is_own_project, rendered, write_file
 from virgule.transcript.transcript import Transcript
 
 Step = Callable[[Transcript, str], Transcript]

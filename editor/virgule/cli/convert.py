@@ -5,13 +5,13 @@ from typing import Annotated
 import typer
 
 from virgule.captions.presets import load_preset
-from virgule.captions.recutting import recut as recutting
+from virgule.captions.recut import recut as recutting
 from virgule.captions.timecode import DEFAULT_RATE, RATE_FACT, RATES
 from virgule.cli.batch import Destination, run_batch
 from virgule.cli.options import Encoding, Inputs, Output, Times, To
 from virgule.errors import VirguleError
 from virgule.formats.contract import Options
-from virgule.formats.subtitles.cue_breaks import caption_language
+from virgule.formats.subtitles.cues.breaks import caption_language
 from virgule.transcript.history import History
 from virgule.transcript.transcript import Transcript
 

@@ -64,11 +64,11 @@ def export(
 ) -> None:
     """Write the corrections for others to use, after showing what text they hold."""
     from virgule.learning.database import opened, stored_name
+    from virgule.learning.exchange import exporter
+    from virgule.learning.exchange.masks import caveats, masked
+    from virgule.learning.exchange.preview import texts_by_document
+    from virgule.learning.exchange.records import as_record
     from virgule.learning.profiles import contributor_label, profile_named
-    from virgule.learning.sharing import exporting
-    from virgule.learning.sharing.masking import caveats, masked
-    from virgule.learning.sharing.preview import texts_by_document
-    from virgule.learning.sharing.records import as_record
     from virgule.learning.store import Filter, read_rows
 
     target, profile = output or target, profile_named(profile)
@@ -100,9 +100,9 @@ def export(
     label = contributor_label(contributor)
     if target is None or target == Path("-"):
         records = [as_record(row, label) for row in rows]
-        emit(exporting.tsv(rows) if to is Form.TSV else exporting.jsonl(records))
+        emit(exporter.tsv(rows) if to is Form.TSV else exporter.jsonl(records))
         return
-    for warning in exporting.write_export(rows, target, label, is_masked=mask, clips=clips):
+    for warning in exporter.write_export(rows, target, label, is_masked=mask, clips=clips):
         say(warning)
     say(f"wrote {len(rows):,} rows to {target}")
 
@@ -113,8 +113,8 @@ def import_exports(
     profile: Profile = None,
 ) -> None:
     """Merge colleagues' exports into the queue, and list where people disagree."""
+    from virgule.learning.exchange.importer import import_exports
     from virgule.learning.profiles import profile_named
-    from virgule.learning.sharing.importing import import_exports
 
     result = import_exports(exports, profile_named(profile, create=True))
     for disagreement in result.disagreements:
@@ -132,7 +132,7 @@ def forget(
     yes: Yes = False,
 ) -> None:
     """Erase a document's text from the queue, with every version learned from it."""
-    from virgule.learning import forgetting
+    from virgule.learning import erasure
     from virgule.learning.database import opened, stored_name
     from virgule.project.recovery import delete_autosaves
 
@@ -144,8 +144,8 @@ def forget(
         typer.confirm(question, abort=True, err=True)
     with opened() as database:
         given = [stored_name(document), stored_name(document.as_posix())] if document else []
-        names = sorted({name for each in given for name in forgetting.names_of(database, each)})
-        erased = forgetting.forget(database, names or None)
+        names = sorted({name for each in given for name in erasure.names_of(database, each)})
+        erased = erasure.forget(database, names or None)
     say(f"erased {erased}")
     if keep_autosaves or not (yes or _agrees("Delete the autosaves too?")):
         return

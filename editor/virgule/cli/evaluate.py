@@ -10,7 +10,7 @@ import typer
 from virgule.cli.console import emit
 from virgule.cli.learn import personaliser
 from virgule.cli.options import Language, Model, NoTiming, Profile
-from virgule.formats.reading import read_file
+from virgule.formats.reader import read_file
 from virgule.storage import write_atomically
 
 
@@ -39,8 +39,8 @@ def evaluate(
 
     Marks and case are stripped from each reference, restored and compared.
     """
-    from virgule.evaluation import evaluating
-    from virgule.evaluation.comparing import Conditions
+    from virgule.evaluation import scores
+    from virgule.evaluation.comparison import Conditions
     from virgule.evaluation.report import html_report, text_report
 
     personalise = personaliser(profile)
@@ -51,7 +51,7 @@ def evaluate(
     results = [
         result
         for path in references
-        for result in evaluating.evaluate(path, conditions, language, model, heard, personalise)
+        for result in scores.evaluate(path, conditions, language, model, heard, personalise)
     ]
     if as_json:
         emit(json.dumps([{"name": r.name, **asdict(r.metrics)} for r in results], indent=2) + "\n")

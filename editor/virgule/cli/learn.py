@@ -17,8 +17,8 @@ from virgule.cli.options import Language, Profile
 from virgule.errors import VirguleError
 
 if TYPE_CHECKING:
-    from virgule.restore.choosing import Personalise
-    from virgule.restore.pack import Pack
+    from virgule.suggest.packs.choice import Personalise
+    from virgule.suggest.packs.pack import Pack
 
 
 def learn(
@@ -40,7 +40,7 @@ def learn(
     from virgule.learning.quick import learn_quickly
     from virgule.learning.summary import waiting
     from virgule.learning.versions import Shelf
-    from virgule.restore.choosing import choose_packs
+    from virgule.suggest.packs.choice import choose_packs
     from virgule.transcript.transcript import Transcript
 
     if deep:
@@ -73,7 +73,7 @@ def learn(
 
 def personaliser(profile: str | None) -> "Personalise":
     """Give each pack what the profile has learned, and say once if an upgrade set that back."""
-    from virgule.learning.personal import news_of_upgrade, personalised
+    from virgule.learning.personal_pack import news_of_upgrade, personalised
     from virgule.learning.profiles import profile_named
     from virgule.learning.versions import Shelf
 
@@ -90,7 +90,7 @@ def personaliser(profile: str | None) -> "Personalise":
 
 
 def _queue(path: Path, profile: str, language: str | None) -> bool:
-    from virgule.learning.finished import queue_finished
+    from virgule.learning.finished_texts import queue_finished
 
     try:
         say(f"{path}: queued {queue_finished(path, profile, language):,} words")

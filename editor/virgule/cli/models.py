@@ -23,7 +23,7 @@ def list_models(
     """List each pack and its learned versions. A star marks what is in use."""
     from virgule.learning.profiles import profile_named
     from virgule.learning.summary import models
-    from virgule.restore.pack import installed_packs
+    from virgule.suggest.packs.pack import installed_packs
 
     profile, rows = profile_named(profile), list[dict[str, Any]]()
     for code, pack in sorted(installed_packs().items()):
@@ -52,7 +52,7 @@ def use(
     """Go back, or forward, to a version."""
     from virgule.learning.profiles import profile_named
     from virgule.learning.versions import Shelf
-    from virgule.restore.pack import installed_packs
+    from virgule.suggest.packs.pack import installed_packs
 
     for code, pack in installed_packs().items():
         shelf = Shelf.of(profile_named(profile), code)
@@ -71,8 +71,8 @@ def reset(language: OneLanguage = None, profile: Profile = None) -> None:
     """Use the packs as they were shipped. The versions and the queue stay."""
     from virgule.learning.profiles import profile_named
     from virgule.learning.versions import Shelf
-    from virgule.restore.choosing import NoPackError, language_code
-    from virgule.restore.pack import installed_packs
+    from virgule.suggest.packs.choice import NoPackError, language_code
+    from virgule.suggest.packs.pack import installed_packs
 
     packs = installed_packs()
     for code in [language_code(language, packs)] if language else packs:

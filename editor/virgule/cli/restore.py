@@ -8,7 +8,6 @@ import typer
 from virgule.cli.batch import Destination, run_batch
 from virgule.cli.console import progress_bar, say
 from virgule.cli.learn import personaliser
-from virgule.cli.listening import with_word_times
 from virgule.cli.options import (
     Encoding,
     Inputs,
@@ -21,6 +20,7 @@ from virgule.cli.options import (
     Times,
     To,
 )
+from virgule.cli.speech_options import with_word_times
 from virgule.errors import VirguleError
 from virgule.formats.contract import Options
 from virgule.transcript.transcript import Transcript
@@ -60,8 +60,8 @@ def restore(
 
     This applies every suggestion that the editor would show.
     """
-    from virgule.restore.choosing import NoPackError, choose_packs
-    from virgule.wording.applying import Wishes, restored
+    from virgule.suggest.packs.choice import NoPackError, choose_packs
+    from virgule.wording.advisers import Wishes, restored
     from virgule.wording.term_files import read_terms
 
     if audio and (len(inputs) > 1 or inputs[0].is_dir()):

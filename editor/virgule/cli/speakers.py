@@ -8,7 +8,8 @@ import typer
 
 from virgule.cli.batch import Destination
 from virgule.cli.console import say
-from virgule.cli.listening import (
+from virgule.cli.options import Encoding, Language, Output, Times, To, Yes
+from virgule.cli.speech_options import (
     Source,
     downloaded,
     report,
@@ -16,10 +17,9 @@ from virgule.cli.listening import (
     watching,
     with_word_times,
 )
-from virgule.cli.options import Encoding, Language, Output, Times, To, Yes
 from virgule.errors import VirguleError
 from virgule.formats.contract import Options
-from virgule.listening import MOST_SPEAKERS
+from virgule.speech import MOST_SPEAKERS
 from virgule.transcript.transcript import Transcript
 
 
@@ -52,13 +52,13 @@ def speakers(
     times: Times = False,
 ) -> None:
     """Find who speaks each word. Each turn starts a paragraph."""
-    from virgule.listening.downloads import LETTERS, VOICES
-    from virgule.listening.speakers import finding
+    from virgule.speech.downloads import LETTERS, VOICES
+    from virgule.speech.speakers import diarization
 
-    def listened(transcript: Transcript, name: str, voices: Path | None) -> finding.Speakers:
+    def listened(transcript: Transcript, name: str, voices: Path | None) -> diarization.Speakers:
         try:
             with watching(name) as progress:
-                return finding.find_speakers(
+                return diarization.find_speakers(
                     transcript,
                     audio,
                     count=count,
@@ -67,17 +67,17 @@ def speakers(
                     language=language,
                     progress=progress,
                 )
-        except finding.VoicesNeededError as error:
+        except diarization.VoicesNeededError as error:
             if voices := downloaded(VOICES, yes, "telling voices apart needs a model"):
                 return listened(transcript, name, voices)
             raise VirguleError(f"{error}; give --yes to download it, or --model FOLDER") from error
 
     def step(transcript: Transcript, name: str) -> Transcript:
         if audio.suffix.lower() == ".rttm":
-            found = finding.speakers_from_rttm(transcript, audio, source.stem)
+            found = diarization.speakers_from_rttm(transcript, audio, source.stem)
         elif rttm:
             transcript = with_word_times(transcript, name, audio, language)
-            found = finding.speakers_from_rttm(transcript, rttm, audio.stem)
+            found = diarization.speakers_from_rttm(transcript, rttm, audio.stem)
         else:
             found = listened(transcript, name, VOICES.in_folder(model) if model else VOICES.found())
             transcript = replace(transcript, audio=audio.absolute())

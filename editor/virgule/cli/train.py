@@ -33,7 +33,7 @@ def train(
     steps: Annotated[int | None, typer.Option(min=1, help="Instead of the recipe's.")] = None,
 ) -> None:
     """Build a language pack. An encoder needs the `train` extra."""
-    from virgule.learning.sharing.corpus import as_corpus
+    from virgule.learning.exchange.corpus import as_corpus
     from virgule.training.recipe import read_recipe
 
     path = Path(recipe) if Path(recipe).suffix else bundled("resources") / f"recipes/{recipe}.toml"
@@ -52,7 +52,7 @@ def _build(
     checkpoints: Path,
     steps: int | None,
 ) -> None:
-    from virgule.restore.pack import USER_PACKS, installed_pack
+    from virgule.suggest.packs.pack import USER_PACKS, installed_pack
     from virgule.training.recipe import NgramRecipe
 
     if isinstance(settings, NgramRecipe):
@@ -64,7 +64,7 @@ def _build(
         build_ngram_pack(settings, corpus, output or user_folder(USER_PACKS) / settings.language)
         return
     try:
-        from virgule.training.building import build_pack
+        from virgule.training.build import build_pack
     except ImportError as error:
         raise VirguleError(f"training needs {error.name}: {GET_TRAINING}") from error
     build_pack(

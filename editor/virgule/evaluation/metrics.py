@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from virgule.evaluation.comparing import Pair
-from virgule.restore.head import FAMILIES
-from virgule.restore.stretch import Flags
+from virgule.evaluation.comparison import Pair
+from virgule.suggest.packs.head import FAMILIES
+from virgule.suggest.stretch import Flags
 from virgule.transcript.casing import Case, case_of
 from virgule.transcript.marks import Mark
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from virgule.errors import VirguleError
 from virgule.formats.builder import Builder, milliseconds
-from virgule.formats.reading import read_file
+from virgule.formats.reader import read_file
 from virgule.transcript.record import on_record
 from virgule.transcript.transcript import Transcript
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 from html import escape
 
-from virgule.evaluation.comparing import Pair
-from virgule.evaluation.evaluating import Result
+from virgule.evaluation.comparison import Pair
 from virgule.evaluation.metrics import Bin, Metrics
-from virgule.restore.head import FAMILIES
+from virgule.evaluation.scores import Result
+from virgule.suggest.packs.head import FAMILIES
 
 _COLUMNS = ("", "Precision", "Recall", "F1", "95% interval", "Support")
 _PASSAGE_WORDS = 40

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from virgule.errors import excerpt
 from virgule.formats.builder import Builder, check_word_count
 from virgule.formats.headings import NO_SPEAKER, find_headings
-from virgule.formats.subtitles.cue_rules import width
+from virgule.formats.subtitles.cues.rules import width
 from virgule.formats.timestamps import read_stamp
 from virgule.transcript.marks import mark_after
 from virgule.transcript.times import shares, with_estimated_times

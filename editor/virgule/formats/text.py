@@ -2,7 +2,7 @@
 
 from virgule.formats.builder import Builder
 from virgule.formats.contract import Format, Holds, Input, Options
-from virgule.formats.heading_writing import headed_to_read_back
+from virgule.formats.heading_writer import headed_to_read_back
 from virgule.formats.lines import with_line_feeds
 from virgule.formats.passages import FIRM_BREAK, Passages
 from virgule.formats.text_layout import layout_details, write_as_read

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from virgule.formats.contract import Options
-from virgule.formats.heading_writing import heading_parts
+from virgule.formats.heading_writer import heading_parts
 from virgule.formats.passages import FIRM_BREAK, Passages
 from virgule.transcript.source import Source
 from virgule.transcript.tokens import tokenize

@@ -12,7 +12,7 @@ from virgule.learning import gate, store
 from virgule.learning.database import opened
 from virgule.learning.examples import Example
 from virgule.learning.versions import Shelf, Version, fingerprint
-from virgule.restore.pack import Pack
+from virgule.suggest.packs.pack import Pack
 
 
 class Queued(NamedTuple):

@@ -15,13 +15,13 @@ from virgule.learning import gate
 from virgule.learning.attempt import Attempt, Outcome, Queued, count_judged
 from virgule.learning.examples import Example
 from virgule.learning.heads import tempered
-from virgule.learning.holding_back import split
+from virgule.learning.holdout import split
 from virgule.learning.terms import merged, unvarying_names, write_terms
 from virgule.learning.versions import UNFINISHED
-from virgule.restore.pack import HEAD, Pack
-from virgule.restore.restoring import Progress
-from virgule.restore.tagger import load_tagger
 from virgule.storage import GET_TRAINING, write_atomically
+from virgule.suggest.packs.pack import HEAD, Pack
+from virgule.suggest.restoration import Progress
+from virgule.suggest.taggers.tagger import load_tagger
 
 FEWEST_WORDS = 1000
 _MOST_WORDS = 500_000
@@ -36,8 +36,8 @@ def require_extra() -> None:
 def learn_deeply(base: Pack, profile: str, progress: Progress = lambda *_: None) -> Outcome:
     """Always starts from the base model, so that no rounding or drift adds up."""
     require_extra()
-    from virgule.training.adapting.tuning import METHOD, Tuning
-    from virgule.training.adapting.windows import Lesson
+    from virgule.training.adapter.loop import METHOD, Tuning
+    from virgule.training.adapter.windows import Lesson
 
     attempt = Attempt.begin(base, profile, _MOST_WORDS)
     if base.kind != "encoder":

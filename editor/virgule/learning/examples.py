@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from virgule.learning.passages import JUDGED, Passage
-from virgule.restore.encoder_tagger import EncoderTagger, spoken_scores
-from virgule.restore.head import Head
-from virgule.restore.speech import quotes_among, read_speech
-from virgule.restore.stretch import Flags, Floats, Integers, Stretch
+from virgule.suggest.packs.head import Head
+from virgule.suggest.spoken_words import quotes_among, read_speech
+from virgule.suggest.stretch import Flags, Floats, Integers, Stretch
+from virgule.suggest.taggers.encoder import EncoderTagger, spoken_scores
 from virgule.training.labels import UNKNOWN, label_speech
 from virgule.transcript.casing import lower
 from virgule.transcript.conventions import Conventions

@@ -8,13 +8,13 @@ import numpy as np
 
 from virgule.learning.examples import Example
 from virgule.learning.passages import Passage, Seen
-from virgule.restore.decoding import decode
-from virgule.restore.head import ENDS_SENTENCE, WIDTH
-from virgule.restore.names import Names
-from virgule.restore.pack import Pack
-from virgule.restore.stretch import Flags, Floats, Integers
-from virgule.restore.tagger import load_tagger
 from virgule.storage import bundled
+from virgule.suggest.decode.decoder import decode
+from virgule.suggest.decode.names import Names
+from virgule.suggest.packs.head import ENDS_SENTENCE, WIDTH
+from virgule.suggest.packs.pack import Pack
+from virgule.suggest.stretch import Flags, Floats, Integers
+from virgule.suggest.taggers.tagger import load_tagger
 from virgule.training.labels import UNKNOWN
 from virgule.transcript.casing import lower
 from virgule.transcript.marks import Mark

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from virgule.restore.head import CASES, FAMILY_OF, MARKS, Head, softmax
-from virgule.restore.stretch import Floats, Integers
+from virgule.suggest.packs.head import CASES, FAMILY_OF, MARKS, Head, softmax
+from virgule.suggest.stretch import Floats, Integers
 from virgule.training.labels import UNKNOWN
 
 # How far a score is expected to move: for a typical word, and for all words alike.

@@ -11,8 +11,8 @@ from virgule.errors import VirguleError
 from virgule.learning import store
 from virgule.learning.corrections import Scene, corrections
 from virgule.learning.database import opened
-from virgule.learning.reading import View, queue_view
-from virgule.restore.choosing import Choice
+from virgule.learning.read_passages import View, queue_view
+from virgule.suggest.packs.choice import Choice
 from virgule.transcript.edit import Edit
 
 _Result = TypeVar("_Result")

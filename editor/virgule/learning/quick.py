@@ -11,14 +11,14 @@ from virgule.learning import gate, vectors
 from virgule.learning.attempt import Attempt, Outcome
 from virgule.learning.examples import Encoded, Example
 from virgule.learning.heads import fitted_head
-from virgule.learning.holding_back import FOLDS, folds_by_document, folds_by_stretch
+from virgule.learning.holdout import FOLDS, folds_by_document, folds_by_stretch
 from virgule.learning.terms import collect_terms, kept, uses_in, write_terms
-from virgule.restore.head import WIDTH, Head
-from virgule.restore.pack import ENCODER, HEAD, Pack
-from virgule.restore.restoring import Progress
-from virgule.restore.stretch import Flags, Floats, Integers
-from virgule.restore.tagger import load_tagger
-from virgule.restore.timing import timing_features
+from virgule.suggest.decode.pauses import timing_features
+from virgule.suggest.packs.head import WIDTH, Head
+from virgule.suggest.packs.pack import ENCODER, HEAD, Pack
+from virgule.suggest.restoration import Progress
+from virgule.suggest.stretch import Flags, Floats, Integers
+from virgule.suggest.taggers.tagger import load_tagger
 from virgule.training.labels import UNKNOWN
 
 _MOST_WORDS = 30_000

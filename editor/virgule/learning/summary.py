@@ -8,7 +8,7 @@ from virgule.learning.corrections import is_name
 from virgule.learning.profiles import LearningPreferences
 from virgule.learning.store import Filter
 from virgule.learning.versions import Shelf, Version
-from virgule.restore.pack import Pack, installed_packs
+from virgule.suggest.packs.pack import Pack, installed_packs
 from virgule.transcript.tokens import split_word
 
 READ = "read"

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from virgule.learning.examples import Example
-from virgule.restore.forms import case_is_fixed, forms_of
-from virgule.restore.head import CASES, softmax
-from virgule.restore.pack import TERMS, Pack
-from virgule.restore.stretch import Flags, Floats
+from virgule.suggest.decode.forms import case_is_fixed, forms_of
+from virgule.suggest.packs.head import CASES, softmax
+from virgule.suggest.packs.pack import TERMS, Pack
+from virgule.suggest.stretch import Flags, Floats
 from virgule.training.labels import UNKNOWN
 from virgule.transcript.tokens import word_key
 

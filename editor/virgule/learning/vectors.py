@@ -10,9 +10,9 @@ from virgule.learning.attempt import Queued
 from virgule.learning.database import opened
 from virgule.learning.examples import Encoded
 from virgule.learning.store import AMONG
-from virgule.restore.encoder_tagger import EncoderTagger
-from virgule.restore.pack import Pack
-from virgule.restore.restoring import Progress, usable_cores
+from virgule.suggest.packs.pack import Pack
+from virgule.suggest.restoration import Progress, usable_cores
+from virgule.suggest.taggers.encoder import EncoderTagger
 
 _METHOD = 2
 """Raise it with any change to what the encoder is shown of a passage."""

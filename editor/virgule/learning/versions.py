@@ -12,8 +12,8 @@ from typing import Any
 from uuid import uuid4
 
 from virgule.errors import VirguleError
-from virgule.restore.pack import TERMS, Pack
 from virgule.storage import user_folder, user_home, write_atomically
+from virgule.suggest.packs.pack import TERMS, Pack
 
 UNFINISHED = "unfinished"
 """The folder from which deep learning resumes."""

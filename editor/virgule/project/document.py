@@ -9,9 +9,9 @@ from pathlib import Path
 from virgule.errors import VirguleError
 from virgule.formats.contract import Format
 from virgule.formats.losses import loses_cues
-from virgule.formats.reading import read_file
+from virgule.formats.reader import read_file
 from virgule.formats.registry import format_for
-from virgule.formats.writing import save_file
+from virgule.formats.writer import save_file
 from virgule.project.autosave import Autosave
 from virgule.project.journal import Journal, JournalInUseError, journal_path
 from virgule.project.recovery import Unsaved

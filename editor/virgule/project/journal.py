@@ -14,7 +14,7 @@ from uuid import uuid4
 
 from virgule.formats import project_file
 from virgule.formats.contract import Input
-from virgule.formats.reading import read_input
+from virgule.formats.reader import read_input
 from virgule.storage import user_folder
 from virgule.transcript.transcript import NO_CUEING, Cueing, Transcript
 from virgule.transcript.word import Cue, Word

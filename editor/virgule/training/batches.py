@@ -6,8 +6,8 @@ from itertools import accumulate
 import numpy as np
 import torch
 
-from virgule.restore.pieces import PieceCutter
-from virgule.restore.speech import quotes_among
+from virgule.suggest.spoken_words import quotes_among
+from virgule.suggest.taggers.pieces import PieceCutter
 from virgule.training.labels import UNKNOWN, Labelled, label_text
 from virgule.training.noise import hesitant, misrecognised
 from virgule.training.recipe import EncoderRecipe

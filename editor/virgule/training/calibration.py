@@ -9,13 +9,13 @@ import numpy as np
 import torch
 from torch.nn import functional
 
-from virgule.evaluation.comparing import Conditions, stripped
-from virgule.restore.head import CASES, FAMILY_OF, IN_FAMILY, MARKS, Head
-from virgule.restore.pack import Pack
-from virgule.restore.restoring import reviewed
-from virgule.restore.speech import read_speech
-from virgule.restore.stretch import Floats, Stretch
-from virgule.restore.timing import FEATURES, timing_features
+from virgule.evaluation.comparison import Conditions, stripped
+from virgule.suggest.decode.pauses import FEATURES, timing_features
+from virgule.suggest.packs.head import CASES, FAMILY_OF, IN_FAMILY, MARKS, Head
+from virgule.suggest.packs.pack import Pack
+from virgule.suggest.restoration import reviewed
+from virgule.suggest.spoken_words import read_speech
+from virgule.suggest.stretch import Floats, Stretch
 from virgule.training.labels import UNKNOWN, label_speech
 from virgule.transcript.transcript import Transcript
 from virgule.transcript.word import Word

@@ -3,7 +3,7 @@
 import csv
 from pathlib import Path
 
-from virgule.restore.pack import Pack
+from virgule.suggest.packs.pack import Pack
 from virgule.training.corpus import source_path
 from virgule.training.recipe import EncoderRecipe, Recipe
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from virgule.errors import VirguleError
 from virgule.evaluation.references import corpus_documents, corpus_transcript
-from virgule.formats.reading import read_file
+from virgule.formats.reader import read_file
 from virgule.formats.registry import transcripts_among
 from virgule.training.recipe import Recipe
 from virgule.transcript.transcript import Transcript

@@ -13,7 +13,7 @@ import onnx
 import torch
 from onnx import TensorProto, helper, numpy_helper
 
-from virgule.restore.pieces import MOST_PIECES
+from virgule.suggest.taggers.pieces import MOST_PIECES
 from virgule.training.batches import Batch
 from virgule.training.network import WordEncoder
 from virgule.training.pack_weights import NIBBLE_PAIRS, paired, quantized

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from virgule.restore.speech import read_speech
+from virgule.suggest.spoken_words import read_speech
 from virgule.transcript.casing import Case, case_of, has_case
 from virgule.transcript.conventions import Conventions, conventions_of
 from virgule.transcript.marks import Mark

@@ -6,7 +6,7 @@ from torch import nn
 from torch.nn import functional
 from transformers import AutoModel, AutoTokenizer
 
-from virgule.restore.head import COLUMNS
+from virgule.suggest.packs.head import COLUMNS
 from virgule.training.batches import Batch
 from virgule.training.labels import UNKNOWN
 from virgule.training.pack_weights import quantized

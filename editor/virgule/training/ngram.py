@@ -8,14 +8,14 @@ from pathlib import Path
 import numpy as np
 
 from virgule.errors import VirguleError
-from virgule.restore import ngram_model as lm
-from virgule.restore import pack as files
-from virgule.restore.head import WIDTH, Head
-from virgule.restore.ngram_model import Keys, NgramModel
+from virgule.suggest.packs import pack as files
+from virgule.suggest.packs.head import WIDTH, Head
+from virgule.suggest.taggers import ngram_model as lm
+from virgule.suggest.taggers.ngram_model import Keys, NgramModel
 from virgule.training.corpus import Corpus
 from virgule.training.labels import UNKNOWN, label_text
 from virgule.training.lexicon import collect_lexicon
-from virgule.training.packing import drafted_pack, write_lexicon
+from virgule.training.pack_files import drafted_pack, write_lexicon
 from virgule.training.recipe import NgramRecipe
 from virgule.transcript.casing import Case, capitalised, upper
 from virgule.transcript.conventions import Conventions

@@ -8,9 +8,9 @@ import torch
 from tokenizers import Tokenizer
 
 from virgule.errors import VirguleError
-from virgule.restore.encoder_tagger import load_encoder
-from virgule.restore.head import COLUMNS
-from virgule.restore.pack import ENCODER, TOKENIZER, Pack
+from virgule.suggest.packs.head import COLUMNS
+from virgule.suggest.packs.pack import ENCODER, TOKENIZER, Pack
+from virgule.suggest.taggers.encoder import load_encoder
 from virgule.training.batches import Batch
 from virgule.training.network import Network
 from virgule.training.pack_weights import Arrays, arrays_of, embeddings, linear_weights

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from virgule.transcript.line_ends import only_wraps
 from virgule.transcript.marks import mark_after
 from virgule.transcript.source import Source
 from virgule.transcript.word import Cue, Word
-from virgule.transcript.wrapping import only_wraps
 
 MOST_WORDS = 1_000_000
 CUES_EDITED = "cues edited"

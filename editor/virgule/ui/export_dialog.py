@@ -6,7 +6,7 @@ from virgule.formats import project_file
 from virgule.formats.contract import Format, Holds, Options
 from virgule.formats.losses import left_out, withheld
 from virgule.formats.registry import WRITABLE, format_named
-from virgule.formats.writing import obstacle
+from virgule.formats.writer import obstacle
 from virgule.transcript.transcript import Transcript
 from virgule.ui.widgets import label
 

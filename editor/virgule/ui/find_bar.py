@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QTextCursor
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit
 
-from virgule.transcript.replacing import replace_all, search_pattern
+from virgule.transcript.find_replace import replace_all, search_pattern
 from virgule.ui.text.editor import Editor
 from virgule.ui.text.mirror import qt_length
 from virgule.ui.waiting import wait_for

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QFileDialog
 
-from virgule.audio.finding import MEDIA_SUFFIXES, find_recording, find_transcript, is_media
+from virgule.audio.companions import MEDIA_SUFFIXES, find_recording, find_transcript, is_media
 from virgule.errors import VirguleError
-from virgule.formats.reading import ENCODING_IS_A_GUESS, read_file
+from virgule.formats.reader import ENCODING_IS_A_GUESS, read_file
 from virgule.formats.registry import READABLE
 from virgule.project.document import Document
 from virgule.project.recovery import discard, unsaved_work

@@ -11,7 +11,7 @@ from virgule.formats import project_file
 from virgule.formats.contract import Format
 from virgule.formats.losses import left_out, loses_paragraphs, only_a_project_holds, withheld
 from virgule.formats.registry import WRITABLE, format_for
-from virgule.formats.writing import obstacle, write_file
+from virgule.formats.writer import obstacle, write_file
 from virgule.transcript.record import count_off_record, on_record
 from virgule.ui.export_dialog import ExportDialog
 from virgule.ui.waiting import off_thread

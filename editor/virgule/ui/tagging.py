@@ -7,13 +7,13 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from virgule.errors import VirguleError
-from virgule.learning.personal import personalised
-from virgule.restore.choosing import Choice, choose_packs
-from virgule.restore.paragraphs import settle_breaks
-from virgule.restore.restoring import usable_cores
-from virgule.restore.review import Job, Review
-from virgule.restore.stretch import Floats
-from virgule.restore.tagger import load_tagger
+from virgule.learning.personal_pack import personalised
+from virgule.suggest.packs.choice import Choice, choose_packs
+from virgule.suggest.paragraphs import settle_breaks
+from virgule.suggest.restoration import usable_cores
+from virgule.suggest.review import Job, Review
+from virgule.suggest.stretch import Floats
+from virgule.suggest.taggers.tagger import load_tagger
 from virgule.transcript.transcript import Change, Transcript
 from virgule.ui.waiting import is_waiting
 

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable, Iterator
 from copy import copy
 from typing import NamedTuple
 
-from virgule.restore.advice import Adviser
-from virgule.restore.pack import Pack
-from virgule.restore.stretch import Stretch
+from virgule.suggest.packs.pack import Pack
+from virgule.suggest.stretch import Stretch
+from virgule.suggest.words.advice import Adviser
 from virgule.transcript.marks import Mark
 from virgule.transcript.suggestion import Aspect, Placed, Suggestion
 from virgule.transcript.tokens import without_marks

@@ -8,7 +8,7 @@ from docx import Document
 
 from support import read, texts, write
 from virgule.formats.contract import FormatError
-from virgule.formats.documents import docx_reading
+from virgule.formats.documents import docx_reader
 from virgule.transcript.word import Style
 
 NAMESPACE = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
@@ -110,7 +110,7 @@ def test_bad_archives_are_refused(data, cause):
 
 
 def test_an_archive_that_unpacks_too_far_is_refused(monkeypatch):
-    monkeypatch.setattr(docx_reading, "MOST_UNPACKED_BYTES", 1 << 20)
+    monkeypatch.setattr(docx_reader, "MOST_UNPACKED_BYTES", 1 << 20)
     with pytest.raises(FormatError, match="more than 1 MB"):
         read(packed(document=" " * (1 << 20)))
 

@@ -6,11 +6,11 @@ from hypothesis import strategies as st
 
 from support import read, replace_text, shown, texts, write
 from virgule.formats.contract import FormatError
-from virgule.formats.reading import read_file
-from virgule.formats.writing import write_file
+from virgule.formats.reader import read_file
+from virgule.formats.writer import write_file
 from virgule.transcript.history import History
-from virgule.transcript.retyping import retype
 from virgule.transcript.speakers import rename_speaker
+from virgule.transcript.text_edits import retype
 from virgule.transcript.transcript import one_line
 
 T1 = "00:00:01,000 --> 00:00:02,000"

@@ -2,7 +2,7 @@ import pytest
 
 from support import read, texts, write
 from virgule.formats.contract import Input
-from virgule.formats.reading import read_input
+from virgule.formats.reader import read_input
 from virgule.transcript.word import Cue, Style
 
 T1 = "00:00:01,000 --> 00:00:02,000"

@@ -4,7 +4,7 @@ import pytest
 
 from support import read, replace_text, texts, write
 from virgule.formats.contract import FormatError, Options
-from virgule.formats.writing import write_file
+from virgule.formats.writer import write_file
 from virgule.transcript.history import History
 from virgule.transcript.speakers import rename_speaker
 from virgule.transcript.word import Cue, Style

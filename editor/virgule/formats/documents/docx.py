@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from virgule.formats.characters import printable
 from virgule.formats.contract import Format, Holds, Input, Options
-from virgule.formats.documents.docx_reading import PARAGRAPH_STYLE, read_docx
-from virgule.formats.heading_writing import headed_to_read_back
+from virgule.formats.documents.docx_reader import PARAGRAPH_STYLE, read_docx
+from virgule.formats.heading_writer import headed_to_read_back
 from virgule.transcript.transcript import Transcript
 from virgule.transcript.word import Style
 

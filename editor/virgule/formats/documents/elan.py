@@ -11,8 +11,8 @@ from xml.etree.ElementTree import Element
 from virgule.formats.builder import Builder
 from virgule.formats.characters import printable
 from virgule.formats.contract import Format, FormatError, Holds, Input, Options
-from virgule.formats.documents.tier_reading import read_tiers
-from virgule.formats.documents.tier_writing import tiers_of
+from virgule.formats.documents.tier_reader import read_tiers
+from virgule.formats.documents.tier_writer import tiers_of
 from virgule.formats.documents.tiers import Interval, Kind, Tier, named_tier
 from virgule.transcript.transcript import Transcript
 

@@ -4,8 +4,8 @@ from html import escape
 
 from virgule.formats.characters import printable
 from virgule.formats.contract import Format, Holds, Options
-from virgule.formats.heading_writing import headed
-from virgule.formats.styling import marked_up
+from virgule.formats.heading_writer import headed
+from virgule.formats.styles import marked_up
 from virgule.transcript.transcript import Paragraph, Transcript
 
 _HEAD = """\

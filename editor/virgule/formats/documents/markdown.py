@@ -5,8 +5,8 @@ from itertools import pairwise
 
 from virgule.formats.characters import printable
 from virgule.formats.contract import Format, Holds, Options
-from virgule.formats.heading_writing import headed
-from virgule.formats.styling import marked_up
+from virgule.formats.heading_writer import headed
+from virgule.formats.styles import marked_up
 from virgule.transcript.tokens import runs
 from virgule.transcript.transcript import Paragraph, Transcript
 from virgule.transcript.word import Style

@@ -9,7 +9,7 @@ from virgule.errors import excerpt
 from virgule.formats.builder import Builder, milliseconds
 from virgule.formats.contract import Format, FormatError, Holds, Input
 from virgule.formats.documents.styled_text import StyledText
-from virgule.formats.styling import STYLE_TAGS
+from virgule.formats.styles import STYLE_TAGS
 from virgule.formats.timestamps import STAMP, read_stamp, write_stamp
 from virgule.transcript.transcript import Transcript
 from virgule.transcript.word import Style

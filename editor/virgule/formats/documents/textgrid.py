@@ -7,8 +7,8 @@ import re
 
 from virgule.formats.builder import Builder, milliseconds
 from virgule.formats.contract import Format, FormatError, Holds, Input, Options
-from virgule.formats.documents.tier_reading import read_tiers
-from virgule.formats.documents.tier_writing import tiers_of
+from virgule.formats.documents.tier_reader import read_tiers
+from virgule.formats.documents.tier_writer import tiers_of
 from virgule.formats.documents.tiers import Interval, Kind, Tier, named_tier
 from virgule.transcript.transcript import Transcript
 

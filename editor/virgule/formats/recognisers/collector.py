@@ -8,8 +8,8 @@ from virgule.formats.builder import Builder, check_word_count, milliseconds
 from virgule.formats.contract import FormatError
 from virgule.formats.recognisers.channels import in_turns
 from virgule.formats.recognisers.fields import label, language_code, probability
-from virgule.formats.recognisers.matching import words_of
 from virgule.formats.recognisers.pieces import Piece
+from virgule.formats.recognisers.word_times import words_of
 from virgule.transcript.transcript import Transcript
 
 

@@ -8,8 +8,8 @@ from typing import Any
 from virgule.formats.contract import Format, FormatError, Input
 from virgule.formats.recognisers.collector import Collector
 from virgule.formats.recognisers.fields import dig
-from virgule.formats.recognisers.matching import matched
 from virgule.formats.recognisers.pieces import Piece, letters
+from virgule.formats.recognisers.word_times import matched
 from virgule.transcript.transcript import Transcript
 
 

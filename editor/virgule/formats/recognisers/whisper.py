@@ -5,8 +5,8 @@ from typing import Any
 from virgule.formats.contract import Format, Input
 from virgule.formats.recognisers.collector import Collector
 from virgule.formats.recognisers.fields import dig, first_of
-from virgule.formats.recognisers.matching import matched
 from virgule.formats.recognisers.pieces import Piece, letters, self_spaced
+from virgule.formats.recognisers.word_times import matched
 from virgule.transcript.times import clock
 from virgule.transcript.transcript import Transcript
 

@@ -9,8 +9,8 @@ from typing import Any
 from virgule.formats.contract import Format, Input
 from virgule.formats.recognisers.collector import Collector
 from virgule.formats.recognisers.fields import dig
-from virgule.formats.recognisers.matching import matched
 from virgule.formats.recognisers.pieces import Piece, joined, self_spaced
+from virgule.formats.recognisers.word_times import matched
 from virgule.transcript.transcript import Transcript
 
 _OPENING = re.compile(rb"[\x80-\xff]{0,3}\s*\{")

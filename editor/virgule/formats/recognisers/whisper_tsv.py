@@ -5,8 +5,8 @@ import re
 from virgule.formats.contract import Format, Input
 from virgule.formats.lines import LINE_END
 from virgule.formats.recognisers.collector import Collector
-from virgule.formats.recognisers.matching import matched
 from virgule.formats.recognisers.pieces import Piece
+from virgule.formats.recognisers.word_times import matched
 from virgule.transcript.transcript import Transcript
 
 _HEADER = re.compile(r"\s*start *\t *end *\t *text\s*", re.IGNORECASE)

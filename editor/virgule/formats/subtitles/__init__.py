@@ -1,6 +1,7 @@
 """Caption formats, and the reading, patching and cutting of cues that they share."""
 
-from virgule.formats.subtitles import ass, json3, sbv, scc, srt, stl, ttml, vtt
+from virgule.formats.subtitles import ass, json3, sbv, scc, srt, stl, vtt
+from virgule.formats.subtitles.timed_text import ttml
 
 # Those with a signature come before those told by a time line, which any of them may quote.
 FORMATS = [module.FORMAT for module in (stl, scc, json3, ttml, vtt, ass, srt, sbv)]

@@ -9,14 +9,14 @@ from virgule.errors import excerpt
 from virgule.formats.builder import Builder, check_word_count
 from virgule.formats.contract import Format, Holds, Input, Options
 from virgule.formats.lines import FileLine, file_lines
-from virgule.formats.styling import STYLE_TAGS, marked_up, style_letters
-from virgule.formats.subtitles.cue_patching import applied
-from virgule.formats.subtitles.cue_reading import read_cues
-from virgule.formats.subtitles.cue_rebuilding import Place, placement
-from virgule.formats.subtitles.cue_saving import Writer
-from virgule.formats.subtitles.cue_writing import Caption
-from virgule.formats.subtitles.markup import JOINER, Dialect, Patch, Run, split_markup
-from virgule.formats.subtitles.raw_cue import RawCue, Voice
+from virgule.formats.styles import STYLE_TAGS, marked_up, style_letters
+from virgule.formats.subtitles.cues.layout import Caption
+from virgule.formats.subtitles.cues.markup import JOINER, Dialect, Patch, Run, split_markup
+from virgule.formats.subtitles.cues.patch import applied
+from virgule.formats.subtitles.cues.raw_cue import RawCue, Voice
+from virgule.formats.subtitles.cues.reader import read_cues
+from virgule.formats.subtitles.cues.rebuild import Place, placement
+from virgule.formats.subtitles.cues.writer import Writer
 from virgule.formats.timestamps import STAMP, read_stamp, write_stamp
 from virgule.transcript.transcript import Transcript
 from virgule.transcript.word import Cue, Style

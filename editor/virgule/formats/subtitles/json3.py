@@ -4,9 +4,9 @@ from typing import Any
 
 from virgule.formats.builder import Builder
 from virgule.formats.contract import Format, Holds, Input
-from virgule.formats.subtitles.cue_reading import read_cues
-from virgule.formats.subtitles.markup import Run
-from virgule.formats.subtitles.raw_cue import laid_out
+from virgule.formats.subtitles.cues.markup import Run
+from virgule.formats.subtitles.cues.raw_cue import laid_out
+from virgule.formats.subtitles.cues.reader import read_cues
 from virgule.transcript.transcript import Transcript
 from virgule.transcript.word import Style
 

@@ -4,13 +4,13 @@ from functools import partial
 
 from virgule.formats.builder import Builder
 from virgule.formats.contract import Format, Holds, Input
-from virgule.formats.subtitles.cue_blocks import COMMAS, find_cues, time_lines_of
-from virgule.formats.subtitles.cue_guarding import fitted, guarded
-from virgule.formats.subtitles.cue_reading import read_cues
-from virgule.formats.subtitles.cue_saving import Writer
-from virgule.formats.subtitles.cue_writing import Caption
-from virgule.formats.subtitles.line_blocks import LineBlocks
-from virgule.formats.subtitles.markup import Dialect, tag_runs
+from virgule.formats.subtitles.cues.escapes import fitted, guarded
+from virgule.formats.subtitles.cues.layout import Caption
+from virgule.formats.subtitles.cues.line_blocks import LineBlocks
+from virgule.formats.subtitles.cues.markup import Dialect, tag_runs
+from virgule.formats.subtitles.cues.reader import read_cues
+from virgule.formats.subtitles.cues.timed_blocks import COMMAS, find_cues, time_lines_of
+from virgule.formats.subtitles.cues.writer import Writer
 from virgule.formats.timestamps import write_stamp
 from virgule.transcript.transcript import Transcript, one_line
 

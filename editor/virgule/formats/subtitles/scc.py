@@ -6,9 +6,9 @@ from virgule.errors import excerpt
 from virgule.formats.builder import Builder
 from virgule.formats.contract import Format, Holds, Input
 from virgule.formats.lines import file_lines
-from virgule.formats.subtitles.broadcast import decoded
-from virgule.formats.subtitles.cue_reading import read_cues
-from virgule.formats.subtitles.rolling import unrolled
+from virgule.formats.subtitles.cues.broadcast import decoded
+from virgule.formats.subtitles.cues.reader import read_cues
+from virgule.formats.subtitles.cues.roll_up import unrolled
 from virgule.transcript.transcript import Transcript
 
 _SIGNATURE = "Scenarist_SCC"

@@ -5,15 +5,20 @@ from functools import partial
 
 from virgule.formats.builder import Builder
 from virgule.formats.contract import Format, Holds, Input
-from virgule.formats.styling import marked_up
-from virgule.formats.subtitles.cue_blocks import ARROWS, find_cues, time_lines_of, without_index
-from virgule.formats.subtitles.cue_guarding import fitted, guarded
-from virgule.formats.subtitles.cue_reading import read_cues
-from virgule.formats.subtitles.cue_saving import Writer
-from virgule.formats.subtitles.cue_writing import Caption
-from virgule.formats.subtitles.line_blocks import LineBlocks
-from virgule.formats.subtitles.markup import JOINER, Dialect, tag_runs
-from virgule.formats.subtitles.rolling import rolls, unrolled
+from virgule.formats.styles import marked_up
+from virgule.formats.subtitles.cues.escapes import fitted, guarded
+from virgule.formats.subtitles.cues.layout import Caption
+from virgule.formats.subtitles.cues.line_blocks import LineBlocks
+from virgule.formats.subtitles.cues.markup import JOINER, Dialect, tag_runs
+from virgule.formats.subtitles.cues.reader import read_cues
+from virgule.formats.subtitles.cues.roll_up import rolls, unrolled
+from virgule.formats.subtitles.cues.timed_blocks import (
+    ARROWS,
+    find_cues,
+    time_lines_of,
+    without_index,
+)
+from virgule.formats.subtitles.cues.writer import Writer
 from virgule.formats.timestamps import write_stamp
 from virgule.transcript.transcript import Transcript
 

@@ -5,8 +5,8 @@ from io import BytesIO
 
 from virgule.formats.builder import Builder
 from virgule.formats.contract import Format, FormatError, Holds, Input
-from virgule.formats.subtitles.broadcast import decoded
-from virgule.formats.subtitles.cue_reading import read_cues
+from virgule.formats.subtitles.cues.broadcast import decoded
+from virgule.formats.subtitles.cues.reader import read_cues
 from virgule.transcript.transcript import Transcript
 
 _SIGNATURE = re.compile(rb"...STL\d\d\.01", re.DOTALL)

@@ -5,10 +5,10 @@ from functools import partial
 from PySide6.QtCore import QLocale
 
 from virgule.errors import VirguleError
-from virgule.restore.choosing import NoPackError
-from virgule.restore.language import LanguagePreferences
-from virgule.restore.pack import installed_packs
-from virgule.restore.review import Review
+from virgule.suggest.packs.choice import NoPackError
+from virgule.suggest.packs.identification import LanguagePreferences
+from virgule.suggest.packs.pack import installed_packs
+from virgule.suggest.review import Review
 from virgule.transcript.edit import Origin, difference
 from virgule.transcript.transcript import LANGUAGE_FACT
 from virgule.ui.command import always, under, when_open

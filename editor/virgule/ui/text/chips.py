@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from virgule.transcript.deciding import follower_core, quoted_core
+from virgule.transcript.decisions import follower_core, quoted_core
 from virgule.transcript.edit import common_ends
 from virgule.transcript.marks import Mark, mark_after
 from virgule.transcript.suggestion import Aspect, Placed

@@ -8,8 +8,8 @@ from PySide6.QtCore import QEvent, QPoint, Qt, Signal
 from PySide6.QtGui import QHelpEvent, QKeyEvent, QKeySequence, QMouseEvent
 from PySide6.QtWidgets import QToolTip
 
-from virgule.restore.paragraphs import settle_breaks
-from virgule.transcript.deciding import accepted, decide
+from virgule.suggest.paragraphs import settle_breaks
+from virgule.transcript.decisions import accepted, decide
 from virgule.transcript.edit import Origin
 from virgule.transcript.history import History
 from virgule.transcript.marks import Mark, mark_in, with_mark

@@ -9,10 +9,10 @@ from itertools import accumulate
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QTextBlockFormat, QTextCursor, QTextDocument
 
+from virgule.transcript.clipboard import Cutting, with_cutting
 from virgule.transcript.edit import common_ends
 from virgule.transcript.history import History
-from virgule.transcript.moving import Cutting, with_cutting
-from virgule.transcript.retyping import retype
+from virgule.transcript.text_edits import retype
 from virgule.transcript.transcript import Change
 
 _LINE_HEIGHT_PERCENT = 135

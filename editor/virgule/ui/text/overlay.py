@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QFont, QTextBlock, QTextCharFormat, QTextLayout
 
-from virgule.restore.review import Review
+from virgule.suggest.review import Review
 from virgule.transcript.suggestion import FOLLOWER_REACH, OPENER_REACH, Placed
 from virgule.transcript.transcript import Change
 from virgule.transcript.word import Word

@@ -6,7 +6,7 @@ from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, Qt, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent, QPen, QResizeEvent, QTextBlock, QTextCursor
 from PySide6.QtWidgets import QFrame, QTextEdit
 
-from virgule.restore.review import Review
+from virgule.suggest.review import Review
 from virgule.transcript.history import History
 from virgule.transcript.suggestion import Placed
 from virgule.transcript.transcript import Change

@@ -3,9 +3,9 @@
 from PySide6.QtCore import QMimeData, Qt, Signal
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QTextCursor
 
+from virgule.transcript.clipboard import Cuttings
 from virgule.transcript.edit import Edit, Origin
 from virgule.transcript.history import History
-from virgule.transcript.moving import Cuttings
 from virgule.transcript.suggestion import Aspect
 from virgule.transcript.transcript import MOST_WORDS
 from virgule.ui.text.mirror import qt_length

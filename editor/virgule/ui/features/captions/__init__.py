@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QMenu
 
 from virgule.errors import VirguleError
-from virgule.formats.subtitles.cue_writing import shows_labels
+from virgule.formats.subtitles.cues.layout import shows_labels
 from virgule.transcript.edit import Edit
 from virgule.ui.command import Command, switch, under, when_open
 from virgule.ui.feature import Feature

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QEvent, QObject, QRect, Qt
 from PySide6.QtGui import QPainter, QPen
 
-from virgule.transcript.wrapping import ends_line
+from virgule.transcript.line_ends import ends_line
 from virgule.ui.features.captions.session import Session
 
 

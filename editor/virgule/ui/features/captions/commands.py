@@ -3,11 +3,11 @@
 from itertools import chain
 
 from virgule.audio.player import Player
-from virgule.captions.drafting import Draft
+from virgule.captions.draft import Draft
 from virgule.captions.presets import preset_files
 from virgule.captions.timecode import RATE_FACT, RATES
 from virgule.errors import VirguleError
-from virgule.formats.subtitles.cue_writing import shows_labels
+from virgule.formats.subtitles.cues.layout import shows_labels
 from virgule.transcript.edit import Edit
 from virgule.transcript.transcript import LABELS_FACT
 from virgule.ui.features.captions.session import Session

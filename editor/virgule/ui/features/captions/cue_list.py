@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
 )
 
 from virgule.captions.checks import reading_speed
-from virgule.formats.subtitles.cue_rules import width
+from virgule.formats.subtitles.cues.rules import width
 from virgule.ui.features.captions.session import Session
 
 _Index = QModelIndex | QPersistentModelIndex

@@ -5,8 +5,8 @@ from functools import partial
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from virgule.captions.presets import load_preset, preset_files
-from virgule.captions.recutting import recut
-from virgule.formats.subtitles.cue_writing import shows_labels
+from virgule.captions.recut import recut
+from virgule.formats.subtitles.cues.layout import shows_labels
 from virgule.ui.features.captions.dialogs import Form, tick_box
 from virgule.ui.features.captions.session import Session
 from virgule.ui.waiting import wait_for

@@ -7,14 +7,14 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QTextCursor
 
 from virgule.captions.checks import Problem, problems
-from virgule.captions.editing import CueEditor
+from virgule.captions.edits import CueEditor
 from virgule.captions.presets import DEFAULT_PRESET, PRESET_FACT, Preset, load_preset
 from virgule.captions.timecode import DEFAULT_RATE, RATE_FACT, RATES, FrameRate
 from virgule.captions.track import Track
 from virgule.errors import VirguleError
-from virgule.formats.subtitles.cue_breaks import caption_language
-from virgule.formats.subtitles.cue_rules import Rules
-from virgule.formats.subtitles.cue_writing import shows_labels
+from virgule.formats.subtitles.cues.breaks import caption_language
+from virgule.formats.subtitles.cues.layout import shows_labels
+from virgule.formats.subtitles.cues.rules import Rules
 from virgule.formats.timestamps import write_stamp
 from virgule.preferences import Preferences
 from virgule.ui.workspace import Workspace

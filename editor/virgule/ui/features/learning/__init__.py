@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QFileDialog
 
 from virgule.errors import VirguleError
 from virgule.learning.deep import require_extra
-from virgule.learning.personal import news_of_upgrade
+from virgule.learning.personal_pack import news_of_upgrade
 from virgule.learning.profiles import LearningPreferences, activate
 from virgule.learning.queue import CorrectionQueue
 from virgule.learning.summary import Model, Survey, survey

@@ -19,8 +19,8 @@ from PySide6.QtWidgets import (
 
 from virgule.learning.corrections import ASPECTS, OUTCOMES
 from virgule.learning.database import opened
-from virgule.learning.forgetting import discard
-from virgule.learning.sharing.importing import import_exports
+from virgule.learning.erasure import discard
+from virgule.learning.exchange.importer import import_exports
 from virgule.learning.store import Filter, Row, StoredPassage, read_rows
 from virgule.learning.summary import READ
 from virgule.ui.features.learning.export_dialog import export_rows

@@ -15,10 +15,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from virgule.learning.exchange.preview import texts_by_document
 from virgule.learning.profiles import contributor_label
-from virgule.learning.sharing.preview import texts_by_document
 from virgule.learning.store import Row, StoredCorrection
-from virgule.restore.restoring import Progress
+from virgule.suggest.restoration import Progress
 from virgule.ui.features.learning.waiting import wait_for
 from virgule.ui.widgets import counted, label, tell
 
@@ -52,7 +52,7 @@ class ExportDialog(QDialog):
         self._preview()
 
     def _preview(self) -> None:
-        from virgule.learning.sharing.masking import caveats, masked
+        from virgule.learning.exchange.masks import caveats, masked
 
         if self.masking.isChecked() and self._masked is None:
             self._masked = wait_for(self, "Finding names…", partial(masked, self._plain))
@@ -68,7 +68,7 @@ class ExportDialog(QDialog):
 
 
 def export_rows(parent: QWidget, rows: Sequence[Row], folder: Path) -> None:
-    from virgule.learning.sharing.exporting import write_export
+    from virgule.learning.exchange.exporter import write_export
 
     if not rows:
         tell(parent, "There is nothing to export.")

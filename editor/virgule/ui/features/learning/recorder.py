@@ -7,13 +7,13 @@ from concurrent.futures import Future
 from datetime import datetime
 from functools import partial
 
-from virgule.learning import forgetting, store
+from virgule.learning import erasure, store
 from virgule.learning.corrections import Scene
 from virgule.learning.database import stored_name
-from virgule.learning.finished import NO_LEARNING_FACT
+from virgule.learning.finished_texts import NO_LEARNING_FACT
 from virgule.learning.queue import CorrectionQueue
-from virgule.learning.reading import READ_BETWEEN, View
-from virgule.restore.choosing import Choice
+from virgule.learning.read_passages import READ_BETWEEN, View
+from virgule.suggest.packs.choice import Choice
 from virgule.transcript.edit import Edit, Origin
 from virgule.transcript.word import Word
 from virgule.ui.workspace import Workspace
@@ -110,13 +110,13 @@ class Recorder:
 
 
 def _forget(name: str, words: Sequence[Word], exclude: bool, database: sqlite3.Connection) -> None:
-    forgetting.adopt_strays(database, name, words)
-    names = forgetting.names_of(database, name)
+    erasure.adopt_strays(database, name, words)
+    names = erasure.names_of(database, name)
     for each in names if exclude else ():
         store.set_excluded(database, each, excluded=True)
-    forgetting.forget(database, names)
+    erasure.forget(database, names)
 
 
 def _forget_off_record(name: str, words: Sequence[Word], database: sqlite3.Connection) -> None:
-    forgetting.adopt_strays(database, name, words)
-    forgetting.forget_off_record(database, name, words)
+    erasure.adopt_strays(database, name, words)
+    erasure.forget_off_record(database, name, words)

@@ -6,7 +6,7 @@ from typing import TypeVar
 from PySide6.QtWidgets import QWidget
 
 from virgule.errors import VirguleError
-from virgule.restore.restoring import Progress
+from virgule.suggest.restoration import Progress
 from virgule.ui import waiting
 from virgule.ui.widgets import tell
 

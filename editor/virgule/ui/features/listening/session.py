@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtGui import QResizeEvent
 
 from virgule.formats.timestamps import write_stamp
-from virgule.transcript.retiming import retimed
+from virgule.transcript.time_edits import retimed
 from virgule.transcript.word import Word
 from virgule.ui.features.listening.doubts import DoubtReview
 from virgule.ui.features.listening.waveform import Waveform

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QToolTip
 
 from virgule.formats.timestamps import write_stamp
 from virgule.transcript.edit import Edit
-from virgule.transcript.retiming import retimed
+from virgule.transcript.time_edits import retimed
 from virgule.transcript.word import Word
 from virgule.ui.features.captions import Captions
 from virgule.ui.features.listening.strip import Strip

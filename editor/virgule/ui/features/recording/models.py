@@ -7,8 +7,8 @@ from pathlib import Path
 from PySide6.QtWidgets import QFileDialog
 
 from virgule.errors import VirguleError
-from virgule.listening.downloads import Model
 from virgule.preferences import Preferences
+from virgule.speech.downloads import Model
 from virgule.ui.features.recording.task_bar import TaskBar
 from virgule.ui.widgets import ask
 

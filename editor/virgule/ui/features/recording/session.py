@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QFileDialog
 
 from virgule.errors import VirguleError
-from virgule.listening import MOST_SPEAKERS
-from virgule.listening.downloads import LETTERS, VOICES
-from virgule.listening.errors import HardToHearError
-from virgule.listening.merging import merged
-from virgule.listening.sound import Progress
-from virgule.listening.spoken import is_measured, lacks_times
+from virgule.speech import MOST_SPEAKERS
+from virgule.speech.downloads import LETTERS, VOICES
+from virgule.speech.errors import HardToHearError
+from virgule.speech.merge import merged
+from virgule.speech.sound import Progress
+from virgule.speech.spoken import is_measured, lacks_times
 from virgule.transcript.transcript import Transcript
 from virgule.transcript.word import Word
 from virgule.ui.features.recording.models import file_of, obtain
@@ -22,8 +22,8 @@ from virgule.ui.widgets import ask_choice, counted
 from virgule.ui.workspace import Workspace
 
 if TYPE_CHECKING:
-    from virgule.listening.alignment.aligning import Alignment
-    from virgule.listening.speakers.finding import Speakers
+    from virgule.speech.align.aligner import Alignment
+    from virgule.speech.speakers.diarization import Speakers
 
 TOPIC = "recording"
 _SAMPLE_WORDS = 300
@@ -72,7 +72,7 @@ class Session:
         selected = range(0) if everything else self._workspace.editor.selected_words()
 
         def work(progress: Progress) -> "Alignment":
-            from virgule.listening.alignment.aligning import align
+            from virgule.speech.align.aligner import align
 
             whole = everything or not (selected or lacks_times(snapshot))
             again = range(len(snapshot.words)) if whole else selected
@@ -98,7 +98,7 @@ class Session:
         snapshot = self._transcript.copy()
 
         def work(progress: Progress) -> "Speakers | None":
-            from virgule.listening.speakers.finding import VoicesNeededError, find_speakers
+            from virgule.speech.speakers.diarization import VoicesNeededError, find_speakers
 
             voices, letters = file_of(VOICES), file_of(LETTERS)
             try:
@@ -118,7 +118,7 @@ class Session:
         self.bar.run("Finding the speakers…", work, then)
 
     def read_rttm(self) -> None:
-        from virgule.listening.speakers.finding import speakers_from_rttm
+        from virgule.speech.speakers.diarization import speakers_from_rttm
 
         if not self._is_free():
             return

@@ -8,8 +8,8 @@ from functools import partial
 from PySide6.QtCore import QObject, QTimer
 
 from virgule.errors import VirguleError
-from virgule.restore.choosing import NoPackError
-from virgule.restore.head import CASES
+from virgule.suggest.packs.choice import NoPackError
+from virgule.suggest.packs.head import CASES
 from virgule.transcript.casing import Case
 from virgule.transcript.marks import Mark, mark_after
 from virgule.transcript.tokens import split_word, word_key
@@ -17,7 +17,7 @@ from virgule.transcript.word import Word
 from virgule.ui.features.wording.errands import Errands
 from virgule.ui.features.wording.keeper import Keeper
 from virgule.ui.workspace import Workspace
-from virgule.wording.applying import languages_of
+from virgule.wording.advisers import languages_of
 from virgule.wording.near_misses import keys_of, without_possessive
 from virgule.wording.spelling import Speller, Standing, is_checked, load_speller
 

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QFileDialog, QMenu
 
 from virgule.errors import VirguleError
 from virgule.preferences import Preferences
-from virgule.restore.review import Review
 from virgule.storage import write_atomically
+from virgule.suggest.review import Review
 from virgule.transcript.suggestion import Aspect
 from virgule.transcript.tokens import split_word
 from virgule.transcript.transcript import one_line
@@ -22,12 +22,12 @@ from virgule.ui.features.wording.keeper import Keeper
 from virgule.ui.features.wording.tab import GlossaryTab
 from virgule.ui.widgets import counted
 from virgule.ui.workspace import Workspace
-from virgule.wording.applying import advisers, languages_of, near_misses_of, set_terms
+from virgule.wording.advisers import advisers, languages_of, near_misses_of, set_terms
 from virgule.wording.near_misses import NearMisses, without_possessive
-from virgule.wording.proposing import propose
 from virgule.wording.rules import rules_of
 from virgule.wording.spelling import judge_for
 from virgule.wording.term_files import read_terms, terms_text
+from virgule.wording.term_proposals import propose
 
 if TYPE_CHECKING:
     from virgule.ui.window import MainWindow

@@ -10,8 +10,8 @@ from virgule.ui.features.wording.keeper import Keeper
 from virgule.ui.widgets import Panel, button, counted, label
 from virgule.ui.workspace import Workspace
 from virgule.wording.glossary import LONGEST_TERM, Term
-from virgule.wording.proposing import Proposal
 from virgule.wording.term_files import line_of, term_in_line
+from virgule.wording.term_proposals import Proposal
 
 _HINT = (
     "A term sets its case, and is suggested where it was misheard. "

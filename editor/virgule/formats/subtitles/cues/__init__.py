@@ -1,0 +1,1 @@
+"""The reading, patching and cutting of cues, which the caption formats share."""

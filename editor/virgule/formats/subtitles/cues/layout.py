@@ -1,0 +1,111 @@
+"""Groups a transcript's words into the captions of a new file."""
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+from virgule.formats.contract import FormatError, Options
+from virgule.formats.subtitles.cues.breaks import caption_language
+from virgule.formats.subtitles.cues.cutter import Cutter, turn_starts
+from virgule.formats.subtitles.cues.reader import NAMED_BY_FORMAT
+from virgule.formats.subtitles.cues.rules import Rules, lines_of
+from virgule.transcript.times import with_estimated_times
+from virgule.transcript.transcript import LABELS_FACT, Transcript
+from virgule.transcript.word import Cue, Word
+
+
+class Line(NamedTuple):
+    words: Sequence[Word]
+    speaker: str | None
+    opens_turn: bool = False
+
+
+class Caption(NamedTuple):
+    start: int
+    end: int
+    lines: list[Line]
+
+
+def timed_words(transcript: Transcript) -> list[Word]:
+    """Return the words with a start and an end each, for a format that cannot do without."""
+    words = with_estimated_times([word for word in transcript.words if word.text])
+    if words and words[0].start is None:
+        raise FormatError("this format needs times, and the transcript has none")
+    return words
+
+
+def shows_labels(transcript: Transcript) -> bool:
+    """Until the user says, captions are labelled if their file was."""
+    if chosen := transcript.facts.get(LABELS_FACT):
+        return chosen == "on"
+    source = transcript.source
+    return bool(source and source.spans and NAMED_BY_FORMAT not in source.details)
+
+
+def same_caption(cues: Sequence[Cue], before: int | None, number: int | None) -> bool:
+    """Tell whether a word of cue `number` is shown with the word before it."""
+    if number == before:
+        return True
+    if number is None or before is None:
+        return False
+    return cues[number].joined and cues[number][:2] == cues[before][:2]
+
+
+def captions(transcript: Transcript, options: Options) -> list[Caption]:
+    """Keep captions' cues and lines; cut other text into cues of two lines at most."""
+    if transcript.is_captioned:
+        result = list(_as_they_are(transcript))
+    else:
+        # Players need cues in order, and one speaker's turn may begin inside another's.
+        result = _readable(sorted(_cut(transcript, options), key=lambda caption: caption.start))
+    speaker, labelled = None, transcript.facts.get(LABELS_FACT) != "off"
+    for caption in result:
+        for index, line in enumerate(caption.lines):
+            name = line.speaker if options.speakers else None
+            caption.lines[index] = Line(line.words, name, labelled and name not in (None, speaker))
+            speaker = name
+    return result
+
+
+def _as_they_are(transcript: Transcript) -> Iterator[Caption]:
+    caption, before = None, None
+    for number, group in groupby(timed_words(transcript), key=lambda word: word.cue):
+        words = list(group)
+        lines = [Line(line, line[0].speaker) for line in lines_of(words)]
+        if caption and same_caption(transcript.cues, before, number):
+            caption.lines.extend(lines)
+        else:
+            cue = spoken_span(words) if number is None else transcript.cues[number]
+            yield (caption := Caption(cue.start, cue.end, lines))
+        before = number
+
+
+def spoken_span(words: Sequence[Word]) -> Cue:
+    start = next((word.start for word in words if word.start is not None), 0)
+    return Cue(start, max([start, *(word.end or 0 for word in words)]))
+
+
+def _cut(transcript: Transcript, options: Options) -> Iterator[Caption]:
+    """Cut inside a recogniser's segments, whose own edges and times stay."""
+    words = timed_words(transcript)
+    labelled = turn_starts(words) if options.speakers else ()
+    cutter = Cutter(words, Rules(), caption_language(transcript), labelled)
+    walls = {at for at, (word, after) in enumerate(pairwise(words), 1) if word.cue != after.cue}
+    edges = walls | {0, len(words)}
+    for span in cutter.cues(walls):
+        start, end, _ = spoken_span(words[span.start : span.stop])
+        if (number := words[span.start].cue) is not None:
+            start = transcript.cues[number].start if span.start in edges else start
+            end = transcript.cues[number].end if span.stop in edges else end
+        breaks = pairwise([span.start, *cutter.lines(span.start, span.stop), span.stop])
+        yield Caption(start, end, [Line(words[at:to], words[at].speaker) for at, to in breaks])
+
+
+def _readable(cut: Sequence[Caption]) -> list[Caption]:
+    """Hold a brief caption on screen for longer, where the next one leaves room."""
+    limits, shortest = [*(caption.start for caption in cut[1:]), math.inf], Rules().shortest_ms
+    return [
+        caption._replace(end=max(caption.end, int(min(caption.start + shortest, limit))))
+        for caption, limit in zip(cut, limits, strict=False)
+    ]

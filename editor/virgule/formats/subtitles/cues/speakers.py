@@ -1,0 +1,68 @@
+"""Finds the speakers of a caption file that names them in the text: `Ana: hello`."""
+
+import re
+from collections.abc import Sequence
+
+from virgule.formats.labels import LABEL, speaker_names
+from virgule.formats.subtitles.cues.markup import JOINER, Shown
+from virgule.formats.subtitles.cues.raw_cue import RawCue, Voice
+
+_LABEL = re.compile(
+    rf"(?<![^\r\n])[ \t]*+(?:\[(?P<bracketed>[^\[\]\r\n]{{1,200}})\]:(?=\s|$)|{LABEL})"
+)
+_Found = list[tuple[Voice, bool]]
+
+
+def bracketed(name: str) -> str:
+    """Return the form of a name that is taken for a label whatever the name is."""
+    return "[" + name.replace("[", "(").replace("]", ")") + "]"
+
+
+def with_labels(text: str, cues: Sequence[RawCue]) -> list[RawCue] | None:
+    """Give the cues the voices that their labels name. None if there are no labels."""
+    found = [_candidates(text, cue) for cue in cues]
+    names = speaker_names(
+        [name for labels in found for name in [voice.name for voice, _ in labels] or [""]]
+    )
+    # Meeting software labels every cue, with whatever name a device goes by.
+    openers = [
+        labels[0][0].name
+        for labels, cue in zip(found, cues, strict=True)
+        if labels and labels[0][0].part_start == cue.text_start
+    ]
+    if len(openers) == len(found) and 2 * sum(name in names for name in openers) >= len(found):
+        names = names | set(openers)
+
+    def believed(labels: _Found) -> list[Voice]:
+        return [voice for voice, sure in labels if sure or voice.name in names]
+
+    if not any(map(believed, found)):
+        return None
+    return [
+        cue._replace(
+            voices=believed(labels),
+            echoes=[echo._replace(voices=believed(_candidates(text, echo))) for echo in cue.echoes],
+        )
+        for cue, labels in zip(cues, found, strict=True)
+    ]
+
+
+def _candidates(text: str, cue: RawCue) -> _Found:
+    """List what may be labels, each with whether it is unmistakable."""
+    if not any(":" in run.text for run in cue.runs):
+        return []
+    shown, found = Shown(cue.runs), []
+    for match in _LABEL.finditer(shown.text):
+        group = "bracketed" if match["bracketed"] else "name"
+        name, place = " ".join(match[group].split()), shown.place(*match.span(group))
+        colon = shown.runs[shown.run_at(match.end() - 1)]
+        if name and colon.literal and text[place[0] - 1 : place[0]] != JOINER:
+            voice = Voice(name, place, *shown.place(*match.span()))
+            found.append((voice, group == "bracketed" or _is_heading(match)))
+    return found
+
+
+def _is_heading(label: re.Match[str]) -> bool:
+    """Captioners name a speaker in capitals, on a line above the words."""
+    rest = label.string[label.end() : label.end() + 200].lstrip(" \t")
+    return label["name"].isupper() and rest[:1] in ("\r", "\n") and not rest.isupper()

@@ -1,0 +1,1 @@
+"""Combines scores with the text's own evidence, and chooses the suggestions."""

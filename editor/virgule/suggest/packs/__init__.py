@@ -1,0 +1,1 @@
+"""Language packs: their files, and which one serves each paragraph."""

@@ -1,0 +1,265 @@
+"""Keeps a transcript's scores and suggestions in step with its edits."""
+
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from virgule.suggest.decode.decoder import REACH, decode
+from virgule.suggest.decode.names import Names
+from virgule.suggest.packs.choice import Choice
+from virgule.suggest.packs.head import WIDTH
+from virgule.suggest.packs.pack import Pack
+from virgule.suggest.packs.pack_map import PackMap
+from virgule.suggest.stretch import Floats, Integers, Stretch
+from virgule.suggest.taggers import tagger
+from virgule.suggest.words.advice import Adviser, with_advice
+from virgule.transcript.edit import common_ends
+from virgule.transcript.suggestion import (
+    DOUBTFUL_BELOW,
+    FOLLOWER_REACH,
+    Decision,
+    Placed,
+    Suggestion,
+)
+from virgule.transcript.tokens import QUOTES, word_key
+from virgule.transcript.transcript import Change, Tagging, Transcript
+from virgule.transcript.word import Word
+
+# Work is cut at fixed places, so that the answers do not depend on the order of the jobs.
+_JOB_WORDS = 480
+_RETAGGED_AROUND_AN_EDIT = 24
+_DECODED_AT_ONCE = 600
+_MOST_ON_A_WORD = 3
+"""Its case, its mark, and the quotation that it closes."""
+
+
+class Job(NamedTuple):
+    stretch: Stretch
+    pack: Pack
+    revision: int
+
+    def run(self) -> Floats:
+        return tagger.load_tagger(self.pack).score(self.stretch)
+
+
+class Review:
+    """Hands out tagging jobs, takes their results and answers for the suggestions.
+
+    Only the jobs may run on other threads.
+    """
+
+    def __init__(
+        self, transcript: Transcript, choice: Choice | Pack, use_timing: bool = True
+    ) -> None:
+        self.choice = choice = choice if isinstance(choice, Choice) else Choice(choice)
+        self.transcript, self.pack, self._use_timing = transcript, choice.pack, use_timing
+        words, count = transcript.words, len(transcript.words)
+        self._map = PackMap(transcript.words, choice)
+        self.scores: Floats = np.full((count, WIDTH), np.nan, dtype=np.float16)
+        stored = transcript.tagging
+        if (
+            stored
+            and (stored.model, len(stored.scores)) == (self._model, self.scores.nbytes)
+            and stored.checksum == self._checksum()
+        ):
+            self.scores[:] = np.frombuffer(stored.scores, np.float16).reshape(-1, WIDTH)
+        self._stale = np.isnan(self.scores[:, 0]) & (self._map.numbers > 0)
+        self._taken = np.zeros(count, dtype=bool)
+        self._undecoded = ~self._stale
+        self._dated = np.zeros(count, dtype=bool)
+        self._expected: Decision | None = None
+        self._keys = _key_hashes(words)
+        self._suggestions: list[tuple[Suggestion, ...]] = [()] * count
+        self._confidences = np.full((count, _MOST_ON_A_WORD), -1.0)
+        self._revision = 0
+        self._advisers: Sequence[Adviser] = ()
+        self._names = Names(words)
+        self._names.set_terms("learned", [t for p in self._map.packs if p for t in p.terms])
+        transcript.listeners.append(self._follow)
+
+    def detach(self) -> None:
+        self.transcript.listeners.remove(self._follow)
+
+    @property
+    def untagged(self) -> int:
+        return int(np.count_nonzero(self._stale))
+
+    def pack_at(self, position: int) -> Pack | None:
+        return self._map.packs[self._map.numbers[position]] if len(self._keys) else self.pack
+
+    def set_terms(self, origin: str, terms: Iterable[str], firm: bool = False) -> None:
+        """Favour these names and phrases in their own case, in place of the origin's last ones."""
+        self._redecode_uses(self._names.set_terms(origin, terms, firm))
+
+    def set_advisers(self, advisers: Sequence[Adviser]) -> None:
+        self._advisers = advisers
+        self._undecoded[:] = True
+
+    @property
+    def _model(self) -> str:
+        return " ".join(pack.id for pack in self._map.packs if pack)
+
+    def tagging(self) -> Tagging:
+        scores = np.where(self._stale[:, None], np.nan, self.scores).astype(np.float16)
+        return Tagging(self._model, self._checksum(), scores.tobytes())
+
+    def _checksum(self) -> int:
+        heard = " ".join(map(_heard, self.transcript.words)).encode()
+        return zlib.crc32(heard + self._map.numbers.tobytes())
+
+    def next_job(self, near: int = 0) -> Job | None:
+        """Take the first waiting words from the job that holds `near` on, else from the start."""
+        waiting = self._stale & ~self._taken
+        if not waiting.any():
+            return None
+        near -= near % _JOB_WORDS
+        first = (
+            near + int(waiting[near:].argmax()) if waiting[near:].any() else int(waiting.argmax())
+        )
+        block = range(first, first - first % _JOB_WORDS + _JOB_WORDS)
+        stop = self._map.in_one_language(block).stop
+        stop = first + int(np.flatnonzero(waiting[first:stop])[-1]) + 1
+        self._taken[first:stop] = True
+        pack = self.pack_at(first)
+        assert pack
+        return Job(self._map.stretch(range(first, stop), tagger.CONTEXT), pack, self._revision)
+
+    def finish(self, job: Job, scores: Floats) -> None:
+        """Take a job's result, unless words were changed while it ran."""
+        if job.revision != self._revision:
+            return
+        start, stop = job.stretch.target.start, job.stretch.target.stop
+        self.scores[start:stop] = scores
+        self._stale[start:stop] = self._taken[start:stop] = False
+        self._undecoded[max(start - REACH, 0) : stop + REACH] = True
+
+    def expect(self, decision: Decision) -> None:
+        """Say that the next change carries out this decision.
+
+        Suggestions agree with each other, so after an acceptance the others can wait their turn.
+        """
+        if decision.chosen == decision.suggestion.value:
+            self._expected = decision
+
+    def _follow(self, change: Change) -> None:
+        if change.only_moves_a_break:
+            return
+        old, new = list(map(_heard, change.old)), list(map(_heard, change.new))
+        if old != new:
+            self._revision += 1
+            head, tail = common_ends(old, new)
+            added = change.new[head : len(new) - tail]
+            self._replace(change.start + head, change.old[head : len(old) - tail], added)
+        expected, self._expected = self._expected, None
+        due = self._dated if expected and old == new else self._undecoded
+        due[max(change.start - REACH, 0) : change.start + len(new) + REACH] = True
+        if expected and old == new:
+            rest = [
+                each for each in self._suggestions[expected.position] if each != expected.suggestion
+            ]
+            self._suggestions[expected.position] = tuple(rest)
+            self._confidences[expected.position] = -1
+            self._confidences[expected.position, : len(rest)] = [each.confidence for each in rest]
+        words = self.transcript.words
+        self._redecode_uses(self._names.follow(words, change.start, len(old), len(new)))
+
+    def _redecode_uses(self, keys: set[str]) -> None:
+        if keys:
+            uses = np.flatnonzero(np.isin(self._keys, [*map(hash, keys)], kind="sort"))
+            near = uses[:, None] + np.arange(-FOLLOWER_REACH, FOLLOWER_REACH + 1)
+            self._undecoded[near.clip(0, len(self._keys) - 1)] = True
+
+    def _replace(self, start: int, old: Sequence[Word], new: Sequence[Word]) -> None:
+        stop, added = start + len(old), len(new)
+
+        def spliced(array: np.ndarray, fresh: object) -> np.ndarray:
+            if added != len(old):
+                room = np.empty((added, *array.shape[1:]), dtype=array.dtype)
+                array = np.concatenate([array[:start], room, array[stop:]])
+            array[start : start + added] = fresh
+            return array
+
+        self._map.numbers = spliced(self._map.numbers, self._map.numbers_of(start, old, new))
+        self._keys = spliced(self._keys, _key_hashes(new))
+        # Until it is tagged, a new wording has the old one's scores, or Tab would pass its mark.
+        reworded = old and new and all(word.wording_settled for word in new)
+        self.scores = spliced(self.scores, self.scores[stop - 1].copy() if reworded else np.nan)
+        self._stale = spliced(self._stale, True)
+        self._taken = np.zeros_like(self._stale)
+        self._undecoded = spliced(self._undecoded, True)
+        self._dated = spliced(self._dated, False)
+        self._confidences = spliced(self._confidences, -1)
+        self._suggestions[start:stop] = [()] * added
+        reach = _RETAGGED_AROUND_AN_EDIT
+        around = slice(max(start - reach, 0), start + added + reach)
+        self._stale[around] = self._map.numbers[around] > 0
+
+    def decode_some(self) -> bool:
+        """Do a short piece of any decoding that is due. Return whether there was some."""
+        self._undecoded |= self._dated
+        if not self._undecoded.any():
+            return False
+        first = int(self._undecoded.argmax())
+        self._refresh(range(first, first + _DECODED_AT_ONCE))
+        return True
+
+    def _refresh(self, span: range) -> None:
+        while len(due := np.flatnonzero(self._undecoded[span.start : span.stop]) + span.start):
+            start, stop = int(due[0]), int(due[-1]) + 1
+            # Reach on into what is due anyway, as each call pays for its context.
+            stop += int(np.count_nonzero(self._undecoded[stop : stop + REACH]))
+            self._decode(self._map.in_one_language(range(start, stop)))
+
+    def _decode(self, span: range) -> None:
+        place = slice(span.start, span.stop)
+        self._suggestions[place] = [()] * len(span)
+        self._confidences[place] = -1
+        self._undecoded[place] = self._dated[place] = False
+        if (pack := self.pack_at(span.start)) is None:
+            return
+        stretch = self._map.stretch(span, REACH)
+        scores = self.scores[stretch.offset : stretch.offset + len(stretch.words)]
+        found = decode(stretch, scores, pack, self._names, self._use_timing)
+        if self._advisers:
+            found = with_advice(found, self._advisers, self.transcript.words, span, pack)
+        for position, suggestion in found:
+            self._confidences[position, len(self._suggestions[position])] = suggestion.confidence
+            self._suggestions[position] += (suggestion,)
+
+    def suggestions(self, span: range | None = None, backward: bool = False) -> Iterator[Placed]:
+        """Yield the pending suggestions on these words, or on all, decoding as far as is asked."""
+        count = len(self._suggestions)
+        start, stop = (0, count) if span is None else (max(span.start, 0), min(span.stop, count))
+        step = -1 if backward else 1
+        for first in range(start, stop, _DECODED_AT_ONCE)[::step]:
+            part = range(first, min(first + _DECODED_AT_ONCE, stop))
+            self._refresh(part)
+            for position in part[::step]:
+                for suggestion in self._suggestions[position][::step]:
+                    yield Placed(position, suggestion)
+
+    def at_least(self, confidence: float) -> list[Placed]:
+        self._undecoded |= self._dated
+        return [each for each in self.suggestions() if each.suggestion.confidence >= confidence]
+
+    def doubts(self) -> Integers:
+        """Return the position of each doubtful suggestion, as of the last decoding."""
+        doubtful = (self._confidences >= 0) & (self._confidences < DOUBTFUL_BELOW)
+        return np.flatnonzero(doubtful) // _MOST_ON_A_WORD
+
+    def count(self, least_confidence: float = 0) -> int:
+        """Count the suggestions at least this sure, as of the last decoding."""
+        return int(np.count_nonzero(self._confidences >= least_confidence))
+
+
+def _key_hashes(words: Sequence[Word]) -> Integers:
+    return np.array([hash(word_key(word.text)) for word in words], dtype=np.int64)
+
+
+def _heard(word: Word) -> str:
+    """What the tagger is given of a word. Marks and case are not, so a decision costs no job."""
+    bracket = word.text[:1] if word.text[:1] in "[<(" else ""
+    quote = "" if word.quote_settled or QUOTES.isdisjoint(word.text) else '"'
+    return bracket + word_key(word.text) + quote + "\n" * ("\n" in word.space)

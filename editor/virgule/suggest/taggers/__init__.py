@@ -1,0 +1,1 @@
+"""The models that score each word's mark and case."""

@@ -1,0 +1,1 @@
+"""Suggestions that change words."""

@@ -1,0 +1,45 @@
+"""Fits suggestions that change words in among those for marks and case."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+from virgule.suggest.packs.pack import Pack
+from virgule.suggest.stretch import Stretch
+from virgule.transcript.marks import Mark
+from virgule.transcript.suggestion import Aspect, Placed
+from virgule.transcript.word import Word
+
+_LONGEST_WORDING = 30
+
+Adviser = Callable[[Stretch, Pack], Iterable[Placed]]
+"""Suggests other wording, for runs of words that begin in the stretch's target."""
+
+
+def with_advice(
+    suggestions: Iterable[Placed],
+    advisers: Sequence[Adviser],
+    words: Sequence[Word],
+    span: range,
+    pack: Pack,
+) -> Iterator[Placed]:
+    """Yield the span's wordings, and those of its other suggestions that need not wait on one."""
+    wider = range(max(span.start - _LONGEST_WORDING, 0), span.stop)
+    stretch = Stretch.around(words, wider, _LONGEST_WORDING)
+    found = [placed for adviser in advisers for placed in adviser(stretch, pack)]
+    covered, dropped = set[int](), set[int]()
+    for placed in sorted(found, key=lambda each: (each.position, -each.suggestion.length)):
+        run = range(placed.position, placed.position + placed.suggestion.length)
+        if covered.isdisjoint(run) and not any(words[at].wording_settled for at in run):
+            covered.update(run)
+            if not placed.suggestion.value:
+                dropped.add(placed.position)
+            if placed.position in span:
+                yield placed
+    for placed in suggestions:
+        # A comma before words that are to go may be there only for them.
+        leads_in = placed.suggestion.value is Mark.COMMA and placed.position + 1 in dropped
+        # Either end of a quotation waits on a wording.
+        ends = {placed.position}
+        if placed.suggestion.aspect is Aspect.QUOTE:
+            ends.add(placed.suggestion.reach(placed.position).start)
+        if covered.isdisjoint(ends) and not leads_in:
+            yield placed

@@ -214,3 +214,17 @@ def test_old_autosaves_are_deleted_but_never_unsaved_work(path, tmp_path, home, 
     monkeypatch.setattr(time, "time", lambda: later)
     (unsaved,) = unsaved_work()
     assert list((home / "autosaves").glob("*.sqlite")) == [unsaved.journal]
+
+
+def test_a_projects_columns_are_read_by_name(tmp_path):
+    transcript = read(SRT)
+    virgule.save(transcript, path := tmp_path / "a.virgule")
+    with closing(sqlite3.connect(path)) as database:
+        database.executescript(
+            """CREATE TABLE w AS SELECT cue, style, "end", start, text, id FROM words;
+            DROP TABLE words; ALTER TABLE w RENAME TO words"""
+        )
+    again = virgule.load(path)
+    assert [(w.id, w.text, w.start, w.style, w.off_record) for w in again.words] == [
+        (w.id, w.text, w.start, w.style, False) for w in transcript.words
+    ]

@@ -72,7 +72,7 @@ def stripped(transcript: Transcript, conditions: Conditions) -> Transcript:
     tokens = _tokens(words)
     stops = [*(token.position for token in tokens[1:]), len(words)]
     for (at, key, core, _), stop in zip(tokens, stops, strict=False):
-        ends_turn = conditions.turns and any("\n" in word.space for word in words[at:stop])
+        ends_turn = conditions.turns and any(word.has_hard_break for word in words[at:stop])
         space = "\n" if ends_turn else "" if is_han(key) else " "
         bare.append(_plain(words[at], lower(core), space, conditions))
     return Transcript(bare, transcript.cues)

@@ -106,7 +106,7 @@ def _write(transcript: Transcript, options: Options) -> str:
 def _item(word: Word, following: Word | None, options: Options) -> dict[str, object]:
     changes = {"mark": word.mark_confidence, "case": word.case_confidence}
     stated = " " if following and script_joins(word.text, following.text) else None
-    space = "\n" if "\n" in word.space else word.space and stated
+    space = "\n" if word.has_hard_break else word.space and stated
     item = {
         "text": word.text,
         "start": None if word.start is None else word.start / 1000,

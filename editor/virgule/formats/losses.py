@@ -67,7 +67,7 @@ def loses_paragraphs(transcript: Transcript) -> bool:
     """Tell whether the user broke a paragraph in a caption file, which has no place for that."""
     if not transcript.from_captions:
         return False
-    return any(a.speaker == b.speaker and "\n" in a.space for a, b in pairwise(transcript.words))
+    return any(a.speaker == b.speaker and a.has_hard_break for a, b in pairwise(transcript.words))
 
 
 def loses_cues(transcript: Transcript, target: Format) -> bool:

@@ -2,47 +2,24 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable, Sequence
 from contextlib import closing
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Any
 
 from virgule.formats.builder import check_word_count
 from virgule.formats.contract import Format, FormatError, Holds, Input, Options
+from virgule.formats.project_tables import read_table, write_table
 from virgule.transcript.source import Source, Span
 from virgule.transcript.transcript import Tagging, Transcript
-from virgule.transcript.word import Cue, Style, Word
+from virgule.transcript.word import Cue, Word
 
-VERSION = 3
+VERSION = 4
 _APPLICATION_ID = b"Vrgl"
-_WORD_COLUMNS = ", ".join(f'"{name}"' for name in Word._fields)
 _SCHEMA = f"""
 PRAGMA application_id = {int.from_bytes(_APPLICATION_ID)};
 PRAGMA user_version = {VERSION};
-CREATE TABLE words (
-    id INTEGER NOT NULL, text TEXT NOT NULL, space TEXT NOT NULL, start INTEGER, "end" INTEGER,
-    estimated INTEGER, speaker TEXT, confidence REAL, cue INTEGER, style INTEGER, file_space TEXT,
-    flowed INTEGER, mark_settled INTEGER, case_settled INTEGER,
-    mark_confidence REAL, case_confidence REAL, wording_settled INTEGER, language TEXT,
-    highlighted INTEGER, note TEXT, off_record INTEGER, unheard INTEGER, quote_settled INTEGER
-);
-CREATE TABLE cues (start INTEGER NOT NULL, "end" INTEGER NOT NULL, joined INTEGER NOT NULL);
-CREATE TABLE spans (start INTEGER, "end" INTEGER, cue INTEGER, names_speaker INTEGER);
 CREATE TABLE facts (name TEXT PRIMARY KEY, value);
 """
-
-
-def words_from_rows(rows: Iterable[Sequence[Any]]) -> list[Word]:
-    """A later version only adds columns, so an earlier one's rows take their defaults."""
-    styles = [Style(bits) for bits in range(8)]
-    columns: list[Iterable[Any]] = list(zip(*rows, strict=True))
-    for number, name in enumerate(Word._fields[: len(columns)]):
-        if Word.__annotations__[name] is bool:
-            columns[number] = map(bool, columns[number])
-        elif name == "style":
-            columns[number] = map(styles.__getitem__, columns[number])
-    return list(map(Word, *columns)) if columns else []
 
 
 def _detect(file: Input) -> bool:
@@ -65,12 +42,10 @@ def _transcript(database: sqlite3.Connection) -> Transcript:
     facts = dict(database.execute("SELECT name, value FROM facts"))
     source = Source(**json.loads(facts["source"])) if facts["source"] else None
     if source:
-        rows = database.execute("SELECT * FROM spans ORDER BY rowid")
-        source.spans = [Span(start, end, cue, bool(name)) for start, end, cue, name in rows]
-    rows = database.execute("SELECT * FROM cues ORDER BY rowid")
+        source.spans = read_table(database, "spans", Span)
     return Transcript(
-        cues=[Cue(start, end, bool(joined)) for start, end, joined in rows],
-        words=words_from_rows(database.execute("SELECT * FROM words ORDER BY rowid")),
+        cues=read_table(database, "cues", Cue),
+        words=read_table(database, "words", Word),
         source=source,
         language=facts["language"],
         audio=Path(facts["audio"]) if facts["audio"] else None,
@@ -94,13 +69,11 @@ def project_bytes(transcript: Transcript) -> bytes:
     }
     with closing(sqlite3.connect(":memory:")) as database:
         database.executescript(_SCHEMA)
-        blanks = ", ".join("?" * len(Word._fields))
         with database:
-            insert = database.executemany
-            insert(f"INSERT INTO words ({_WORD_COLUMNS}) VALUES ({blanks})", transcript.words)
-            insert("INSERT INTO cues VALUES (?, ?, ?)", transcript.cues)
-            insert("INSERT INTO spans VALUES (?, ?, ?, ?)", source.spans if source else [])
-            insert("INSERT INTO facts VALUES (?, ?)", facts.items())
+            write_table(database, "words", Word, transcript.words)
+            write_table(database, "cues", Cue, transcript.cues)
+            write_table(database, "spans", Span, source.spans if source else [])
+            database.executemany("INSERT INTO facts VALUES (?, ?)", facts.items())
         return database.serialize()
 
 

@@ -144,7 +144,7 @@ def _in_context(
     # Times may be off, so no sound is taken from near anything that is off the record.
     if audio and times and len(left) + len(right) == sum(map(len, sides)):
         correction = correction._replace(audio=audio, clip_start=min(times), clip_end=max(times))
-    opens_turn = bool(left) and "\n" in left[0].space
+    opens_turn = bool(left) and left[0].has_hard_break
     return correction._replace(
         word_id=(new or old)[0].id,
         before=one_line(old),

@@ -86,6 +86,6 @@ class Passage(NamedTuple):
 
 
 def _plain(word: Word, following: Word) -> Word:
-    ends_turn = "\n" in word.space or word.speaker != following.speaker
+    ends_turn = word.has_hard_break or word.speaker != following.speaker
     times = (None, None) if word.estimated else (word.start, word.end)
     return Word(word.id, word.text, "\n" if ends_turn else word.space and " ", *times)

@@ -9,11 +9,12 @@ import zlib
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 from uuid import uuid4
 
 from virgule.formats import project_file
 from virgule.formats.contract import Input
+from virgule.formats.project_tables import from_rows
 from virgule.formats.reader import read_input
 from virgule.storage import user_folder
 from virgule.transcript.transcript import NO_CUEING, Cueing, Transcript
@@ -39,6 +40,14 @@ CREATE TABLE IF NOT EXISTS splices (
 CREATE TABLE IF NOT EXISTS cueings (splice INTEGER PRIMARY KEY, cues TEXT, facts TEXT);
 COMMIT;
 """
+_FIELDS_IN_FORMAT_1 = {
+    Word: "id text space start end estimated speaker confidence cue style file_space flowed "
+    "mark_settled case_settled mark_confidence case_confidence wording_settled language "
+    "highlighted note off_record unheard quote_settled",
+    Cue: "start end joined",
+}
+"""Format 1 stored a word or a cue as a list, in this order."""
+_Record = TypeVar("_Record", Word, Cue)
 
 
 class State(NamedTuple):
@@ -110,8 +119,8 @@ class Journal:
         )
         for start, count, *columns in splices:
             words, cues, facts = map(json.loads, columns)
-            cueing = Cueing({number: Cue(*cue) for number, cue in cues}, facts)
-            transcript.splice(start, count, project_file.words_from_rows(words), cueing)
+            cueing = Cueing({number: _records(Cue, [cue])[0] for number, cue in cues}, facts)
+            transcript.splice(start, count, _records(Word, words), cueing)
             transcript.caret = start
         # Made anew, it hands out ids above those that the edits brought.
         return replace(transcript)
@@ -139,10 +148,11 @@ class Journal:
         cueing: Cueing = NO_CUEING,
     ) -> None:
         with self._database as database:
-            row = (start, count, json.dumps(words))
+            row = (start, count, json.dumps(list(map(_fields, words))))
             number = database.execute("INSERT INTO splices VALUES (NULL, ?, ?, ?)", row).lastrowid
             if cueing != NO_CUEING:
-                cues, facts = json.dumps(list(cueing.cues.items())), json.dumps(cueing.facts)
+                cues = json.dumps([(at, _fields(cue)) for at, cue in cueing.cues.items()])
+                facts = json.dumps(cueing.facts)
                 database.execute("INSERT INTO cueings VALUES (?, ?, ?)", (number, cues, facts))
             self._set_state(state)
 
@@ -155,3 +165,16 @@ class Journal:
         # As JSON, because a file's name need not be valid Unicode.
         row = (json.dumps(state.name), json.dumps(state.path), state.unsaved, state.time)
         self._database.execute("INSERT OR REPLACE INTO state VALUES (1, ?, ?, ?, ?)", row)
+
+
+def _fields(record: Word | Cue) -> dict[str, Any]:
+    """Return the fields that differ from their defaults."""
+    defaults = record._field_defaults
+    return {name: value for name, value in record._asdict().items() if defaults.get(name) != value}
+
+
+def _records(kind: type[_Record], stored: Sequence[Any]) -> list[_Record]:
+    if stored and isinstance(stored[0], list):
+        return from_rows(kind, _FIELDS_IN_FORMAT_1[kind].split(), stored)
+    rows = ([each.get(n, kind._field_defaults.get(n)) for n in kind._fields] for each in stored)
+    return from_rows(kind, kind._fields, rows)

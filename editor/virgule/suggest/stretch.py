@@ -64,7 +64,7 @@ class Stretch:
     def turn_ends(self) -> Flags:
         """Whether the speaker, the paragraph or the document ends after each spoken word."""
         # Captioners write `>>` where the speaker changes.
-        breaks = np.cumsum([0, *("\n" in word.space or word.text == ">>" for word in self.words)])
+        breaks = np.cumsum([0, *(word.has_hard_break or word.text == ">>" for word in self.words)])
         ends = np.diff(breaks[[*self.speech.positions, len(self.words)]]) > 0
         speakers = np.array([word.speaker for word in self.spoken], dtype=object)
         ends[:-1] |= speakers[:-1] != speakers[1:]

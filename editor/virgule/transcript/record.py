@@ -56,7 +56,7 @@ def on_record(transcript: Transcript) -> Transcript:
 
 
 def _parts(removed: Word, before: Word) -> bool:
-    return "\n" in removed.space or (bool(removed.space) and not before.space)
+    return removed.has_hard_break or (bool(removed.space) and not before.space)
 
 
 def with_omissions(words: Sequence[Word]) -> list[Word]:

@@ -153,7 +153,7 @@ class Transcript:
                 if words and word.cue is not None and only_wraps(words[-1], word):
                     words[-1] = words[-1]._replace(space="")
                 words.append(word)
-                ends = "\n" in word.space or (word.flowed and mark_after(word.text).ends_sentence)
+                ends = word.has_hard_break or (word.flowed and mark_after(word.text).ends_sentence)
             if ends and words:
                 yield Paragraph(words)
                 words = []

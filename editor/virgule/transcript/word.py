@@ -52,6 +52,11 @@ class Word(NamedTuple):
     """The user has decided on a quotation that opens or closes here."""
 
     @property
+    def has_hard_break(self) -> bool:
+        """The file or the user ends a paragraph after this word. A `flowed` break is not one."""
+        return "\n" in self.space
+
+    @property
     def ends_paragraph(self) -> bool:
         return self.flowed or self.space.endswith("\n")
 

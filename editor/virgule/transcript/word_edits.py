@@ -86,7 +86,7 @@ def closed_up(
 
 
 def _parted(word: Word, following: Word) -> bool:
-    return "\n" in word.space or word.speaker != following.speaker or not word.text
+    return word.has_hard_break or word.speaker != following.speaker or not word.text
 
 
 def _ends_clause(word: Word) -> bool:
@@ -111,7 +111,7 @@ def _marked(word: Word, closing: str, takes_comma: bool) -> Word:
 
 def _spaced(word: Word, dropped: Sequence[Word], after: Word | None) -> Word:
     last = dropped[-1]
-    if after is None or ("\n" in last.space and "\n" not in word.space):
+    if after is None or (last.has_hard_break and not word.has_hard_break):
         return word._replace(space=last.space, file_space=last.file_space, flowed=False)
     if word.ends_paragraph or not word.space:
         return word

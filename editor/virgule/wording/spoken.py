@@ -53,7 +53,7 @@ class Spoken:
         return (
             (first.speaker, first.off_record) == (last.speaker, last.off_record)
             and not (self.parts[index + 1].before or without_marks(self.parts[index].after))
-            and not any("\n" in word.space for word in words[:-1])
+            and not any(word.has_hard_break for word in words[:-1])
             and all(word.text in ("--", "—", "–", "...", "…", ",") for word in words[1:-1])
         )
 

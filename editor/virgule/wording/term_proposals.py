@@ -82,9 +82,9 @@ def _runs(
             run, run_opens = [*run, core], run_opens if run else opens
         elif usable and not core.endswith("-"):
             yield [core], False
-        if run and (after or core != whole or "\n" in word.space):
+        if run and (after or core != whole or word.has_hard_break):
             yield run, run_opens
             run = []
-        opens = "\n" in word.space or mark_after(word.text) not in (Mark.NONE, Mark.COMMA)
+        opens = word.has_hard_break or mark_after(word.text) not in (Mark.NONE, Mark.COMMA)
     if run:
         yield run, run_opens

@@ -124,7 +124,7 @@ def _capitalised(words: Sequence[Word]) -> set[str]:
         _stem(word.text)
         for before, word in pairwise(words)
         if case_of(split_word(word.text).core) is not Case.LOWER
-        and not (mark_after(before.text).ends_sentence or "\n" in before.space)
+        and not (mark_after(before.text).ends_sentence or before.has_hard_break)
         and not (before.text.isupper() and word.text.isupper())
     }
 

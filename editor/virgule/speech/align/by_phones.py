@@ -86,7 +86,7 @@ def _said(transcript: Transcript, positions: list[int]) -> Iterator[Said]:
         opens = (
             last is None
             or (words[last].speaker, words[last].cue) != (word.speaker, word.cue)
-            or any("\n" in each.space for each in words[last:at])
+            or any(each.has_hard_break for each in words[last:at])
         )
         yield Said(
             pronunciations(word.text),

@@ -23,7 +23,7 @@ def by_silence(
 ) -> Spans:
     """Words keep within their cue, their timed paragraph, or the gap between timed neighbours."""
     words, speech = transcript.words, _speech_frames(sound, progress)
-    paragraphs = [0, *accumulate("\n" in word.space and word.start is not None for word in words)]
+    paragraphs = [0, *accumulate(word.has_hard_break and word.start is not None for word in words)]
     runs = groupby(spoken, lambda at: (at in wanted, words[at].cue, paragraphs[at]))
     times: Spans = {}
     for run in [list(run) for (is_wanted, *_), run in runs if is_wanted]:

@@ -24,7 +24,7 @@ def reluctance(words: Sequence[Word], spoken: Sequence[int]) -> Floats:
     values = [0.0]
     for (last, at), mark in zip(pairwise(spoken), marks, strict=False):
         before, word = words[last], words[at]
-        if any("\n" in each.space for each in words[last:at]) or (
+        if any(each.has_hard_break for each in words[last:at]) or (
             words[at - 1].text == ">>" or (word.cue != before.cue and words[at - 1].text == "-")
         ):
             value = _AT_PARAGRAPH
@@ -75,13 +75,13 @@ def with_speakers(words: Sequence[Word], speakers: dict[int, str]) -> list[Word]
         name, following = speakers.get(last), speakers.get(at)
         for between in range(last + 1, at):
             word, before = words[between], words[between - 1]
-            opens_line = "\n" in before.space or before.cue != word.cue
+            opens_line = before.has_hard_break or before.cue != word.cue
             if following and (not name or opens_line or word.text == ">>"):
                 name = following
             names[between] = name
         names[at : at + 1] = [following]
     result = [word._replace(speaker=name) for word, name in zip(words, names, strict=False)]
     for at, (word, after) in enumerate(pairwise(result)):
-        if word.speaker != after.speaker and "\n" not in word.space:
+        if word.speaker != after.speaker and not word.has_hard_break:
             result[at] = word._replace(space="\n", flowed=False)
     return result

@@ -65,7 +65,7 @@ class MarkDecoder:
     def past_sign(self, index: int) -> int:
         """Return 1 if a unit or a closing quotation mark stands alone next, and takes the mark."""
         at, words = self._speech.positions[index] + 1, self._stretch.words
-        if at == len(words) or self._speech.marks[index] or "\n" in words[at - 1].space:
+        if at == len(words) or self._speech.marks[index] or words[at - 1].has_hard_break:
             return 0
         no, yes = self._rows[index, CLOSES_QUOTE]
         if words[at].text in UNITS:

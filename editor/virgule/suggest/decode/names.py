@@ -88,7 +88,7 @@ def _vote(words: Sequence[Word], index: int) -> Usage | None:
     previous = words[index - 1] if index else None
     inside = (
         previous is not None
-        and not (before or "\n" in previous.space)
+        and not (before or previous.has_hard_break)
         and mark_after(previous.text) in (Mark.NONE, Mark.COMMA)
     )
     if not inside and core[1:].islower():

@@ -99,7 +99,7 @@ def _lacks_kana(text: str) -> bool:
 
 def turns(words: Sequence[Word]) -> Iterator[range]:
     """Yield the paragraphs that the file or the user made."""
-    ends = (at for at, word in enumerate(words[:-1], 1) if "\n" in word.space)
+    ends = (at for at, word in enumerate(words[:-1], 1) if word.has_hard_break)
     return (range(*edges) for edges in pairwise([0, *ends, len(words)]))
 
 

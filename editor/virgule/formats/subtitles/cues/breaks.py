@@ -109,7 +109,7 @@ def _cost(word: Word, following: Word, key: str, next_key: str, lists: WordLists
         return AT_SENTENCE
     if key in lists.articles:
         return NEVER
-    if "\n" in word.space or after[-1:] in ("]", "♪") or following.text[0] in "[♪":
+    if word.has_hard_break or after[-1:] in ("]", "♪") or following.text[0] in "[♪":
         return AT_CLAUSE
     if mark is not Mark.NONE:
         return {Mark.COMMA: AT_COMMA, Mark.LIST_COMMA: _IN_A_LIST}.get(mark, AT_CLAUSE)
@@ -159,7 +159,7 @@ def _inside_names(
     inside: set[int] = set()
     for at, (_, core, after) in enumerate(parts[:-1]):
         is_initial = len(core) == 1 and after == "."
-        if not capital[at] or (after and not is_initial) or "\n" in words[at].space:
+        if not capital[at] or (after and not is_initial) or words[at].has_hard_break:
             continue
         to = at + 1
         while to < min(at + 3, len(words) - 1) and words[to].text in lists[at].particles:

@@ -1,0 +1,52 @@
+"""Stores named tuples, such as words and cues, in columns that are matched to fields by name."""
+
+import sqlite3
+from collections.abc import Iterable, Sequence
+from enum import Enum
+from functools import cache
+from itertools import repeat
+from typing import Any, TypeVar, get_args
+
+from virgule.transcript.source import Span
+from virgule.transcript.word import Cue, Word
+
+_Record = TypeVar("_Record", Word, Cue, Span)
+
+
+def write_table(
+    database: sqlite3.Connection, table: str, kind: type[_Record], records: Iterable[_Record]
+) -> None:
+    """A field may hold a number, a string, a boolean, an enum of numbers or strings, or None."""
+    columns = ", ".join(f'"{name}"' for name in kind._fields)
+    blanks = ", ".join("?" * len(kind._fields))
+    database.execute(f"CREATE TABLE {table} ({columns})")
+    database.executemany(f"INSERT INTO {table} VALUES ({blanks})", records)
+
+
+def read_table(database: sqlite3.Connection, table: str, kind: type[_Record]) -> list[_Record]:
+    rows = database.execute(f"SELECT * FROM {table} ORDER BY rowid")
+    return from_rows(kind, [name for name, *_ in rows.description], rows)
+
+
+def from_rows(
+    kind: type[_Record], names: Sequence[str], rows: Iterable[Sequence[Any]]
+) -> list[_Record]:
+    """A field that the rows lack, as they are from an earlier version, takes its default."""
+    stored = dict(zip(names, zip(*rows, strict=True), strict=False))
+    columns = (
+        _typed(stored[name], kind.__annotations__[name])
+        if name in stored
+        else repeat(kind._field_defaults[name])
+        for name in kind._fields
+    )
+    return list(map(kind, *columns)) if stored else []
+
+
+def _typed(values: Iterable[Any], annotation: Any) -> Iterable[Any]:
+    """SQLite and JSON give booleans and enums back as plain numbers or strings."""
+    kind = (get_args(annotation) or [annotation])[0]
+    if annotation is bool:
+        return map(bool, values)
+    if kind is bool or (isinstance(kind, type) and issubclass(kind, Enum)):
+        return map(cache(lambda value: None if value is None else kind(value)), values)
+    return values

@@ -10,8 +10,9 @@ import soundfile
 
 import virgule
 from virgule.errors import VirguleError
-from virgule.speech.sound import listening_to, unwatched
+from virgule.speech.sound import listening_to
 from virgule.storage import bundled
+from virgule.tasks import unwatched
 
 DEMO = bundled("resources") / "demo"
 RATE = 16_000

@@ -6,8 +6,8 @@ import pytest
 from recordings import model_file, text_of, write_drowned, write_recording
 from support import run_virgule
 from virgule.speech.downloads import VOICES, ModelError
-from virgule.speech.sound import unwatched
 from virgule.storage import user_home
+from virgule.tasks import unwatched
 
 
 @pytest.fixture

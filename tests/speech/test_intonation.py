@@ -4,7 +4,8 @@ import soundfile
 
 from virgule.speech.intonation import FEATURES, intonation_features
 from virgule.speech.pitch import semitones
-from virgule.speech.sound import listening_to, unwatched
+from virgule.speech.sound import listening_to
+from virgule.tasks import unwatched
 from virgule.transcript.word import Word
 
 

@@ -88,6 +88,18 @@ def test_a_result_for_words_that_have_changed_is_dropped(pack):
     assert pending(review)["back"] is Mark.STOP
 
 
+def test_a_result_is_kept_for_the_words_that_no_edit_came_near(pack):
+    review = Review(read(LONG), pack)
+    job, transcript = review.next_job(), review.transcript
+    scores = job.run()
+    for position in (len(transcript.words), 100):
+        transcript.splice(position, 0, read("and so on ").words)
+    assert review.finish(job, scores) == range(483)
+    assert np.array_equal(review.scores[:76], scores[:76])
+    assert np.array_equal(review.scores[127:483], scores[124:])
+    assert review.next_job().stretch.target == range(76, 127)
+
+
 def test_visible_text_comes_first_and_the_order_changes_nothing(pack):
     review = Review(read(LONG), pack)
     assert 1000 in work_off(review, near=1000)[0]

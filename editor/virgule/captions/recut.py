@@ -7,9 +7,10 @@ from virgule.captions.cue_times import timed
 from virgule.captions.draft import Draft
 from virgule.errors import VirguleError
 from virgule.formats.subtitles.cues.breaks import caption_language
-from virgule.formats.subtitles.cues.cutter import Cutter, Progress, turn_starts
+from virgule.formats.subtitles.cues.cutter import Cutter, turn_starts
 from virgule.formats.subtitles.cues.layout import spoken_span
 from virgule.formats.subtitles.cues.rules import Rules, label_of, width
+from virgule.tasks import Progress, unwatched
 from virgule.transcript.edit import Edit
 from virgule.transcript.times import with_estimated_times
 from virgule.transcript.transcript import LABELS_FACT, Transcript, one_line
@@ -21,7 +22,7 @@ def recut(
     rules: Rules,
     labels: bool = False,
     span: range | None = None,
-    progress: Progress | None = None,
+    progress: Progress = unwatched,
 ) -> Edit:
     """Cut all the words, or the whole captions in `span`, between their neighbours' times."""
     whole = transcript.words

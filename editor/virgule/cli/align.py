@@ -7,9 +7,9 @@ from typing import Annotated
 import typer
 
 from virgule.cli.batch import Destination
-from virgule.cli.console import say
+from virgule.cli.console import progress_bar, say
 from virgule.cli.options import Encoding, Language, Output, Speakers, Times, To, Yes
-from virgule.cli.speech_options import Source, downloaded, report, run_one, watching
+from virgule.cli.speech_options import Source, downloaded, report, run_one
 from virgule.errors import VirguleError
 from virgule.formats.contract import Options
 from virgule.speech.errors import HardToHearError
@@ -42,7 +42,7 @@ def align(
         again = range(len(transcript.words) if everything or not lacks_times(transcript) else 0)
 
         def run(letters: Path | None) -> aligner.Alignment:
-            with watching(name) as progress:
+            with progress_bar(name) as progress:
                 return aligner.align(
                     transcript,
                     audio,

@@ -1,10 +1,11 @@
 """Results go to standard output; messages and progress to standard error."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 from virgule.errors import VirguleError, without_excerpts
+from virgule.tasks import Progress, unwatched
 
 
 def printable(text: str) -> str:
@@ -32,14 +33,14 @@ def emit(content: str | bytes) -> None:
 
 
 @contextmanager
-def progress_bar(name: str) -> Iterator[Callable[[int, int], None] | None]:
+def progress_bar(name: str) -> Iterator[Progress]:
     if not sys.stderr.isatty():
-        yield None
+        yield unwatched
         return
     from rich.console import Console
     from rich.markup import escape
-    from rich.progress import Progress
+    from rich.progress import Progress as Bar
 
-    with Progress(console=Console(stderr=True), transient=True) as bar:
+    with Bar(console=Console(stderr=True), transient=True) as bar:
         task = bar.add_task(escape(name), total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total)
+        yield lambda share: bar.update(task, completed=share, total=1)

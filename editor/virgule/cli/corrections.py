@@ -87,7 +87,7 @@ def export(
         say("--show prints all of the text, and --mask hides names and numbers")
     if mask:
         with progress_bar("Finding names") as progress:
-            rows = masked(rows, progress or (lambda *_: None))
+            rows = masked(rows, progress)
         for caveat in ("Masking can miss a name; --show prints the text", *caveats(rows)):
             say(caveat)
     for name, texts in texts_by_document(rows).items() if show or mask else ():

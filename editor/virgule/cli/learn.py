@@ -3,7 +3,7 @@
 import json
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -15,6 +15,7 @@ from virgule.cli.batch import expanded
 from virgule.cli.console import emit, progress_bar, say
 from virgule.cli.options import Language, Profile
 from virgule.errors import VirguleError
+from virgule.tasks import Progress
 
 if TYPE_CHECKING:
     from virgule.suggest.packs.choice import Personalise
@@ -101,10 +102,10 @@ def _queue(path: Path, profile: str, language: str | None) -> bool:
 
 
 @contextmanager
-def _progress(name: str, background: bool) -> Iterator[Callable[[int, int], None]]:
+def _progress(name: str, background: bool) -> Iterator[Progress]:
     """The window, which runs this command as a process of its own, reads standard output."""
     if background:
-        yield lambda done, total: emit(json.dumps([done, total]) + "\n")
+        yield lambda share: emit(json.dumps(share) + "\n")
         return
     with progress_bar(name) as progress:
-        yield progress or (lambda *_: None)
+        yield progress

@@ -7,14 +7,13 @@ from typing import Annotated
 import typer
 
 from virgule.cli.batch import Destination
-from virgule.cli.console import say
+from virgule.cli.console import progress_bar, say
 from virgule.cli.options import Encoding, Language, Output, Times, To, Yes
 from virgule.cli.speech_options import (
     Source,
     downloaded,
     report,
     run_one,
-    watching,
     with_word_times,
 )
 from virgule.errors import VirguleError
@@ -57,7 +56,7 @@ def speakers(
 
     def listened(transcript: Transcript, name: str, voices: Path | None) -> diarization.Speakers:
         try:
-            with watching(name) as progress:
+            with progress_bar(name) as progress:
                 return diarization.find_speakers(
                     transcript,
                     audio,

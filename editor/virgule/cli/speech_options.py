@@ -1,8 +1,6 @@
 """What the commands that listen to a recording share."""
 
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -33,7 +31,7 @@ def with_word_times(
     from virgule.speech.align.aligner import align
     from virgule.speech.downloads import LETTERS
 
-    with watching(name) as progress:
+    with progress_bar(name) as progress:
         result = align(
             transcript, audio, language=language, model=LETTERS.found(), progress=progress
         )
@@ -47,12 +45,6 @@ def run_one(source: Path, step: Step, where: Destination, encoding: str | None) 
     run_batch([source], step, where, encoding)
 
 
-@contextmanager
-def watching(name: str) -> Iterator[Callable[[float], None]]:
-    with progress_bar(name) as bar:
-        yield lambda share: bar(round(1000 * share), 1000) if bar else None
-
-
 def downloaded(model: "Model", yes: bool, why: str) -> Path | None:
     """Download the model if that is allowed, or if someone at a terminal agrees."""
     if not yes:
@@ -62,7 +54,7 @@ def downloaded(model: "Model", yes: bool, why: str) -> Path | None:
         if not typer.confirm(f"Download {model.offer}?", err=True):
             return None
     say(f"downloading {model.offer}")
-    with watching(model.name) as progress:
+    with progress_bar(model.name) as progress:
         return model.fetch(progress)
 
 

@@ -20,8 +20,8 @@ from virgule.learning.terms import merged, unvarying_names, write_terms
 from virgule.learning.versions import UNFINISHED
 from virgule.storage import GET_TRAINING, write_atomically
 from virgule.suggest.packs.pack import HEAD, Pack
-from virgule.suggest.restoration import Progress
 from virgule.suggest.taggers.tagger import load_tagger
+from virgule.tasks import Progress, unwatched
 
 FEWEST_WORDS = 1000
 _MOST_WORDS = 500_000
@@ -33,7 +33,7 @@ def require_extra() -> None:
         raise VirguleError(f"deep learning needs the train extra: {GET_TRAINING}")
 
 
-def learn_deeply(base: Pack, profile: str, progress: Progress = lambda *_: None) -> Outcome:
+def learn_deeply(base: Pack, profile: str, progress: Progress = unwatched) -> Outcome:
     """Always starts from the base model, so that no rounding or drift adds up."""
     require_extra()
     from virgule.training.adapter.loop import METHOD, Tuning

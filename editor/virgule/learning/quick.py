@@ -16,15 +16,15 @@ from virgule.learning.terms import collect_terms, kept, uses_in, write_terms
 from virgule.suggest.decode.pauses import timing_features
 from virgule.suggest.packs.head import WIDTH, Head
 from virgule.suggest.packs.pack import ENCODER, HEAD, Pack
-from virgule.suggest.restoration import Progress
 from virgule.suggest.stretch import Flags, Floats, Integers
 from virgule.suggest.taggers.tagger import load_tagger
+from virgule.tasks import Progress, unwatched
 from virgule.training.labels import UNKNOWN
 
 _MOST_WORDS = 30_000
 
 
-def learn_quickly(base: Pack, profile: str, progress: Progress = lambda *_: None) -> Outcome:
+def learn_quickly(base: Pack, profile: str, progress: Progress = unwatched) -> Outcome:
     """Every correction is held back in its turn, and the version then learns from them all."""
     attempt = Attempt.begin(base, profile, _MOST_WORDS)
     parent, known = attempt.tuned or attempt.inherited, attempt.known

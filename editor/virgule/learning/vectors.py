@@ -11,8 +11,9 @@ from virgule.learning.database import opened
 from virgule.learning.examples import Encoded
 from virgule.learning.store import AMONG
 from virgule.suggest.packs.pack import Pack
-from virgule.suggest.restoration import Progress, usable_cores
+from virgule.suggest.restoration import usable_cores
 from virgule.suggest.taggers.encoder import EncoderTagger
+from virgule.tasks import Progress
 
 _METHOD = 2
 """Raise it with any change to what the encoder is shown of a passage."""
@@ -45,7 +46,7 @@ def encoded(
     try:
         results = pool.map(lambda each: Encoded.of(each.example, tagger), missing)
         for done, (each, result) in enumerate(zip(missing, results, strict=True)):
-            progress(done, len(missing))
+            progress(done / len(missing))
             found[each.passage] = result
     finally:
         pool.shutdown(cancel_futures=True)

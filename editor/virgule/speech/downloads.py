@@ -15,8 +15,8 @@ from pathlib import Path
 from typing import Any
 
 from virgule.errors import VirguleError
-from virgule.speech.sound import Progress
 from virgule.storage import FROZEN, user_folder, user_home
+from virgule.tasks import Progress
 
 _FOLDER = "downloads"
 

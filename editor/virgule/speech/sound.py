@@ -1,7 +1,7 @@
 """A recording as spectra, a hundred frames a second, read a stretch at a time."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from functools import cached_property
 from pathlib import Path
@@ -11,13 +11,12 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from virgule.audio.recording import AudioError, Recording, open_recording
+from virgule.tasks import Progress
 
 Floats = NDArray[np.floating]
 Integers = NDArray[np.int64]
 Spans = dict[int, tuple[int, int]]
 """A first frame and the one after the last, by word."""
-Progress = Callable[[float], None]
-"""Told the share that is done. It cancels the work by raising."""
 
 FRAME_MS = 10
 _WINDOW_S = 0.0256
@@ -25,15 +24,6 @@ _BLOCK = 3000
 _QUIETEST_PEAK = 3e-4
 _LEAST_FRAMES = 10
 _PAST_ANY_END = 1 << 40
-
-
-def unwatched(_share: float) -> None:
-    pass
-
-
-def part(progress: Progress, first: float, last: float) -> Progress:
-    """Make one stage of the work fill only its part of the bar."""
-    return lambda share: progress(first + share * (last - first))
 
 
 class Sound:

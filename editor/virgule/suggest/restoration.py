@@ -1,7 +1,6 @@
 """Restores a whole transcript at once, as the window would if every suggestion were accepted."""
 
 import os
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
 from virgule.suggest.packs.choice import Choice
@@ -9,12 +8,10 @@ from virgule.suggest.packs.pack import Pack
 from virgule.suggest.paragraphs import settle_breaks
 from virgule.suggest.review import Job, Review
 from virgule.suggest.taggers.tagger import load_tagger
+from virgule.tasks import Progress, unwatched
 from virgule.transcript.decisions import accepted, decide
 from virgule.transcript.edit import Origin
 from virgule.transcript.transcript import Transcript
-
-Progress = Callable[[int, int], None]
-"""Told the words done and the words in all."""
 
 _MOST_THREADS = 8
 
@@ -28,7 +25,7 @@ def reviewed(
     transcript: Transcript,
     choice: Choice | Pack,
     use_timing: bool = True,
-    progress: Progress | None = None,
+    progress: Progress = unwatched,
 ) -> Review:
     """Tag a copy of the transcript on every core."""
     review = Review(transcript.copy(), choice, use_timing)
@@ -42,8 +39,7 @@ def reviewed(
         results = pool.map(Job.run, jobs)
         for job, scores in zip(jobs, results, strict=True):
             review.finish(job, scores)
-            if progress:
-                progress(total - review.untagged, total)
+            progress(1 - review.untagged / total)
     finally:
         pool.shutdown(cancel_futures=True)
     return review

@@ -36,9 +36,11 @@ _MOST_ON_A_WORD = 3
 
 
 class Job(NamedTuple):
+    """Some words to be tagged, on any thread."""
+
     stretch: Stretch
     pack: Pack
-    revision: int
+    number: int
 
     def run(self) -> Floats:
         return tagger.load_tagger(self.pack).score(self.stretch)
@@ -66,14 +68,16 @@ class Review:
         ):
             self.scores[:] = np.frombuffer(stored.scores, np.float16).reshape(-1, WIDTH)
         self._stale = np.isnan(self.scores[:, 0]) & (self._map.numbers > 0)
-        self._taken = np.zeros(count, dtype=bool)
+        self._taken = np.zeros(count, dtype=np.int32)
+        """The number of the running job that will score each word, or 0."""
+        self._place_in_job = np.zeros(count, dtype=np.int16)
         self._undecoded = ~self._stale
         self._dated = np.zeros(count, dtype=bool)
         self._expected: Decision | None = None
         self._keys = _key_hashes(words)
         self._suggestions: list[tuple[Suggestion, ...]] = [()] * count
         self._confidences = np.full((count, _MOST_ON_A_WORD), -1.0)
-        self._revision = 0
+        self._jobs_begun = 0
         self._advisers: Sequence[Adviser] = ()
         self._names = Names(words)
         self._names.set_terms("learned", [t for p in self._map.packs if p for t in p.terms])
@@ -111,7 +115,7 @@ class Review:
 
     def next_job(self, near: int = 0) -> Job | None:
         """Take the first waiting words from the job that holds `near` on, else from the start."""
-        waiting = self._stale & ~self._taken
+        waiting = self._stale & (self._taken == 0)
         if not waiting.any():
             return None
         near -= near % _JOB_WORDS
@@ -121,19 +125,26 @@ class Review:
         block = range(first, first - first % _JOB_WORDS + _JOB_WORDS)
         stop = self._map.in_one_language(block).stop
         stop = first + int(np.flatnonzero(waiting[first:stop])[-1]) + 1
-        self._taken[first:stop] = True
+        self._jobs_begun += 1
+        self._taken[first:stop] = self._jobs_begun
+        self._place_in_job[first:stop] = np.arange(stop - first)
         pack = self.pack_at(first)
         assert pack
-        return Job(self._map.stretch(range(first, stop), tagger.CONTEXT), pack, self._revision)
+        return Job(self._map.stretch(range(first, stop), tagger.CONTEXT), pack, self._jobs_begun)
 
-    def finish(self, job: Job, scores: Floats) -> None:
-        """Take a job's result, unless words were changed while it ran."""
-        if job.revision != self._revision:
-            return
-        start, stop = job.stretch.target.start, job.stretch.target.stop
-        self.scores[start:stop] = scores
-        self._stale[start:stop] = self._taken[start:stop] = False
+    def finish(self, job: Job, scores: Floats) -> range:
+        """Take a job's result, except around words that were changed while it ran.
+
+        Return where its words stand now.
+        """
+        kept = np.flatnonzero(self._taken == job.number)
+        if not len(kept):
+            return range(0)
+        self.scores[kept] = scores[self._place_in_job[kept]]
+        self._stale[kept], self._taken[kept] = False, 0
+        start, stop = int(kept[0]), int(kept[-1]) + 1
         self._undecoded[max(start - REACH, 0) : stop + REACH] = True
+        return range(start, stop)
 
     def expect(self, decision: Decision) -> None:
         """Say that the next change carries out this decision.
@@ -148,7 +159,6 @@ class Review:
             return
         old, new = list(map(_heard, change.old)), list(map(_heard, change.new))
         if old != new:
-            self._revision += 1
             head, tail = common_ends(old, new)
             added = change.new[head : len(new) - tail]
             self._replace(change.start + head, change.old[head : len(old) - tail], added)
@@ -187,7 +197,8 @@ class Review:
         reworded = old and new and all(word.wording_settled for word in new)
         self.scores = spliced(self.scores, self.scores[stop - 1].copy() if reworded else np.nan)
         self._stale = spliced(self._stale, True)
-        self._taken = np.zeros_like(self._stale)
+        self._taken = spliced(self._taken, 0)
+        self._place_in_job = spliced(self._place_in_job, 0)
         self._undecoded = spliced(self._undecoded, True)
         self._dated = spliced(self._dated, False)
         self._confidences = spliced(self._confidences, -1)
@@ -195,6 +206,7 @@ class Review:
         reach = _RETAGGED_AROUND_AN_EDIT
         around = slice(max(start - reach, 0), start + added + reach)
         self._stale[around] = self._map.numbers[around] > 0
+        self._taken[around] = 0
 
     def decode_some(self) -> bool:
         """Do a short piece of any decoding that is due. Return whether there was some."""

@@ -128,9 +128,9 @@ class TaggingWorker(QObject):
             if future.exception():  # Its words would stay untagged, and be waited for, for ever.
                 self._give_up()
                 self.changed.emit()
-            review.finish(job, future.result())
+            tagged = review.finish(job, future.result())
             self._settling = True
-            settle_breaks(review, job.stretch.target)
+            settle_breaks(review, tagged)
             self._settling = False
         return bool(done)
 

@@ -4,9 +4,10 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from virgule.suggest.packs.choice import Choice
-from virgule.suggest.restoration import Progress, accept_all, reviewed
+from virgule.suggest.restoration import accept_all, reviewed
 from virgule.suggest.review import Review
 from virgule.suggest.words.advice import Adviser
+from virgule.tasks import Progress, unwatched
 from virgule.transcript.decisions import accepted, decide
 from virgule.transcript.edit import Origin
 from virgule.transcript.suggestion import Aspect
@@ -62,7 +63,7 @@ def restored(
     wishes: Wishes,
     min_confidence: float = 0,
     use_timing: bool = True,
-    progress: Progress | None = None,
+    progress: Progress = unwatched,
 ) -> Transcript:
     """Reword first, so that the tagger punctuates the words that will stay."""
     near_misses = near_misses_of(wishes.terms, languages_of(choice)) if wishes.terms else None

@@ -3,7 +3,7 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from itertools import groupby, zip_longest
 from pathlib import Path
@@ -15,6 +15,7 @@ from virgule.learning.exchange.records import DATA, Record, as_record
 from virgule.learning.passages import JUDGED, Seen
 from virgule.learning.store import Row, StoredCorrection, StoredPassage
 from virgule.storage import bundled, write_atomically
+from virgule.tasks import Progress, unwatched
 from virgule.transcript.casing import case_of
 from virgule.transcript.marks import mark_after
 from virgule.transcript.tokens import split_word
@@ -71,7 +72,7 @@ def write_export(
     *,
     is_masked: bool = False,
     clips: bool = False,
-    progress: Callable[[int, int], None] = lambda *_: None,
+    progress: Progress = unwatched,
 ) -> list[str]:
     """Write a folder, or one `.jsonl` or `.tsv` file with its card. Return any warnings."""
     suffix, records = path.suffix.lower(), [as_record(row, contributor) for row in rows]
@@ -108,7 +109,7 @@ def _check_free(path: Path) -> None:
 
 
 def _write_clips(
-    rows: Sequence[Row], records: list[Record], folder: Path, progress: Callable[[int, int], None]
+    rows: Sequence[Row], records: list[Record], folder: Path, progress: Progress
 ) -> list[str]:
     from virgule.audio.clips import clip, encoded
     from virgule.audio.recording import AudioError, open_recording
@@ -124,7 +125,7 @@ def _write_clips(
         try:
             with closing(open_recording(Path(str(audio)))) as recording:
                 for _, start, end, at in group:
-                    progress(done := done + 1, len(wanted))
+                    progress((done := done + 1) / len(wanted))
                     samples = clip(recording, (start, min(end, start + _LONGEST_CLIP_MS)), ())
                     name = f"{at:06}.flac"
                     if len(samples):

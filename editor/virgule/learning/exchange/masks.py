@@ -1,7 +1,7 @@
 """Puts stand-ins in the place of names, numbers and addresses. Marks and case stay."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
 from itertools import pairwise
@@ -16,6 +16,7 @@ from virgule.suggest.packs.head import CASES, softmax
 from virgule.suggest.packs.pack import Pack, installed_packs
 from virgule.suggest.stretch import Stretch
 from virgule.suggest.taggers.tagger import load_tagger
+from virgule.tasks import Progress
 from virgule.transcript.casing import Case, case_of
 from virgule.transcript.conventions import conventions_of
 from virgule.transcript.marks import mark_after
@@ -43,11 +44,11 @@ class _Names(NamedTuple):
         return bool(stems & self.anywhere or (stems & self.in_capitals and not core.islower()))
 
 
-def masked(rows: Sequence[Row], progress: Callable[[int, int], None]) -> list[Row]:
+def masked(rows: Sequence[Row], progress: Progress) -> list[Row]:
     likely, met, packs = set[str](), set[str](), installed_packs()
     capitals, plain = set[str](), set[str]()
     for done, row in enumerate(rows):
-        progress(done, len(rows))
+        progress(done / len(rows))
         for text in _texts(row):
             words = [Word(0, *token) for token in tokenize(text)]
             capitals |= _capitalised(words)

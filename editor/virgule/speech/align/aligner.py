@@ -9,10 +9,11 @@ from statistics import median
 from virgule.errors import excerpt
 from virgule.speech.align.by_phones import by_phones
 from virgule.speech.align.by_silence import by_silence
-from virgule.speech.sound import FRAME_MS, Progress, Sound, listening_to, unwatched
+from virgule.speech.sound import FRAME_MS, Sound, listening_to
 from virgule.speech.spoken import is_measured, language_of, spoken_positions
 from virgule.suggest.packs.choice import language_code
 from virgule.suggest.packs.pack import installed_packs
+from virgule.tasks import Progress, unwatched
 from virgule.transcript.times import clock
 from virgule.transcript.transcript import Transcript, one_line
 from virgule.transcript.word import Word

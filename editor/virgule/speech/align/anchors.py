@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from virgule.speech.align.position import Locator
 from virgule.speech.align.search import Found, Said, search
 from virgule.speech.align.senone_scores import Heard, hear
-from virgule.speech.sound import Progress, Sound
+from virgule.speech.sound import Sound
+from virgule.tasks import Progress
 
 _CHUNK, _UNSETTLED, _OVERLAP = 3000, 200, 500
 """In frames. What is found at the very end of a chunk may have been cut short."""

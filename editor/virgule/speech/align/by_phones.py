@@ -10,7 +10,8 @@ from virgule.speech.align.letters import Letters
 from virgule.speech.align.pronunciations import pronunciations, spelling
 from virgule.speech.align.search import Said
 from virgule.speech.errors import HardToHearError, WrongRecordingError
-from virgule.speech.sound import FRAME_MS, Progress, Sound, Spans, part
+from virgule.speech.sound import FRAME_MS, Sound, Spans
+from virgule.tasks import Progress, part
 from virgule.transcript.transcript import Transcript
 from virgule.transcript.word import Word
 

@@ -6,7 +6,8 @@ from itertools import accumulate, chain, groupby, pairwise
 import numpy as np
 
 from virgule.speech.errors import WrongRecordingError
-from virgule.speech.sound import FRAME_MS, Integers, Progress, Sound, Spans
+from virgule.speech.sound import FRAME_MS, Integers, Sound, Spans
+from virgule.tasks import Progress
 from virgule.transcript.marks import Mark, mark_after
 from virgule.transcript.transcript import Transcript
 

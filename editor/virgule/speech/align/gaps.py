@@ -9,7 +9,8 @@ from virgule.speech.align.letters import Letters, letter_gains
 from virgule.speech.align.presence import believable_spans
 from virgule.speech.align.search import Said
 from virgule.speech.align.senone_scores import hear
-from virgule.speech.sound import Progress, Sound, Spans
+from virgule.speech.sound import Sound, Spans
+from virgule.tasks import Progress
 
 _MOST_WORDS, _LONGEST_WINDOW, _UNSETTLED = 160, 4000, 600
 _PINNED, _CUE_SLACK, _ROOM_FOR_OVERLAP = 4, 40, 400

@@ -7,7 +7,8 @@ import av
 import numpy as np
 
 from virgule.audio.decoder import gapless, open_container
-from virgule.speech.sound import FRAME_MS, Floats, Progress
+from virgule.speech.sound import FRAME_MS, Floats
+from virgule.tasks import Progress
 
 _RATE = 8000
 _SAMPLES = _RATE * FRAME_MS // 1000

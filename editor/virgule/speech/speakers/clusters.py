@@ -6,9 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from virgule.speech.pitch import semitones
-from virgule.speech.sound import Floats, Integers, Progress, Sound
+from virgule.speech.sound import Floats, Integers, Sound
 from virgule.speech.speakers.turns import best_labels
 from virgule.speech.speakers.voices import VoiceEncoder, mel_spectra, unit
+from virgule.tasks import Progress
 
 _WINDOW, _HOP, _LONGEST_WORD, _BATCH = 140, 45, 150, 64
 _BREAK = 0.4

@@ -14,13 +14,14 @@ from virgule.formats.rttm import Turn, read_turns
 from virgule.speech.align.aligner import Alignment, align_to
 from virgule.speech.downloads import VOICES, ModelError
 from virgule.speech.errors import WrongRecordingError
-from virgule.speech.sound import FRAME_MS, Progress, listening_to, part, unwatched
+from virgule.speech.sound import FRAME_MS, listening_to
 from virgule.speech.speakers import clusters
 from virgule.speech.speakers.channels import channel_evidence, own_channels
 from virgule.speech.speakers.named_turns import CHANNEL_LEAD, VOICE_LEAD, are_trusted, checked
 from virgule.speech.speakers.turns import best_labels, names_for, reluctance, with_speakers
 from virgule.speech.speakers.voices import VoiceEncoder
 from virgule.speech.spoken import spoken_positions
+from virgule.tasks import Progress, part, unwatched
 from virgule.transcript.transcript import Transcript
 from virgule.transcript.word import Word
 

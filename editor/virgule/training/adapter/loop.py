@@ -5,7 +5,7 @@ import math
 import pickle
 import random
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -18,6 +18,7 @@ from virgule.suggest.packs.head import CASES, COLUMNS, MARKS
 from virgule.suggest.packs.pack import ENCODER, HEAD, TOKENIZER, Pack
 from virgule.suggest.stretch import Stretch
 from virgule.suggest.taggers.pieces import PieceCutter
+from virgule.tasks import Progress
 from virgule.training.adapter.adapted import AdaptedNetwork
 from virgule.training.adapter.windows import Lesson, windows_of
 from virgule.training.labels import UNKNOWN
@@ -61,10 +62,10 @@ class Tuning:
         self._batches = _batches(len(general), len(own))
         self._kept: dict[int, tuple[torch.Tensor, torch.Tensor]] = {}
 
-    def run(self, checkpoint: Path, progress: Callable[[int, int], None]) -> None:
+    def run(self, checkpoint: Path, progress: Progress) -> None:
         steps, saved = len(self._batches), time.monotonic()
         for step in range(self._resume(checkpoint), steps):
-            progress(step, steps)
+            progress(step / steps)
             share = min((step + 1) / math.ceil(_WARM_UP_SHARE * steps), 1 - step / steps)
             self._optimizer.param_groups[0]["lr"] = share * _LEARNING_RATE
             self._loss(self._batches[step]).backward()

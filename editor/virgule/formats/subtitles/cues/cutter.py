@@ -1,7 +1,7 @@
 """Finds the best set of cue and line breaks. Only so many words fit a cue, so this is linear."""
 
 import math
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from itertools import accumulate, pairwise
 
 from virgule.formats.subtitles.cues.breaks import (
@@ -12,6 +12,7 @@ from virgule.formats.subtitles.cues.breaks import (
     signs_of_turns,
 )
 from virgule.formats.subtitles.cues.rules import Rules, label_of, width
+from virgule.tasks import Progress, unwatched
 from virgule.transcript.times import pause
 from virgule.transcript.word import Word
 
@@ -27,7 +28,6 @@ _LONGEST_WORD_MS = 2000
 """Recognisers may stretch a word over the silence after it."""
 _WORDS_A_REPORT = 2000
 
-Progress = Callable[[float], None]
 _Layout = tuple[float, tuple[int, ...]]
 
 
@@ -79,7 +79,7 @@ class Cutter:
                 best = min(best, (cost + rest, (at, *breaks)))
         return best
 
-    def cues(self, walls: Collection[int] = (), progress: Progress | None = None) -> list[range]:
+    def cues(self, walls: Collection[int] = (), progress: Progress = unwatched) -> list[range]:
         """Cut timed words. A cue begins at each turn, and at each of `walls`."""
         words, rules, costs = self._words, self._rules, self._costs
         lefts, rights, count = self._lefts, self._rights, len(words)
@@ -94,7 +94,7 @@ class Cutter:
         most = (rules.line_length + 1) * rules.lines
         best, came_from = [0.0] * (count + 1), [0] * (count + 1)
         for stop in range(1, count + 1):
-            if progress and stop % _WORDS_A_REPORT == 0:
+            if stop % _WORDS_A_REPORT == 0:
                 progress(stop / count)
             closing, least, inner = costs[stop - 1], math.inf, 0.0
             stop_inside = _A_SENTENCE_INSIDE if closing == AT_SENTENCE else _A_STRADDLE

@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
 from virgule.learning.exchange.preview import texts_by_document
 from virgule.learning.profiles import contributor_label
 from virgule.learning.store import Row, StoredCorrection
-from virgule.suggest.restoration import Progress
+from virgule.tasks import Progress
 from virgule.ui.features.learning.waiting import wait_for
 from virgule.ui.widgets import counted, label, tell
 

@@ -46,9 +46,8 @@ class Learner(QObject):
 
     def _read_progress(self) -> None:
         while self._process.canReadLine():
-            with suppress(ValueError, TypeError, ZeroDivisionError):
-                done, total = json.loads(bytes(self._process.readLine().data()))
-                self.progress = done / total
+            with suppress(ValueError):
+                self.progress = json.loads(bytes(self._process.readLine().data()))
         self.changed.emit()
 
     def _finished(self, code: int, status: QProcess.ExitStatus) -> None:

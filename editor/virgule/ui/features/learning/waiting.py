@@ -6,7 +6,7 @@ from typing import TypeVar
 from PySide6.QtWidgets import QWidget
 
 from virgule.errors import VirguleError
-from virgule.suggest.restoration import Progress
+from virgule.tasks import Progress
 from virgule.ui import waiting
 from virgule.ui.widgets import tell
 

@@ -12,8 +12,8 @@ from virgule.speech import MOST_SPEAKERS
 from virgule.speech.downloads import LETTERS, VOICES
 from virgule.speech.errors import HardToHearError
 from virgule.speech.merge import merged
-from virgule.speech.sound import Progress
 from virgule.speech.spoken import is_measured, lacks_times
+from virgule.tasks import Progress
 from virgule.transcript.transcript import Transcript
 from virgule.transcript.word import Word
 from virgule.ui.features.recording.models import file_of, obtain

@@ -1,6 +1,6 @@
 """A word, and the caption cue that it may belong to."""
 
-from enum import IntFlag
+from enum import IntEnum, IntFlag
 from typing import NamedTuple
 
 
@@ -9,6 +9,21 @@ class Style(IntFlag):
     ITALIC = 1
     BOLD = 2
     UNDERLINE = 4
+
+
+class Role(IntEnum):
+    """What a word of a caption is. `roles.roles_of` tells it for each word."""
+
+    SPEECH = 0
+    SOUND = 1
+    """Part of a sound label: `[door slams]`."""
+    LYRIC = 2
+    SIGN = 3
+    """On-screen text."""
+    TRANSLATION = 4
+    """Part of the second language of bilingual captions."""
+    TURN = 5
+    """Marks a change of speaker: a lone dash, `>>` or `MARY:`."""
 
 
 class Word(NamedTuple):
@@ -50,6 +65,14 @@ class Word(NamedTuple):
     """Alignment did not find the word in the recording."""
     quote_settled: bool = False
     """The user has decided on a quotation that opens or closes here."""
+    role: Role = Role.SPEECH
+    """Set only where the file or the user says what the text alone does not show."""
+    colour: str | None = None
+    """In a caption, as `#rrggbb`."""
+    place: int | None = None
+    """Where its caption is on screen, as on a number pad: 2 is bottom centre, 8 top centre."""
+    first_cue: int | None = None
+    """The cue that it was read in, or -1 for none, once a cut has moved it to another."""
 
     @property
     def has_hard_break(self) -> bool:

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from difflib import SequenceMatcher
 from typing import NamedTuple
+
+from rapidfuzz.distance import Levenshtein
 
 from virgule.suggest.packs.pack import Pack
 from virgule.suggest.restoration import accept_all, reviewed
@@ -96,16 +97,18 @@ def restored(transcript: Transcript, pack: Pack, conditions: Conditions) -> Tran
     return accept_all(reviewed(stripped(transcript, conditions), pack, conditions.timing))
 
 
-def compare(reference: Transcript, scored: Transcript) -> list[Pair]:
-    """Pair the words. Where the texts differ, only a match whose next word matches too counts."""
-    truth, result = _tokens(reference.words), _tokens(scored.words)
-    true_keys, keys = [token.key for token in truth], [token.key for token in result]
+def matches(true_keys: Sequence[str], keys: Sequence[str]) -> list[tuple[int, int]]:
+    """Pair indexes. Where the texts differ, only a match whose next word matches too counts."""
     if true_keys == keys:
-        matches = list(zip(truth, result, strict=True))
-    else:
-        blocks = SequenceMatcher(None, true_keys, keys, autojunk=False).get_matching_blocks()
-        matches = [(truth[i + n], result[j + n]) for i, j, size in blocks for n in range(size - 1)]
+        return [(at, at) for at in range(len(keys))]
+    blocks = Levenshtein.opcodes(true_keys, keys).as_matching_blocks()
+    return [(block.a + n, block.b + n) for block in blocks for n in range(block.size - 1)]
+
+
+def compare(reference: Transcript, scored: Transcript) -> list[Pair]:
+    truth, result = _tokens(reference.words), _tokens(scored.words)
+    found = matches([token.key for token in truth], [token.key for token in result])
     return [
         Pair(true.core, true.mark, own.core, own.mark, scored.words[own.position].mark_confidence)
-        for true, own in matches
+        for true, own in ((truth[i], result[j]) for i, j in found)
     ]

@@ -1,4 +1,4 @@
-"""Reads reference texts: transcripts, corpus files and the IWSLT token lists."""
+"""Reads reference texts: transcripts, corpus files, pairs and the IWSLT token lists."""
 
 import json
 import lzma
@@ -19,6 +19,8 @@ _CLITIC = re.compile(r"n't|'(?:s|re|m|ll|ve|d)")
 
 
 class Reference(NamedTuple):
+    """A person's transcript, against which others are scored."""
+
     transcript: Transcript
     recognised: dict[str, Transcript]
     """What recognisers wrote for the same speech, by their names."""
@@ -30,8 +32,8 @@ def read_references(path: Path) -> list[Reference]:
             first = stream.readline(1 << 16)
         if _IWSLT_LINE.fullmatch(first):
             return [Reference(_iwslt(path.read_text(encoding="utf-8")), {})]
-        if re.match(rb'\{\s*"id":.{1,300}"(?:turns|words)":\s*\[', first):
-            return [_reference(document) for document in corpus_documents(path)]
+        if re.match(rb'\{\s*"id":.{1,300}"(?:turns|words|machine)":\s*\[', first):
+            return [corpus_reference(document) for document in corpus_documents(path)]
     except OSError as error:
         raise VirguleError(f"{path}: cannot be opened: {error.strerror}") from error
     except (ValueError, KeyError, TypeError, EOFError, lzma.LZMAError) as error:
@@ -44,10 +46,28 @@ def corpus_documents(path: Path) -> Iterator[dict[str, Any]]:
         yield from (json.loads(line) for line in lines if line.strip())
 
 
-def _reference(document: dict[str, Any]) -> Reference:
+def corpus_reference(document: dict[str, Any]) -> Reference:
+    if "machine" in document:
+        human = corpus_transcript({"turns": document["human"]})
+        return Reference(human, {document["recogniser"]: _machine_side(document["machine"])})
     systems = document.get("asr", {})
     recognised = {name: corpus_transcript({"words": words}) for name, words in systems.items()}
     return Reference(corpus_transcript(document), recognised)
+
+
+def _machine_side(words: list[list[Any]]) -> Transcript:
+    """In a pair made from captions, a cue's times stand on its first and its last word."""
+    builder, cue = Builder(), None
+    captioned = any(start is None and end is not None for _, start, end, *_ in words)
+    for text, start, end, speaker, confidence in words:
+        start, end = milliseconds(start), milliseconds(end)
+        if captioned and start is not None:
+            cue = builder.add_cue(start, start)
+        if cue is not None and end is not None:
+            builder.cues[cue] = builder.cues[cue]._replace(end=end)
+        name = None if speaker is None else str(speaker)
+        builder.add_text(text, start, end, name, confidence=confidence, cue=cue)
+    return builder.build()
 
 
 def corpus_transcript(document: dict[str, Any]) -> Transcript:

@@ -1,5 +1,6 @@
 """The shipped pack, through the Python API."""
 
+import json
 import os
 import random
 import re
@@ -96,6 +97,12 @@ def test_a_cues_end_is_not_a_full_stop():
 def test_in_captions_sounds_are_not_speech_and_chevrons_change_the_speaker():
     srt = "1\n00:00:01,000 --> 00:00:02,000\n(door slams shut) >> good evening >> how are you\n"
     assert virgule.restore(read(srt)).text == "(door slams shut) >> Good evening. >> How are you?"
+
+
+def test_an_aside_inside_a_segment_is_speech_as_in_plain_text():
+    raw = "we drove up north (my brother peter works in london) for the weekend"
+    segments = read(json.dumps({"segments": [{"start": 0, "end": 5, "text": raw}]}))
+    assert "Peter works in London)" in virgule.restore(segments).text
 
 
 def test_a_bare_stretch_is_restored_and_the_punctuated_rest_left_almost_alone():

@@ -4,15 +4,14 @@ from collections.abc import Sequence
 
 from virgule.suggest.packs.identification import LanguagePreferences, identify
 from virgule.suggest.packs.pack import installed_packs
-from virgule.suggest.spoken_words import read_speech
+from virgule.suggest.stretch import Stretch
 from virgule.transcript.transcript import LANGUAGE_FACT, Transcript
 from virgule.transcript.word import Word
 
 
 def spoken_positions(words: Sequence[Word]) -> list[int]:
     """Leave out notes such as `[music]`, and lone marks."""
-    in_captions = any(word.cue is not None for word in words)
-    return read_speech([word.text for word in words], in_captions).positions
+    return Stretch(words, 0, range(len(words))).speech.positions
 
 
 def is_measured(word: Word, transcript: Transcript) -> bool:

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from virgule.suggest.spoken_words import Speech, read_speech
+from virgule.transcript.line_ends import ends_line
 from virgule.transcript.word import Word
 
 Floats = NDArray[np.floating]
@@ -17,6 +18,8 @@ Integers = NDArray[np.integer]
 
 @dataclass(frozen=True)
 class Stretch:
+    """A run of words that are asked about, with the words around them."""
+
     words: Sequence[Word]
     offset: int
     """The position in the transcript of `words[0]`."""
@@ -39,8 +42,14 @@ class Stretch:
 
     @cached_property
     def speech(self) -> Speech:
-        in_captions = any(word.cue is not None for word in self.words)
-        return read_speech([word.text for word in self.words], in_captions)
+        words = self.words
+        line_starts = {
+            at
+            for at, word in enumerate(words)
+            if word.cue is not None
+            and (not at or words[at - 1].cue != word.cue or ends_line(words[at - 1]))
+        }
+        return read_speech([word.text for word in words], line_starts)
 
     @cached_property
     def spoken(self) -> list[Word]:

@@ -18,7 +18,11 @@ INVERTED = slice(PARAGRAPH.stop, PARAGRAPH.stop + 2)
 """Whether `¿` or `¡` stands before the word."""
 OPENS_QUOTE = slice(INVERTED.stop, INVERTED.stop + 2)
 CLOSES_QUOTE = slice(OPENS_QUOTE.stop, OPENS_QUOTE.stop + 2)
-WIDTH = CLOSES_QUOTE.stop
+MISHEARD = slice(CLOSES_QUOTE.stop, CLOSES_QUOTE.stop + 2)
+"""Whether a recogniser wrote the word in place of another."""
+HYPHEN = slice(MISHEARD.stop, MISHEARD.stop + 2)
+"""Whether a hyphen joins the word to the next."""
+WIDTH = HYPHEN.stop
 COLUMNS = {
     "mark": MARKS,
     "case": CASES,
@@ -26,6 +30,8 @@ COLUMNS = {
     "inverted": INVERTED,
     "opens_quote": OPENS_QUOTE,
     "closes_quote": CLOSES_QUOTE,
+    "misheard": MISHEARD,
+    "hyphen": HYPHEN,
 }
 RULED_OUT = -15.0
 
@@ -62,9 +68,11 @@ class Head:
 
 
 def _widened(values: Floats, for_yes: float) -> Floats:
-    """Fill in what the first packs lack: the list comma, and all that follows the paragraph."""
-    values = np.insert(values, Mark.LIST_COMMA, for_yes, axis=-1)
-    return np.insert(values, [PARAGRAPH.stop] * 6, [0, for_yes] * 3, axis=-1)
+    """Answer no in the columns that a stored head lacks."""
+    if values.shape[-1] < PARAGRAPH.stop:
+        values = np.insert(values, Mark.LIST_COMMA, for_yes, axis=-1)
+    missing = WIDTH - values.shape[-1]
+    return np.insert(values, [values.shape[-1]] * missing, [0, for_yes] * (missing // 2), axis=-1)
 
 
 def softmax(scores: Floats) -> Floats:

@@ -23,6 +23,12 @@ def test_each_keyword_makes_only_its_own_changes():
     assert {"Kubernetes", "gRPC"} <= set(restored.replace(",", "").split())
 
 
+def test_a_figure_in_a_text_of_capitals_is_cased_with_the_rest():
+    text = "THE BUDGET IS THREE MILLION DOLLARS AND IT IS DUE ON MARCH THIRD AT FIVE P M"
+    assert "is $3 million" in (restored := virgule.restore(text, figures=True))
+    assert "March 3rd at 5 p.m." in restored
+
+
 def test_the_least_confidence_holds_for_wordings_too():
     wishes = {"clean_read": True, "figures": True, "glossary": ["Kubernetes"]}
     assert bare(virgule.restore(RAW, min_confidence=1, **wishes)) == RAW

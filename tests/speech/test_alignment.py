@@ -19,11 +19,11 @@ from recordings import (
 from support import SHARED, interview, needs_shared, read, replace_text, write
 from virgule.audio.recording import AudioError
 from virgule.speech.align.aligner import align
-from virgule.speech.align.pronunciations import pronunciations
 from virgule.speech.align.sphinx_model import sphinx_model
 from virgule.speech.downloads import LETTERS
 from virgule.speech.errors import HardToHearError, WrongRecordingError
 from virgule.transcript.transcript import Transcript
+from virgule.wording.pronunciations import pronunciations
 
 ABSENT = "we drove to the coast on sunday and bought some fish for my uncle"
 

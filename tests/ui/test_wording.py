@@ -79,11 +79,11 @@ def test_accepting_a_selection_or_paragraph_survives_the_loss_of_words(app, text
     assert bare(app.text).strip() == left
 
 
-def test_accepting_everything_punctuates_the_new_wording_too(app):
+def test_the_bulk_accept_changes_no_word(app):
     app.open("um the boat cost uh twenty five dollars")
     run(app, "clean_read", "figures")
     app.workspace.accepting.above(0)
-    assert app.text.strip() == "The boat cost $25."
+    assert bare(app.text).strip() == "um the boat cost uh twenty five dollars"
 
 
 def test_accepting_a_paragraph_punctuates_its_new_wording_and_no_other_paragraph(app):

@@ -23,6 +23,10 @@ CLEANED = {
     "It, it's fine.": "It's fine.",
     "It was, you know, late.": "It was late.",
     "we need need it": "we need it",
+    "so you you were wrong and it it broke": "so you were wrong and it broke",
+    "I told you, um, you were wrong": "I told you, you were wrong",
+    "um we were able to to leave": "we were able to leave",
+    "if you if you can": "if you can",
 }
 UNCHANGED = [
     "uh huh and uh-huh and mm-hmm",
@@ -40,6 +44,15 @@ UNCHANGED = [
     "again and again and again",
     "plan B was c a a t",
     "[um] music",
+    "I told you you were wrong.",
+    "If I tell you you will be fired.",
+    "When I saw it it was empty.",
+    "If you like it, it is yours.",
+    "What it was was luck, and I did this this morning.",
+    "They gave her her money and showed them them all.",
+    "What is going on on the farm? Log in in the morning.",
+    "the school I went to to learn",
+    "if you can you can leave, and when it works it works",
 ]
 OTHERS = [
     ("de", "Äh, ich ich komme um acht, die die wollen", "Ich komme um acht, die die wollen"),

@@ -19,6 +19,7 @@ from virgule.transcript.edit import common_ends
 from virgule.transcript.suggestion import (
     DOUBTFUL_BELOW,
     FOLLOWER_REACH,
+    Aspect,
     Decision,
     Placed,
     Suggestion,
@@ -31,8 +32,8 @@ from virgule.transcript.word import Word
 _JOB_WORDS = 480
 _RETAGGED_AROUND_AN_EDIT = 24
 _DECODED_AT_ONCE = 600
-_MOST_ON_A_WORD = 3
-"""Its case, its mark, and the quotation that it closes."""
+_COLUMNS = {aspect: column for column, aspect in enumerate(Aspect)}
+"""A word has at most one suggestion of each aspect."""
 
 
 class Job(NamedTuple):
@@ -76,7 +77,7 @@ class Review:
         self._expected: Decision | None = None
         self._keys = _key_hashes(words)
         self._suggestions: list[tuple[Suggestion, ...]] = [()] * count
-        self._confidences = np.full((count, _MOST_ON_A_WORD), -1.0)
+        self._confidences = np.full((count, len(_COLUMNS)), -1.0)
         self._jobs_begun = 0
         self._advisers: Sequence[Adviser] = ()
         self._names = Names(words)
@@ -170,8 +171,7 @@ class Review:
                 each for each in self._suggestions[expected.position] if each != expected.suggestion
             ]
             self._suggestions[expected.position] = tuple(rest)
-            self._confidences[expected.position] = -1
-            self._confidences[expected.position, : len(rest)] = [each.confidence for each in rest]
+            self._confidences[expected.position, _COLUMNS[expected.suggestion.aspect]] = -1
         words = self.transcript.words
         self._redecode_uses(self._names.follow(words, change.start, len(old), len(new)))
 
@@ -237,7 +237,7 @@ class Review:
         if self._advisers:
             found = with_advice(found, self._advisers, self.transcript.words, span, pack)
         for position, suggestion in found:
-            self._confidences[position, len(self._suggestions[position])] = suggestion.confidence
+            self._confidences[position, _COLUMNS[suggestion.aspect]] = suggestion.confidence
             self._suggestions[position] += (suggestion,)
 
     def suggestions(self, span: range | None = None, backward: bool = False) -> Iterator[Placed]:
@@ -253,17 +253,27 @@ class Review:
                     yield Placed(position, suggestion)
 
     def at_least(self, confidence: float) -> list[Placed]:
+        """List what a bulk accept takes: marks and case, and never a change of words."""
         self._undecoded |= self._dated
-        return [each for each in self.suggestions() if each.suggestion.confidence >= confidence]
+        sure = (each for each in self.suggestions() if each.suggestion.confidence >= confidence)
+        return [each for each in sure if each.suggestion.aspect is not Aspect.WORDING]
+
+    def wordings(self) -> list[Placed]:
+        self._undecoded |= self._dated
+        return [each for each in self.suggestions() if each.suggestion.aspect is Aspect.WORDING]
 
     def doubts(self) -> Integers:
         """Return the position of each doubtful suggestion, as of the last decoding."""
         doubtful = (self._confidences >= 0) & (self._confidences < DOUBTFUL_BELOW)
-        return np.flatnonzero(doubtful) // _MOST_ON_A_WORD
+        return np.flatnonzero(doubtful) // len(_COLUMNS)
 
     def count(self, least_confidence: float = 0) -> int:
-        """Count the suggestions at least this sure, as of the last decoding."""
-        return int(np.count_nonzero(self._confidences >= least_confidence))
+        """Count what `at_least` would list, as of the last decoding."""
+        sure = self._confidences >= least_confidence
+        return int(np.count_nonzero(sure) - np.count_nonzero(sure[:, _COLUMNS[Aspect.WORDING]]))
+
+    def count_wordings(self) -> int:
+        return int(np.count_nonzero(self._confidences[:, _COLUMNS[Aspect.WORDING]] >= 0))
 
 
 def _key_hashes(words: Sequence[Word]) -> Integers:

@@ -12,7 +12,7 @@ from virgule.transcript.marks import (
     with_mark,
     with_opener,
 )
-from virgule.transcript.suggestion import Aspect, Decision, Placed, Suggestion
+from virgule.transcript.suggestion import Aspect, Decision, Placed, Rewording, Suggestion
 from virgule.transcript.tokens import split_word, with_core
 from virgule.transcript.transcript import Transcript
 from virgule.transcript.word import Word
@@ -55,10 +55,12 @@ def _decide_wording(
 ) -> None:
     stop = at + suggestion.length
     old = words[at:stop]
-    if not isinstance(chosen, str):
+    kind = suggestion.kind
+    if not isinstance(chosen, str) or (kind is Rewording.DOUBTED and chosen == suggestion.value):
         words[at:stop] = [word._replace(wording_settled=True) for word in old]
     elif chosen:
-        words[at:stop] = reworded(old, chosen, new_id)
+        settled = kind is None or kind.sets_case
+        words[at:stop] = [w._replace(case_settled=settled) for w in reworded(old, chosen, new_id)]
     else:
         before, after = words[at - 1] if at else None, words[stop] if stop < len(words) else None
         words[max(at - 1, 0) : stop + 1] = closed_up(before, old, after, suggestion.takes_comma)

@@ -13,7 +13,32 @@ class Aspect(StrEnum):
     QUOTE = "quote"
     """A pair of quotation marks. It is placed on the last word of the quotation."""
     WORDING = "wording"
-    """Other words in the place of these. Only ever suggested if the user asks for it."""
+    """Other words in the place of these. Accepting in bulk leaves these pending."""
+
+
+class Rewording(StrEnum):
+    """The kinds of suggestion that concern the words themselves."""
+
+    CLEAN_READ = "clean read"
+    FIGURES = "figures"
+    GLOSSARY = "glossary"
+    RESPELLED = "respelled"
+    """The user has corrected the same words elsewhere."""
+    MISHEARD = "misheard"
+    DOUBTED = "doubted"
+    """Perhaps misheard, with no replacement to offer. The value is the words as they are."""
+    INVENTED = "invented"
+    """Words that nobody said, such as a recogniser's loop."""
+
+    @property
+    def is_finding(self) -> bool:
+        """Whether it says that the recogniser was wrong, and is not a choice of style."""
+        return self not in (Rewording.CLEAN_READ, Rewording.FIGURES)
+
+    @property
+    def sets_case(self) -> bool:
+        """Whether the new words are in a case that the user gave."""
+        return self in (Rewording.GLOSSARY, Rewording.RESPELLED)
 
 
 class Certainty(StrEnum):
@@ -59,6 +84,11 @@ class Suggestion(NamedTuple):
     """Dropping the words drops the comma before them too: `the, um, plan`."""
     takes_space: bool = False
     """The mark replaces the space after its word, as between the clauses of bare Chinese."""
+    kind: Rewording | None = None
+    """Set for every wording."""
+    offers: tuple[tuple[str, float], ...] = ()
+    """For misheard words, each replacement with its probability. `confidence` is then the
+    probability that the words are wrong."""
 
     def reach(self, position: int) -> range:
         """Return the words that deciding this may change."""

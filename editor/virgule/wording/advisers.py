@@ -10,7 +10,7 @@ from virgule.suggest.words.advice import Adviser
 from virgule.tasks import Progress, unwatched
 from virgule.transcript.decisions import accepted, decide
 from virgule.transcript.edit import Origin
-from virgule.transcript.suggestion import Aspect
+from virgule.transcript.suggestion import Rewording
 from virgule.transcript.transcript import Transcript
 from virgule.wording.clean_read import find_disfluencies
 from virgule.wording.figures import find_figures
@@ -30,12 +30,12 @@ class Wishes(NamedTuple):
 
 
 def advisers(clean_read: bool, figures: bool, near_misses: NearMisses | None) -> list[Adviser]:
-    finders = (
-        near_misses,
-        find_disfluencies if clean_read else None,
-        find_figures if figures else None,
-    )
-    return [adviser(finder) for finder in finders if finder]
+    finders = {
+        Rewording.GLOSSARY: near_misses,
+        Rewording.CLEAN_READ: find_disfluencies if clean_read else None,
+        Rewording.FIGURES: find_figures if figures else None,
+    }
+    return [adviser(finder, kind) for kind, finder in finders.items() if finder]
 
 
 def languages_of(choice: Choice) -> set[str]:
@@ -85,7 +85,7 @@ def reworded(
     result = transcript.copy()
     review = Review(result, choice)
     for _ in range(_MOST_PASSES if wishes.clean_read else 0):
-        if not _accept(review, [adviser(find_disfluencies)], min_confidence):
+        if not _accept(review, advisers(True, False, None), min_confidence):
             break
     _accept(review, advisers(False, wishes.figures, near_misses), min_confidence)
     review.detach()
@@ -94,8 +94,8 @@ def reworded(
 
 def _accept(review: Review, asked: Sequence[Adviser], min_confidence: float) -> bool:
     review.set_advisers(asked)
-    found = review.at_least(min_confidence) if asked else []
-    if chosen := [each for each in found if each.suggestion.aspect is Aspect.WORDING]:
+    found = review.wordings() if asked else []
+    if chosen := [each for each in found if each.suggestion.confidence >= min_confidence]:
         edit = decide(review.transcript, accepted(chosen), Origin.BULK)
         review.transcript.splice(edit.start, len(edit.old), edit.new)
     return bool(chosen)

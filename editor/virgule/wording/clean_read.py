@@ -8,6 +8,7 @@ from virgule.wording.numerals import number_word
 from virgule.wording.spoken import Finding, Spoken
 
 _LONGEST_RESTART = 4
+_FILLER_REACH = 25
 _BREAKS = (Mark.DASH, Mark.ELLIPSIS)
 
 
@@ -82,7 +83,12 @@ def _restart(spoken: Spoken, ahead: list[int]) -> Finding | None:
         if keys[0] not in rules.stuttered or not spoken.is_phrase(start, ahead[length - 1] + 1):
             continue
         if repeated and phrase[-1] not in (*rules.conjunctions, spoken.key(start - 1)):
-            if spoken.is_phrase(stop, ahead[2 * length - 1] + 1):
+            two_clauses = (
+                spoken.previous_key(start) in rules.subordinators
+                and phrase[-1] not in rules.leading - rules.objects
+                and spoken.marks[stop - 1] not in _BREAKS
+            )
+            if not two_clauses and spoken.is_phrase(stop, ahead[2 * length - 1] + 1):
                 return Finding(start, stop, "", "repeat", "False start")
         # A dash after a whole phrase is as often rhetoric: `this hope -- this dream`.
         elif spoken.marks[ahead[length - 1]] is Mark.DASH and phrase[-1] in rules.leading:
@@ -99,6 +105,8 @@ def _may_recur(spoken: Spoken, key: str) -> bool:
 def _stutter_rule(spoken: Spoken, first: int, second: int) -> str | None:
     key, rules, mark = spoken.keys[first], spoken.rules, spoken.marks[first]
     broken = mark in _BREAKS or second > first + 1
+    if mark not in _BREAKS and _may_join_clauses(spoken, first, second):
+        return None
     if key in rules.stuttered:
         # In `if you like it, it is yours`, the comma ends a clause.
         ends_clause = mark is Mark.COMMA and key not in rules.leading and not broken
@@ -111,6 +119,18 @@ def _stutter_rule(spoken: Spoken, first: int, second: int) -> str | None:
     is_name = spoken.parts[second].core.istitle()
     plain = len(key) > 1 and not (key in rules.doubled or is_name or is_han(key))
     return "stutter_other" if plain and mark is Mark.NONE else None
+
+
+def _may_join_clauses(spoken: Spoken, first: int, second: int) -> bool:
+    """Tell whether a doubled word may end one clause and then begin another."""
+    rules, key = spoken.rules, spoken.keys[first]
+    before = spoken.previous_key(first)
+    if not before or before in rules.openers or spoken.key(second + 1) == key:
+        return False
+    if key in rules.particles:
+        near = spoken.keys[max(first - _FILLER_REACH, 0) : first + _FILLER_REACH]
+        return rules.fillers.isdisjoint(near)
+    return key in rules.objects and before not in rules.fillers
 
 
 def _among_letters(spoken: Spoken, first: int, second: int) -> bool:

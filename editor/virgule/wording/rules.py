@@ -26,6 +26,10 @@ class Rules:
     stuttered: Keys = _NONE
     doubled: Keys = _NONE
     leading: Keys = _NONE
+    objects: Keys = _NONE
+    particles: Keys = _NONE
+    openers: Keys = _NONE
+    subordinators: Keys = _NONE
     fragments: Keys = _NONE
     conjunctions: Keys = _NONE
 

@@ -8,7 +8,7 @@ from virgule.suggest.packs.pack import Pack
 from virgule.suggest.stretch import Stretch
 from virgule.suggest.words.advice import Adviser
 from virgule.transcript.marks import Mark
-from virgule.transcript.suggestion import Aspect, Placed, Suggestion
+from virgule.transcript.suggestion import Aspect, Placed, Rewording, Suggestion
 from virgule.transcript.tokens import without_marks
 from virgule.transcript.transcript import one_line
 from virgule.wording.rules import Rules, rules_of
@@ -77,22 +77,26 @@ class Spoken:
     def opens_clause(self, index: int) -> bool:
         return not self.goes_on(index - 1) or self.marks[index - 1] is not Mark.NONE
 
-    def placed(self, finding: Finding) -> Placed:
+    def placed(self, finding: Finding, kind: Rewording) -> Placed:
         start, stop = self._positions[finding.start], self._positions[finding.stop - 1] + 1
         hesitates = not self.marks[finding.stop - 1].ends_sentence
         if not finding.text and hesitates and self.goes_on(finding.stop - 1):
             stop = self._positions[finding.stop]  # A dash that stands alone goes too.
         # A language with no measurements of its own is taken to be like English, but less sure.
         confidence = self.rules.odds.get(finding.rule) or 0.9 * rules_of("en").odds[finding.rule]
+        present = one_line(self.stretch.words[start:stop])
+        # A text in capitals stays so throughout, or the capitals near a figure would seem meant.
+        in_capitals = present.isupper() and kind is Rewording.FIGURES
         suggestion = Suggestion(
             Aspect.WORDING,
-            finding.text,
+            finding.text.upper() if in_capitals else finding.text,
             confidence,
-            one_line(self.stretch.words[start:stop]),
+            present,
             1 - confidence,
             length=stop - start,
             reason=finding.reason,
             takes_comma=finding.takes_comma,
+            kind=kind,
         )
         return Placed(self.stretch.offset + start, suggestion)
 
@@ -100,9 +104,10 @@ class Spoken:
 Finder = Callable[[Spoken], Iterable[Finding]]
 
 
-def adviser(finder: Finder) -> Adviser:
+def adviser(finder: Finder, kind: Rewording) -> Adviser:
     def advise(stretch: Stretch, pack: Pack) -> Iterator[Placed]:
         spoken = Spoken(stretch, rules_of(pack.language))
-        return (spoken.placed(each) for each in finder(spoken) if each.start in stretch.asked)
+        asked = (each for each in finder(spoken) if each.start in stretch.asked)
+        return (spoken.placed(each, kind) for each in asked)
 
     return advise

@@ -7,13 +7,13 @@ from pathlib import Path
 from virgule.speech.align.anchors import anchors
 from virgule.speech.align.gaps import Filling
 from virgule.speech.align.letters import Letters
-from virgule.speech.align.pronunciations import pronunciations, spelling
 from virgule.speech.align.search import Said
 from virgule.speech.errors import HardToHearError, WrongRecordingError
 from virgule.speech.sound import FRAME_MS, Sound, Spans
 from virgule.tasks import Progress, part
 from virgule.transcript.transcript import Transcript
 from virgule.transcript.word import Word
+from virgule.wording.pronunciations import pronunciations, spelling
 
 _CONTEXT_WORDS, _MARGIN_MS = 3, 150
 _LEAST_SHARE_OF_WORDS, _LEAST_SHARE_OF_SOUND = 0.1, 0.2

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from virgule.speech.align.pronunciations import Phones
 from virgule.speech.align.senone_scores import Heard
 from virgule.speech.align.sphinx_model import SILENCE, sphinx_model
+from virgule.wording.pronunciations import Phones
 
 _NEVER, _OTHER_SPEECH_SCORE = -1e9, -2.5
 _PAUSE_COST, _OTHER_SPEECH_COST = 6.0, 25.0

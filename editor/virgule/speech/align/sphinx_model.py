@@ -4,13 +4,13 @@ Its own decoder cannot leave out text, nor place two voices at once, so only its
 """
 
 from functools import cache
-from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
 
 from virgule.errors import VirguleError
 from virgule.speech.sound import Floats
+from virgule.wording.pronunciations import model_folder
 
 SILENCE = "SIL"
 _STATES, _STREAMS, _GAUSSIANS, _CEPSTRA = 3, 3, 128, 13
@@ -19,13 +19,6 @@ _WEIGHT_STEP = 1024 * np.log(1.0001)
 # How the model numbers a phone's place, by whether it begins and whether it ends its word.
 _PLACES = {(False, False): 0, (True, False): 1, (False, True): 2, (True, True): 3}
 _TRIPHONE = np.dtype([("sequence", "<i4"), ("matrix", "<i4"), ("key", "u1", 4)])
-
-
-def model_folder() -> Path:
-    spec = find_spec("pocketsphinx")
-    if spec is None or spec.origin is None:
-        raise VirguleError("aligning English needs the package pocketsphinx, which is missing")
-    return Path(spec.origin).parent / "model" / "en-us"
 
 
 class SphinxModel:

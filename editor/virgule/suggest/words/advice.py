@@ -5,10 +5,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from virgule.suggest.packs.pack import Pack
 from virgule.suggest.stretch import Stretch
 from virgule.transcript.marks import Mark
-from virgule.transcript.suggestion import Aspect, Placed
+from virgule.transcript.suggestion import Aspect, Placed, Rewording
 from virgule.transcript.word import Word
 
 _LONGEST_WORDING = 30
+_UNASKED = (Rewording.MISHEARD, Rewording.DOUBTED)
+"""The user may never decide these, so the marks and capitals of their words do not wait."""
 
 Adviser = Callable[[Stretch, Pack], Iterable[Placed]]
 """Suggests other wording, for runs of words that begin in the stretch's target."""
@@ -25,11 +27,13 @@ def with_advice(
     wider = range(max(span.start - _LONGEST_WORDING, 0), span.stop)
     stretch = Stretch.around(words, wider, _LONGEST_WORDING)
     found = [placed for adviser in advisers for placed in adviser(stretch, pack)]
-    covered, dropped = set[int](), set[int]()
+    covered, waiting, dropped = set[int](), set[int](), set[int]()
     for placed in sorted(found, key=lambda each: (each.position, -each.suggestion.length)):
         run = range(placed.position, placed.position + placed.suggestion.length)
         if covered.isdisjoint(run) and not any(words[at].wording_settled for at in run):
             covered.update(run)
+            if placed.suggestion.kind not in _UNASKED:
+                waiting.update(run)
             if not placed.suggestion.value:
                 dropped.add(placed.position)
             if placed.position in span:
@@ -41,5 +45,5 @@ def with_advice(
         ends = {placed.position}
         if placed.suggestion.aspect is Aspect.QUOTE:
             ends.add(placed.suggestion.reach(placed.position).start)
-        if covered.isdisjoint(ends) and not leads_in:
+        if waiting.isdisjoint(ends) and not leads_in:
             yield placed

@@ -4,11 +4,13 @@ import re
 import unicodedata
 from collections import defaultdict
 from functools import cache, lru_cache
+from importlib.util import find_spec
 from itertools import chain, islice, product
+from pathlib import Path
 
 from num2words import num2words
 
-from virgule.speech.align.sphinx_model import model_folder
+from virgule.errors import VirguleError
 
 Phones = tuple[str, ...]
 
@@ -33,6 +35,14 @@ _SPELLINGS = [
         """.split(",")
     )
 ]
+
+
+def model_folder() -> Path:
+    """Find the US English dictionary and models that the pocketsphinx package carries."""
+    spec = find_spec("pocketsphinx")
+    if spec is None or spec.origin is None:
+        raise VirguleError("the package pocketsphinx is missing; install Virgule again")
+    return Path(spec.origin).parent / "model" / "en-us"
 
 
 @cache

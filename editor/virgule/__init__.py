@@ -111,8 +111,8 @@ def restore(
     except NoPackError as error:
         warnings.warn(str(error), stacklevel=2)
         return text if isinstance(text, str) else text.copy()
-    for code in choice.unserved:
-        warnings.warn(f"in some paragraphs, {NoPackError(code)}", stacklevel=2)
+    for warning in choice.warnings:
+        warnings.warn(warning, stacklevel=2)
     result = restored(transcript, choice, wishes, min_confidence, timing)
     if isinstance(text, Transcript):
         return result

@@ -11,8 +11,8 @@ from pathlib import Path
 
 from virgule.evaluation.comparison import Conditions, stripped
 from virgule.evaluation.references import read_references
-from virgule.suggest.packs.identification import identify
 from virgule.suggest.packs.pack import installed_packs
+from virgule.transcript.identification import identify
 
 WORDS = 30
 

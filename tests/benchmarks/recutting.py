@@ -9,15 +9,16 @@ from virgule.captions.presets import load_preset
 from virgule.captions.recut import recut
 from virgule.captions.track import Track
 from virgule.formats.reader import read_file
-from virgule.formats.subtitles.cues.breaks import NEVER, break_costs, caption_language
+from virgule.formats.subtitles.cues.breaks import NEVER, break_costs
 from virgule.transcript.history import History
+from virgule.transcript.identification import language_of
 from virgule.transcript.line_ends import ends_line
 from virgule.transcript.marks import Mark, mark_after
 
 
 def quality(path):
     transcript = read_file(path).transcript
-    language = caption_language(transcript)
+    language = language_of(transcript)
     rules = load_preset("netflix", language).rules()
     History(transcript).apply(recut(transcript, rules))
     track, words = Track(transcript), transcript.words

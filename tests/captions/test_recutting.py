@@ -14,9 +14,9 @@ from virgule.captions.recut import recut
 from virgule.captions.track import Track
 from virgule.cli.main import app
 from virgule.errors import VirguleError
-from virgule.formats.subtitles.cues.breaks import caption_language
 from virgule.formats.subtitles.cues.rules import Rules, width
 from virgule.transcript.history import History
+from virgule.transcript.identification import language_of
 
 NARROW = Rules(line_length=22, lines=1)
 
@@ -98,7 +98,7 @@ def test_a_pause_after_an_article_is_no_place_to_cut():
 def test_chinese_is_cut_by_width_and_between_words():
     said = "我们今天下午在北京大学图书馆门口见到了从上海来的王小明先生和他的学生，大家都非常高兴。"
     content = f"1\n00:00:00,000 --> 00:00:11,000\n{said[:9]}\n{said[9:]}\n"
-    assert caption_language(read(content)) == "zh"
+    assert language_of(read(content)) == "zh"
     assert load_preset("netflix", "zh").line_length == width("字" * 16)
     for length in range(14, 34, 2):
         found = lines(read(write(cut(content, Rules(length)), "srt")))

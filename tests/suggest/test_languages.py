@@ -14,12 +14,12 @@ from support import read, replace_text, run_virgule, texts, write
 from virgule.learning.examples import Example
 from virgule.learning.passages import Passage, Seen
 from virgule.suggest.packs.choice import choose_packs
-from virgule.suggest.packs.identification import LanguagePreferences
 from virgule.suggest.restoration import reviewed
 from virgule.transcript.conventions import conventions_of
 from virgule.transcript.decisions import decide
 from virgule.transcript.edit import Origin
 from virgule.transcript.history import History
+from virgule.transcript.identification import LanguagePreferences
 from virgule.transcript.marks import Mark
 from virgule.transcript.suggestion import Decision
 from virgule.transcript.tokens import tokenize, word_key
@@ -96,7 +96,7 @@ def test_the_user_can_name_the_language(name):
 
 def test_english_alone_never_loads_the_multilingual_pack():
     code = (
-        "import virgule; from virgule.suggest import encoder_tagger as tagger;"
+        "import virgule; from virgule.suggest.taggers import encoder as tagger;"
         f"virgule.restore({ENGLISH!r}); print(tagger.load_encoder.cache_info().currsize)"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "1\n"
@@ -264,3 +264,23 @@ def test_an_elision_that_opens_a_sentence_is_no_name():
     words = read("Il pleut. C'est vrai. L'Europe attend.").words
     example = Example.of(Passage.of(words, *[Seen.READ * len(words)] * 2), conventions_of("fr"))
     assert example.forms[2:5] == ["c'est", "vrai", "l'Europe"]
+
+
+def test_a_text_too_short_to_tell_is_in_the_language_that_its_file_states():
+    file = {"language": "de", "segments": [{"start": 0, "end": 1, "text": "ja gut"}]}
+    assert choose_packs(read(json.dumps(file))).pack.language == "de"
+    file["segments"][0]["text"] = ENGLISH
+    assert choose_packs(read(json.dumps(file))).pack.language == "en"
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [({"version": 99}, "another release"), ({"kind": None}, "another release"), ({}, "damaged")],
+)
+def test_a_user_pack_that_cannot_be_used_is_named_and_skipped(pack, home, change, cause):
+    folder = home / "packs/mine"
+    folder.mkdir(parents=True)
+    manifest = json.loads((pack.folder / "manifest.json").read_text()) | change
+    (folder / "manifest.json").write_text(json.dumps(manifest))
+    with pytest.warns(UserWarning, match=f"skipped .*mine: .*{cause}"):
+        assert virgule.restore("we are back") == "We are back."

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from virgule.captions.cue_times import timed
 from virgule.captions.draft import Draft
 from virgule.errors import VirguleError
-from virgule.formats.subtitles.cues.breaks import caption_language
 from virgule.formats.subtitles.cues.cutter import Cutter, turn_starts
 from virgule.formats.subtitles.cues.layout import spoken_span
 from virgule.formats.subtitles.cues.rules import Rules, label_of, width
 from virgule.tasks import Progress, unwatched
 from virgule.transcript.edit import Edit
+from virgule.transcript.identification import language_of
 from virgule.transcript.times import with_estimated_times
 from virgule.transcript.transcript import LABELS_FACT, Transcript, one_line
 from virgule.transcript.word import Word
@@ -39,7 +39,7 @@ def recut(
     before = whole[span.start - 1] if span.start else None
     after = whole[span.stop] if span.stop < len(whole) else None
     labelled = set(turn_starts(words, before and before.speaker) if labels else ())
-    cutter = Cutter(words, rules, caption_language(transcript), labelled)
+    cutter = Cutter(words, rules, language_of(transcript), labelled)
     cuts = cutter.cues(progress=progress)
     earliest, latest = 0, math.inf
     if before and before.cue is not None:

@@ -11,8 +11,8 @@ from virgule.cli.batch import Destination, run_batch
 from virgule.cli.options import Encoding, Inputs, Output, Times, To
 from virgule.errors import VirguleError
 from virgule.formats.contract import Options
-from virgule.formats.subtitles.cues.breaks import caption_language
 from virgule.transcript.history import History
+from virgule.transcript.identification import language_of
 from virgule.transcript.transcript import Transcript
 
 _Speakers = Annotated[
@@ -47,7 +47,7 @@ def convert(
     def step(transcript: Transcript, name: str) -> Transcript:
         if recut is not None and any(word.text for word in transcript.words):
             rate = RATES.get(transcript.facts.get(RATE_FACT, ""), DEFAULT_RATE)
-            rules = load_preset(recut, caption_language(transcript)).rules(rate)
+            rules = load_preset(recut, language_of(transcript)).rules(rate)
             try:
                 History(transcript).apply(recutting(transcript, rules, labels=named))
             except VirguleError as error:

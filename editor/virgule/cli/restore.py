@@ -82,8 +82,8 @@ def restore(
         except NoPackError as error:
             say(f"{name}: {error}; if that is not its language, give --language")
             return transcript
-        for code in choice.unserved:
-            say(f"{name}: in some paragraphs, {NoPackError(code)}")
+        for warning in choice.warnings:
+            say(f"{name}: {warning}")
         with progress_bar(name) as progress:
             return restored(transcript, choice, wishes, min_confidence, not no_timing, progress)
 

@@ -6,7 +6,6 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from virgule.learning.passages import CONTEXT
-from virgule.transcript.casing import Case, case_of
 from virgule.transcript.edit import Edit, Origin, common_ends
 from virgule.transcript.marks import Mark, mark_after
 from virgule.transcript.suggestion import Aspect, Decision
@@ -160,11 +159,3 @@ def pause_between(word: Word, following: Word) -> int | None:
     if word.end is None or following.start is None or word.estimated or following.estimated:
         return None
     return following.start - word.end
-
-
-def is_name(left_context: str, word: str) -> bool:
-    """Tell capitals that the start of a sentence does not explain."""
-    before, core, _ = split_word(word)
-    follows = left_context[-1:] not in ("", "\n") and not before
-    inside = follows and mark_after(left_context) in (Mark.NONE, Mark.COMMA)
-    return len(core) > 1 and case_of(core) > (Case.LOWER if inside else Case.INITIAL)

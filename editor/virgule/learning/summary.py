@@ -4,11 +4,11 @@ import sqlite3
 from collections import Counter
 from typing import NamedTuple
 
-from virgule.learning.corrections import is_name
 from virgule.learning.profiles import LearningPreferences
 from virgule.learning.store import Filter
 from virgule.learning.versions import Shelf, Version
 from virgule.suggest.packs.pack import Pack, installed_packs
+from virgule.transcript.sentences import is_name
 from virgule.transcript.tokens import split_word
 
 READ = "read"

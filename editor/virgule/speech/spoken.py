@@ -1,11 +1,9 @@
-"""Which of a transcript's words can be listened for, and in what language."""
+"""Which of a transcript's words can be listened for."""
 
 from collections.abc import Sequence
 
-from virgule.suggest.packs.identification import LanguagePreferences, identify
-from virgule.suggest.packs.pack import installed_packs
 from virgule.suggest.stretch import Stretch
-from virgule.transcript.transcript import LANGUAGE_FACT, Transcript
+from virgule.transcript.transcript import Transcript
 from virgule.transcript.word import Word
 
 
@@ -25,12 +23,3 @@ def lacks_times(transcript: Transcript) -> bool:
     """Tell whether some spoken word has no measured time."""
     spoken = (transcript.words[at] for at in spoken_positions(transcript.words))
     return not all(is_measured(word, transcript) for word in spoken)
-
-
-def language_of(transcript: Transcript) -> str:
-    return (
-        transcript.facts.get(LANGUAGE_FACT)
-        or identify(transcript.words, installed_packs())
-        or transcript.language
-        or LanguagePreferences.load().default
-    )

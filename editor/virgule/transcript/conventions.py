@@ -89,6 +89,11 @@ def conventions_of(language: str) -> Conventions:
     return read_conventions(path) if path.is_file() else PLAIN
 
 
+@cache
+def shipped_languages() -> frozenset[str]:
+    return frozenset(path.stem for path in (bundled("resources") / "languages").glob("*.toml"))
+
+
 def read_conventions(path: Path) -> Conventions:
     try:
         return Conventions(**tomllib.loads(path.read_text(encoding="utf-8")))

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from virgule.transcript.casing import Case, case_of
-from virgule.transcript.marks import Mark, mark_after
+from virgule.transcript.sentences import Place, place_of
 from virgule.transcript.tokens import split_word, word_key
 from virgule.transcript.word import Word
 from virgule.wording.near_misses import without_possessive
@@ -67,7 +67,7 @@ def _runs(
 ) -> Iterator[tuple[list[str], bool]]:
     """Yield each run of capitalised words, or other word alone, and if it opens a sentence."""
     run: list[str] = []
-    opens = run_opens = True
+    preceding, run_opens = "", True
     for position, word in enumerate(words):
         before, core, after = split_word(word.text)
         whole = cased.get(position, core)
@@ -79,12 +79,13 @@ def _runs(
             yield run, run_opens
             run = []
         if named:
+            opens = place_of(preceding, word.text) is not Place.INSIDE
             run, run_opens = [*run, core], run_opens if run else opens
         elif usable and not core.endswith("-"):
             yield [core], False
         if run and (after or core != whole or word.has_hard_break):
             yield run, run_opens
             run = []
-        opens = word.has_hard_break or mark_after(word.text) not in (Mark.NONE, Mark.COMMA)
+        preceding = word.text + word.space
     if run:
         yield run, run_opens

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from text_to_num import text2num
 
-from virgule.learning.corrections import Correction, is_name
+from virgule.learning.corrections import Correction
 from virgule.learning.passages import Seen
 from virgule.learning.store import Row, StoredCorrection, StoredPassage
 from virgule.suggest.packs.head import CASES, softmax
@@ -19,7 +19,7 @@ from virgule.suggest.taggers.tagger import load_tagger
 from virgule.tasks import Progress
 from virgule.transcript.casing import Case, case_of
 from virgule.transcript.conventions import conventions_of
-from virgule.transcript.marks import mark_after
+from virgule.transcript.sentences import Place, is_name, place_of
 from virgule.transcript.tokens import is_address, is_han, split_word, tokenize, with_core, word_key
 from virgule.transcript.word import Word
 
@@ -125,7 +125,7 @@ def _capitalised(words: Sequence[Word]) -> set[str]:
         _stem(word.text)
         for before, word in pairwise(words)
         if case_of(split_word(word.text).core) is not Case.LOWER
-        and not (mark_after(before.text).ends_sentence or before.has_hard_break)
+        and place_of(before.text + before.space, word.text) is not Place.OPENING
         and not (before.text.isupper() and word.text.isupper())
     }
 

@@ -10,10 +10,11 @@ from virgule.errors import excerpt
 from virgule.speech.align.by_phones import by_phones
 from virgule.speech.align.by_silence import by_silence
 from virgule.speech.sound import FRAME_MS, Sound, listening_to
-from virgule.speech.spoken import is_measured, language_of, spoken_positions
+from virgule.speech.spoken import is_measured, spoken_positions
 from virgule.suggest.packs.choice import language_code
 from virgule.suggest.packs.pack import installed_packs
 from virgule.tasks import Progress, unwatched
+from virgule.transcript.identification import language_of
 from virgule.transcript.times import clock
 from virgule.transcript.transcript import Transcript, one_line
 from virgule.transcript.word import Word
@@ -73,7 +74,7 @@ def align_to(
 ) -> Alignment:
     """As `align`, for a recording that is open already."""
     words, spoken = transcript.words, spoken_positions(transcript.words)
-    language = language or language_of(transcript)
+    language = language or language_of(transcript, installed_packs())
     english = language_code(language, installed_packs()) == "en"
     wanted = {at for at in spoken if not is_measured(words[at], transcript)}
     if english:  # An estimate must never take the place of a measured time.

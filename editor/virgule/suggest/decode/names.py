@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from virgule.transcript.casing import has_case, upper
 from virgule.transcript.conventions import conventions_of
-from virgule.transcript.marks import Mark, mark_after
+from virgule.transcript.sentences import Place, place_of
 from virgule.transcript.tokens import split_word, word_key
 from virgule.transcript.word import Word
 
@@ -16,11 +16,15 @@ _FIRM_WEIGHT = 25.0
 
 
 class Usage(NamedTuple):
+    """A way of casing a word, and what it adds to that case's score."""
+
     form: str
     weight: float
 
 
 class Names:
+    """Counts how the document, the glossary and the learned terms case each word."""
+
     def __init__(self, words: Sequence[Word]) -> None:
         self.usual: dict[str, Usage] = {}
         """By `word_key`."""
@@ -82,16 +86,12 @@ def _vote(words: Sequence[Word], index: int) -> Usage | None:
     word = words[index]
     if word.case_confidence is not None or (word.text.islower() and not word.case_settled):
         return None
-    before, core, _ = split_word(word.text)
+    core = split_word(word.text).core
     if not has_case(core) or word_key(core) in conventions_of("en").capitalised or len(core) < 2:
         return None
     previous = words[index - 1] if index else None
-    inside = (
-        previous is not None
-        and not (before or previous.has_hard_break)
-        and mark_after(previous.text) in (Mark.NONE, Mark.COMMA)
-    )
-    if not inside and core[1:].islower():
+    preceding = previous.text + previous.space if previous else ""
+    if core[1:].islower() and place_of(preceding, word.text) is not Place.INSIDE:
         return None
     if word.case_settled:
         return Usage(core, _USER_WEIGHT)

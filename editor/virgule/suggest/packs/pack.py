@@ -90,9 +90,28 @@ def packs_in(folder: Path) -> dict[str, Pack]:
 
 def installed_packs() -> dict[str, Pack]:
     """Return a pack for each language. The user's own come before those that we ship."""
-    roots = (bundled("models"), user_home() / USER_PACKS)
-    folders = [path.parent for root in roots for path in sorted(root.glob(f"*/{MANIFEST}"))]
+    return shipped_packs() | user_packs()[0]
+
+
+def shipped_packs() -> dict[str, Pack]:
+    folders = _pack_folders(bundled("models"))
     return {code: pack for folder in folders for code, pack in packs_in(folder).items()}
+
+
+def user_packs() -> tuple[dict[str, Pack], list[str]]:
+    """Return the user's own packs by language, and what is wrong with each that was skipped."""
+    packs: dict[str, Pack] = {}
+    problems = []
+    for folder in _pack_folders(user_home() / USER_PACKS):
+        try:
+            packs |= packs_in(folder)
+        except VirguleError as error:
+            problems.append(str(error))
+    return packs, problems
+
+
+def _pack_folders(root: Path) -> list[Path]:
+    return [path.parent for path in sorted(root.glob(f"*/{MANIFEST}"))]
 
 
 def installed_pack(language: str) -> Pack | None:

@@ -6,10 +6,10 @@ from PySide6.QtCore import QLocale
 
 from virgule.errors import VirguleError
 from virgule.suggest.packs.choice import NoPackError
-from virgule.suggest.packs.identification import LanguagePreferences
 from virgule.suggest.packs.pack import installed_packs
 from virgule.suggest.review import Review
 from virgule.transcript.edit import Origin, difference
+from virgule.transcript.identification import LanguagePreferences
 from virgule.transcript.transcript import LANGUAGE_FACT
 from virgule.ui.command import always, under, when_open
 from virgule.ui.feature import Feature

@@ -1,7 +1,6 @@
 """How bad it is to break after each word. The word lists are in `resources/captions/words`."""
 
 import tomllib
-from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 from itertools import accumulate, groupby, pairwise
@@ -11,7 +10,6 @@ from virgule.storage import bundled
 from virgule.transcript.marks import Mark, mark_after, mark_in
 from virgule.transcript.times import pause
 from virgule.transcript.tokens import is_han, split_word, word_key
-from virgule.transcript.transcript import LANGUAGE_FACT, Transcript
 from virgule.transcript.word import Word
 
 NEVER = 1000.0
@@ -22,7 +20,6 @@ _IN_A_LIST = 8.0
 _A_SECOND_OF_PAUSE = 7.0
 _CHEVRONS = (">>", ">>>")
 _OPENERS = frozenset("«“„¿¡([")
-_SAMPLE = 2000
 _LONGEST_NOTE = 8
 
 
@@ -45,21 +42,6 @@ def _word_lists() -> dict[str, WordLists]:
         )
         for path in sorted((bundled("resources") / "captions/words").glob("*.toml"))
     }
-
-
-def caption_language(transcript: Transcript) -> str:
-    """Take the user's choice, else the language whose lists fit best. Files often misstate it."""
-    if chosen := transcript.facts.get(LANGUAGE_FACT):
-        return chosen
-    stride = len(transcript.words) // _SAMPLE + 1
-    keys = Counter(word_key(word.text) for word in transcript.words[::stride])
-    if 2 * sum(count for key, count in keys.items() if is_han(key)) > keys.total():
-        return "zh"
-    hits = {
-        code: sum(keys[key] for key in frozenset().union(*lists))
-        for code, lists in _word_lists().items()
-    }
-    return max(hits, key=lambda code: (hits[code], code == transcript.language, code == "en"))
 
 
 def signs_of_turns(words: Sequence[Word]) -> set[int]:

@@ -6,10 +6,10 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from virgule.formats.contract import FormatError, Options
-from virgule.formats.subtitles.cues.breaks import caption_language
 from virgule.formats.subtitles.cues.cutter import Cutter, turn_starts
 from virgule.formats.subtitles.cues.reader import NAMED_BY_FORMAT
 from virgule.formats.subtitles.cues.rules import Rules, lines_of
+from virgule.transcript.identification import language_of
 from virgule.transcript.times import with_estimated_times
 from virgule.transcript.transcript import LABELS_FACT, Transcript
 from virgule.transcript.word import Cue, Word
@@ -90,7 +90,7 @@ def _cut(transcript: Transcript, options: Options) -> Iterator[Caption]:
     """Cut inside a recogniser's segments, whose own edges and times stay."""
     words = timed_words(transcript)
     labelled = turn_starts(words) if options.speakers else ()
-    cutter = Cutter(words, Rules(), caption_language(transcript), labelled)
+    cutter = Cutter(words, Rules(), language_of(transcript), labelled)
     walls = {at for at, (word, after) in enumerate(pairwise(words), 1) if word.cue != after.cue}
     edges = walls | {0, len(words)}
     for span in cutter.cues(walls):

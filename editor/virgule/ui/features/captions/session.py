@@ -12,11 +12,11 @@ from virgule.captions.presets import DEFAULT_PRESET, PRESET_FACT, Preset, load_p
 from virgule.captions.timecode import DEFAULT_RATE, RATE_FACT, RATES, FrameRate
 from virgule.captions.track import Track
 from virgule.errors import VirguleError
-from virgule.formats.subtitles.cues.breaks import caption_language
 from virgule.formats.subtitles.cues.layout import shows_labels
 from virgule.formats.subtitles.cues.rules import Rules
 from virgule.formats.timestamps import write_stamp
 from virgule.preferences import Preferences
+from virgule.transcript.identification import language_of
 from virgule.ui.workspace import Workspace
 
 _UNCHECKED, _SOUND, _FAULTY = 0, 1, 2
@@ -67,7 +67,7 @@ class Session(QObject):
 
     @cached_property
     def language(self) -> str:
-        return caption_language(self.transcript)
+        return language_of(self.transcript)
 
     @cached_property
     def preset(self) -> Preset:

@@ -9,7 +9,9 @@ from typing import Any
 
 from virgule.preferences import Preferences
 from virgule.transcript.casing import is_latin
+from virgule.transcript.conventions import shipped_languages
 from virgule.transcript.tokens import is_han, word_key
+from virgule.transcript.transcript import LANGUAGE_FACT, Transcript
 from virgule.transcript.word import Word
 
 _SAMPLE_WORDS = 600
@@ -35,6 +37,8 @@ _ENGLISH_SHARE, _ENGLISH_SHARE_AMONG_ENGLISH = 0.2, 0.1
 
 @dataclass
 class LanguagePreferences(Preferences):
+    """The user's choices about languages."""
+
     FILE = "language.json"
 
     default: str = "en"
@@ -48,11 +52,17 @@ def _identifier() -> Any:
     return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
 
 
-def document_language(words: Sequence[Word], known: Collection[str]) -> str:
-    """A few words overrule the user's default only if they cannot be in it."""
-    default = LanguagePreferences.load().default
+def language_of(transcript: Transcript, known: Collection[str] | None = None) -> str:
+    """Take the user's choice, else what the words tell, as files often misstate their language.
+
+    A few words overrule the file, or the user's default, only if they cannot be in it. The
+    `known` languages have packs: by default, those that we ship.
+    """
+    words, known = transcript.words, shipped_languages() if known is None else known
+    default = transcript.language or LanguagePreferences.load().default
     return (
-        identify(words, known)
+        transcript.facts.get(LANGUAGE_FACT)
+        or identify(words, known)
         or identify(words, known, default, _FEWEST_WORDS_AGAINST_DEFAULT)
         or default
     )

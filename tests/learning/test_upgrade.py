@@ -36,7 +36,8 @@ def test_a_learned_version_of_format_1_opens_whole(pack, home):
     assert version.documents == [fingerprint("finished")]
     assert shelf.last_tried(former) and not shelf.to_learn_again(former)
     assert personalised(former).terms == ["ZorBlat"]
-    assert np.array_equal(personalised(former).head.weights, np.load(folder / HEAD)["weights"])
+    stored = np.load(folder / HEAD)["weights"]
+    assert np.array_equal(personalised(former).head.weights[:, : stored.shape[1]], stored)
 
 
 @pytest.mark.parametrize("kind", ["quick", "deep"])

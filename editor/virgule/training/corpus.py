@@ -13,7 +13,7 @@ from virgule.formats.registry import transcripts_among
 from virgule.training.recipe import Recipe
 from virgule.transcript.transcript import Transcript
 
-_DEVELOPMENT_EVERY = 25
+_DEVELOPMENT_EVERY, _HELD_OUT_PAIR_EVERY = 25, 5
 _LONE_QUOTES = re.compile(r'(?<!\S)" ([^"]+) "')
 # How many words calibration takes from each kind of source.
 _WORDS_A_SHARE, _HELD_OUT_WORDS, _TIMED_WORDS, _WORDS_A_DOCUMENT = 500, 25_000, 20_000, 5_000
@@ -22,6 +22,11 @@ _WORDS_A_SHARE, _HELD_OUT_WORDS, _TIMED_WORDS, _WORDS_A_DOCUMENT = 500, 25_000, 
 def is_development(document_id: str) -> bool:
     """Split on the id alone, because `train/` and `timed/` share documents."""
     return zlib.crc32(document_id.encode()) % _DEVELOPMENT_EVERY == 0
+
+
+def is_held_out_pair(pair_id: str) -> bool:
+    """Split on the recording, which recurs for each recogniser. Development ids are among these."""
+    return zlib.crc32(pair_id.partition("#")[0].encode()) % _HELD_OUT_PAIR_EVERY == 0
 
 
 def source_path(corpus: Path, recipe: Recipe, kind: str, source: str) -> Path:

@@ -13,6 +13,7 @@ import pytest
 from virgule.formats.contract import Input, Options
 from virgule.formats.reader import read_input
 from virgule.formats.registry import format_named
+from virgule.formats.timestamps import write_stamp
 from virgule.formats.writer import rendered
 from virgule.storage import bundled
 from virgule.transcript.history import History
@@ -82,3 +83,12 @@ def wait_for(condition, seconds=20):
 def run_virgule(*arguments, **options):
     command = [sys.executable, "-m", "virgule", *map(str, arguments)]
     return subprocess.run(command, capture_output=True, encoding="utf-8", check=False, **options)
+
+
+def subrip(*cues):
+    """Write an SRT file whose cues last 2.9 s each, from the first second on."""
+    return "".join(
+        f"{n + 1}\n{write_stamp(1000 + 3000 * n, ',')} --> {write_stamp(3900 + 3000 * n, ',')}\n"
+        f"{text}\n\n"
+        for n, text in enumerate(cues)
+    )

@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -42,9 +43,15 @@ class Job(NamedTuple):
     stretch: Stretch
     pack: Pack
     number: int
+    translation: Pack | None = None
 
     def run(self) -> Floats:
-        return tagger.load_tagger(self.pack).score(self.stretch)
+        scores = tagger.load_tagger(self.pack).score(self.stretch)
+        if self.translation:
+            second = self.stretch.translated
+            rows = second.positions[second.asked] - second.target.start
+            scores[rows] = tagger.load_tagger(self.translation).score(second)[rows]
+        return scores
 
 
 class Review:
@@ -59,7 +66,7 @@ class Review:
         self.choice = choice = choice if isinstance(choice, Choice) else Choice(choice)
         self.transcript, self.pack, self._use_timing = transcript, choice.pack, use_timing
         words, count = transcript.words, len(transcript.words)
-        self._map = PackMap(transcript.words, choice)
+        self._map = PackMap(transcript, choice)
         self.scores: Floats = np.full((count, WIDTH), np.nan, dtype=np.float16)
         stored = transcript.tagging
         if (
@@ -104,7 +111,7 @@ class Review:
 
     @property
     def _model(self) -> str:
-        return " ".join(pack.id for pack in self._map.packs if pack)
+        return " ".join(pack.id for pack in (*self._map.packs, self.choice.translation) if pack)
 
     def tagging(self) -> Tagging:
         scores = np.where(self._stale[:, None], np.nan, self.scores).astype(np.float16)
@@ -131,7 +138,8 @@ class Review:
         self._place_in_job[first:stop] = np.arange(stop - first)
         pack = self.pack_at(first)
         assert pack
-        return Job(self._map.stretch(range(first, stop), tagger.CONTEXT), pack, self._jobs_begun)
+        stretch = self._map.stretch(range(first, stop), tagger.CONTEXT)
+        return Job(stretch, pack, self._jobs_begun, self.choice.translation)
 
     def finish(self, job: Job, scores: Floats) -> range:
         """Take a job's result, except around words that were changed while it ran.
@@ -235,7 +243,10 @@ class Review:
         scores = self.scores[stretch.offset : stretch.offset + len(stretch.words)]
         found = decode(stretch, scores, pack, self._names, self._use_timing)
         if self._advisers:
-            found = with_advice(found, self._advisers, self.transcript.words, span, pack)
+            found = with_advice(found, self._advisers, self.transcript, span, pack)
+        if second := self.choice.translation:
+            translated = decode(stretch.translated, scores, second, self._names, self._use_timing)
+            found = chain(found, translated)
         for position, suggestion in found:
             self._confidences[position, _COLUMNS[suggestion.aspect]] = suggestion.confidence
             self._suggestions[position] += (suggestion,)
@@ -284,4 +295,5 @@ def _heard(word: Word) -> str:
     """What the tagger is given of a word. Marks and case are not, so a decision costs no job."""
     bracket = word.text[:1] if word.text[:1] in "[<(" else ""
     quote = "" if word.quote_settled or QUOTES.isdisjoint(word.text) else '"'
-    return bracket + word_key(word.text) + quote + "\n" * ("\n" in word.space)
+    aside = "♪" * word.role
+    return bracket + word_key(word.text) + quote + aside + "\n" * word.has_hard_break

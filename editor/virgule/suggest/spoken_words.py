@@ -1,15 +1,13 @@
 """Picks the spoken words out of a run of text, with the marks and case that they already have."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from virgule.transcript.marks import Mark, mark_in
-from virgule.transcript.tokens import QUOTES, Parts, split_word, word_key
+from virgule.transcript.roles import sound_labels
+from virgule.transcript.tokens import QUOTES, Parts, split_word, without_marks, word_key
+from virgule.transcript.word import Role
 
-_BRACKETS = {"[": "]", "<": ">", "(": ")", "（": "）"}
-# A longer bracket is taken for speech. Round ones mostly hold real asides.
-_LONGEST_NOTE = {"[": 8, "<": 1, "(": 1, "（": 3}
-_LONGEST_CAPTION_NOTE, _LONGEST_NOTE_INSIDE_A_LINE = 8, 2
 # Tokenised text sets these apart. Their keys keep the apostrophe, which ties them to their word.
 _CLITICS = {mark + end: "'" + end for mark in "'’" for end in ("s", "re", "m", "ll", "ve", "d")}
 _MARK_SIGNS = {mark: mark.text for mark in Mark} | {
@@ -61,40 +59,27 @@ def quotes_among(signs: Sequence[str]) -> list[str]:
     return ['"' * ('"' in each) for each in signs]
 
 
-def read_speech(words: Sequence[str], line_starts: Collection[int] = ()) -> Speech:
-    """Skip notes (`[music]`), symbols and lone marks. Their marks count for the word before.
+def read_speech(words: Sequence[str], roles: Sequence[Role] | None = None) -> Speech:
+    """Skip what is not speech, symbols and lone marks.
 
-    `line_starts` holds the positions at which the lines of cues begin, if the words are in cues.
+    A lone mark, or one after a sound label, counts for the word before. Without `roles`, the
+    words are taken for plain text.
     """
-    speech, note_end = Speech(), 0
-    for position, word in enumerate(words):
-        if position >= note_end and word[:1] in _BRACKETS:
-            note_end = _note_end(words, position, _LONGEST_NOTE[word[0]])
-            if line_starts and word[0] == "(":
-                note_end = _caption_note_end(words, position, line_starts)
+    if roles is None:
+        labels = {at for label in sound_labels(words) for at in label}
+        roles = [Role.SOUND if at in labels else Role.SPEECH for at in range(len(words))]
+    speech, takes_mark = Speech(), False
+    for position, (word, role) in enumerate(zip(words, roles, strict=True)):
         parts = split_word(word)
-        if position >= note_end and (parts.core.isalnum() or any(map(str.isalnum, parts.core))):
+        if role is Role.SPEECH and (parts.core.isalnum() or any(map(str.isalnum, parts.core))):
             speech.positions.append(position)
             speech.keys.append(_CLITICS.get(word.rstrip(",.?!").lower()) or word_key(word))
             speech.parts.append(parts)
             speech.marks.append(mark_in(parts.after))
-        elif speech.marks and speech.marks[-1] is Mark.NONE and position + 1 >= note_end:
+            takes_mark = speech.marks[-1] is Mark.NONE
+        elif role not in (Role.SPEECH, Role.SOUND):
+            takes_mark = False
+        elif takes_mark and (role is Role.SPEECH or without_marks(parts.after)):
             speech.marks[-1] = mark_in(parts.after)
+            takes_mark = speech.marks[-1] is Mark.NONE
     return speech
-
-
-def _caption_note_end(words: Sequence[str], start: int, line_starts: Collection[int]) -> int:
-    """Captions name sounds in round brackets: briefly, in capitals, or at the edge of a line."""
-    end = _note_end(words, start, _LONGEST_CAPTION_NOTE)
-    at_edge = start in line_starts or end in line_starts or end == len(words)
-    at_edge |= start > 0 and not any(map(str.isalnum, words[start - 1]))  # After `>>` or a dash.
-    brief = end - start <= _LONGEST_NOTE_INSIDE_A_LINE
-    return end if at_edge or brief or "".join(words[start:end]).isupper() else start
-
-
-def _note_end(words: Sequence[str], start: int, longest: int) -> int:
-    opener = words[start][0]
-    for position in range(start, min(start + longest, len(words))):
-        if _BRACKETS[opener] in words[position]:
-            return position + 1
-    return start

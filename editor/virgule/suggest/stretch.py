@@ -1,15 +1,15 @@
 """A snapshot of some words with their surroundings, safe to hand to another thread."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from virgule.suggest.spoken_words import Speech, read_speech
-from virgule.transcript.line_ends import ends_line
-from virgule.transcript.word import Word
+from virgule.transcript.roles import Contents, contents_of
+from virgule.transcript.word import Role, Word
 
 Floats = NDArray[np.floating]
 Flags = NDArray[np.bool_]
@@ -27,10 +27,17 @@ class Stretch:
     """The positions in the transcript that are asked about; the rest is context."""
     opens_document: bool = True
     closes_document: bool = True
+    captioned: bool = False
+    """See `Transcript.is_captioned`."""
 
     @classmethod
     def around(
-        cls, words: Sequence[Word], target: range, context: int, within: range | None = None
+        cls,
+        words: Sequence[Word],
+        target: range,
+        context: int,
+        within: range | None = None,
+        captioned: bool = False,
     ) -> "Stretch":
         """Take the words `within`, if given, for the whole document."""
         whole = range(len(words)) if within is None else within
@@ -38,18 +45,25 @@ class Stretch:
             max(target.start - context, whole.start),
             min(target.stop + context, whole.stop),
         )
-        return cls(words[start:stop], start, target, start == whole.start, stop == whole.stop)
+        opens, closes = start == whole.start, stop == whole.stop
+        return cls(words[start:stop], start, target, opens, closes, captioned)
+
+    @cached_property
+    def contents(self) -> Contents:
+        return contents_of(self.words, self.captioned)
 
     @cached_property
     def speech(self) -> Speech:
-        words = self.words
-        line_starts = {
-            at
-            for at, word in enumerate(words)
-            if word.cue is not None
-            and (not at or words[at - 1].cue != word.cue or ends_line(words[at - 1]))
-        }
-        return read_speech([word.text for word in words], line_starts)
+        return read_speech([word.text for word in self.words], self.contents.roles)
+
+    @cached_property
+    def translated(self) -> "Stretch":
+        """The same bilingual captions, with their second language for the speech."""
+        words = [
+            word._replace(role=Role.SPEECH if word.role is Role.TRANSLATION else Role.TRANSLATION)
+            for word in self.words
+        ]
+        return replace(self, words=words)
 
     @cached_property
     def spoken(self) -> list[Word]:
@@ -72,9 +86,14 @@ class Stretch:
     @cached_property
     def turn_ends(self) -> Flags:
         """Whether the speaker, the paragraph or the document ends after each spoken word."""
-        # Captioners write `>>` where the speaker changes.
-        breaks = np.cumsum([0, *(word.has_hard_break or word.text == ">>" for word in self.words)])
-        ends = np.diff(breaks[[*self.speech.positions, len(self.words)]]) > 0
+        words, positions = self.words, self.speech.positions
+        # A sign has no speaker, and so a paragraph of its own, but a sentence runs on past it.
+        aside = np.array([*(word.role is not Role.SPEECH for word in words), False])
+        breaks = np.array([word.has_hard_break for word in words], bool) & ~(aside[:-1] | aside[1:])
+        for at in self.contents.turns - {0}:
+            # The first of a caption's two speakers may be finishing a sentence.
+            breaks[at - 1] |= words[at].text == ">>" or not words[at - 1].text.endswith(",")
+        ends = np.diff(np.cumsum([0, *breaks])[[*positions, len(words)]]) > 0
         speakers = np.array([word.speaker for word in self.spoken], dtype=object)
         ends[:-1] |= speakers[:-1] != speakers[1:]
         ends[-1:] |= self.closes_document

@@ -12,7 +12,7 @@ from virgule.transcript.casing import is_latin
 from virgule.transcript.conventions import shipped_languages
 from virgule.transcript.tokens import is_han, word_key
 from virgule.transcript.transcript import LANGUAGE_FACT, Transcript
-from virgule.transcript.word import Word
+from virgule.transcript.word import Role, Word
 
 _SAMPLE_WORDS = 600
 # A language with a pack is believed sooner: to be wrong about one without silences the tagger.
@@ -78,6 +78,7 @@ def identify(
 
     The `known` languages have packs, and `usual` is that of the text around the words.
     """
+    words = [word for word in words if word.role is Role.SPEECH] or words
     stride = max(len(words) // _SAMPLE_WORDS, 1)
     sample = [word for at, word in enumerate(words) if at // 20 % stride == 0]
     keys = [key[:40] for word in sample if (key := word_key(word.text))]

@@ -37,7 +37,9 @@ def cue_evidence(stretch: Stretch, mark_scores: Floats, tagged: Flags) -> Floats
 def _breaks(stretch: Stretch, inner: Flags) -> Iterator[tuple[Flags, Flags]]:
     """Yield the words that each kind of break follows, and those that it could."""
     words = stretch.spoken
-    steps = np.append(np.diff(np.array([word.cue for word in words], dtype=np.float64)), np.nan)
+    # Our own cuts are no evidence, or making them would bring new suggestions.
+    cues = np.array([w.cue if w.first_cue is None else w.first_cue for w in words], np.float64)
+    steps = np.append(np.diff(np.where(cues < 0, np.nan, cues)), np.nan)
     if (in_cues := inner & np.isfinite(steps)).any():
         yield (ends := in_cues & (steps != 0)), in_cues
         # Where words have times of their own, the pause is evidence already.

@@ -9,8 +9,9 @@ from pathlib import Path
 from virgule.errors import VirguleError
 from virgule.suggest.packs.pack import Pack, packs_in, shipped_packs, user_packs
 from virgule.suggest.taggers.tagger import load_tagger
-from virgule.transcript.identification import language_of, other_languages
+from virgule.transcript.identification import identify, language_of, other_languages
 from virgule.transcript.transcript import LANGUAGE_FACT, Transcript
+from virgule.transcript.word import Role
 
 Personalise = Callable[[Pack], Pack]
 
@@ -35,6 +36,8 @@ class Choice:
     """Those languages."""
     skipped: Sequence[str] = ()
     """A message for each of the user's packs that could not be used."""
+    translation: Pack | None = None
+    """For the second language of bilingual captions."""
 
     @property
     def warnings(self) -> list[str]:
@@ -91,4 +94,6 @@ def choose_packs(
         codes = {word.id: usual for word in words} | codes
     others = {number: pack_of(code) for number, code in codes.items() if code != main}
     unserved = sorted(code for code in set(codes.values()) if not pack_of(code))
-    return Choice(pack, others, unserved, skipped())
+    second = [word for word in words if word.role is Role.TRANSLATION]
+    translation = pack_of(identify(second, packs, fewest=1) or "") if second else None
+    return Choice(pack, others, unserved, skipped(), translation)

@@ -6,14 +6,16 @@ import numpy as np
 
 from virgule.suggest.packs.choice import Choice
 from virgule.suggest.stretch import Stretch
+from virgule.transcript.transcript import Transcript
 from virgule.transcript.word import Word
 
 
 class PackMap:
     """`numbers` indexes `packs`, in which 0 is no pack. Its owner splices it with the words."""
 
-    def __init__(self, words: Sequence[Word], choice: Choice) -> None:
-        self._words = words
+    def __init__(self, transcript: Transcript, choice: Choice) -> None:
+        self._transcript = transcript
+        self._words = words = transcript.words
         self.packs = list(dict.fromkeys([None, choice.pack, *choice.others.values()]))
         self.numbers = np.ones(len(words), dtype=np.int8)
         if choice.others:
@@ -31,7 +33,8 @@ class PackMap:
         before = self.numbers[start : target.start] != self.numbers[target.start]
         opening = start + int(np.flatnonzero(before)[-1]) + 1 if before.any() else 0
         closing = self.in_one_language(range(target.start, target.stop + context + 1)).stop
-        return Stretch.around(self._words, target, context, range(opening, closing))
+        within, captioned = range(opening, closing), self._transcript.is_captioned
+        return Stretch.around(self._words, target, context, within, captioned)
 
     def numbers_of(self, start: int, old: Sequence[Word], new: Sequence[Word]) -> list[int]:
         """Words that stay keep their language, and new ones take that of the word before."""

@@ -6,7 +6,7 @@ from virgule.suggest.packs.pack import Pack
 from virgule.suggest.stretch import Stretch
 from virgule.transcript.marks import Mark
 from virgule.transcript.suggestion import Aspect, Placed, Rewording
-from virgule.transcript.word import Word
+from virgule.transcript.transcript import Transcript
 
 _LONGEST_WORDING = 30
 _UNASKED = (Rewording.MISHEARD, Rewording.DOUBTED)
@@ -19,13 +19,14 @@ Adviser = Callable[[Stretch, Pack], Iterable[Placed]]
 def with_advice(
     suggestions: Iterable[Placed],
     advisers: Sequence[Adviser],
-    words: Sequence[Word],
+    transcript: Transcript,
     span: range,
     pack: Pack,
 ) -> Iterator[Placed]:
     """Yield the span's wordings, and those of its other suggestions that need not wait on one."""
     wider = range(max(span.start - _LONGEST_WORDING, 0), span.stop)
-    stretch = Stretch.around(words, wider, _LONGEST_WORDING)
+    words = transcript.words
+    stretch = Stretch.around(words, wider, _LONGEST_WORDING, captioned=transcript.is_captioned)
     found = [placed for adviser in advisers for placed in adviser(stretch, pack)]
     covered, waiting, dropped = set[int](), set[int](), set[int]()
     for placed in sorted(found, key=lambda each: (each.position, -each.suggestion.length)):

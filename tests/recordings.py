@@ -1,6 +1,9 @@
 """Cuts of the demo interview, whose words, times and speakers are known, and the models."""
 
+import atexit
 import os
+import shutil
+import tempfile
 from functools import cache
 from pathlib import Path
 
@@ -10,12 +13,14 @@ import soundfile
 
 import virgule
 from virgule.errors import VirguleError
+from virgule.speech.recognise.models import MODELS
 from virgule.speech.sound import listening_to
-from virgule.storage import bundled
+from virgule.storage import bundled, user_folder
 from virgule.tasks import unwatched
 
 DEMO = bundled("resources") / "demo"
 RATE = 16_000
+_IN_CI = os.environ.get("CI") == "true"
 
 
 @cache
@@ -82,6 +87,34 @@ def _fetched(model):
             return model.found() or model.fetch(unwatched)
         except VirguleError:
             return None
+
+
+@cache
+def _whisper():
+    """Download the tiny model as a user does. CI does so on every run; other runs keep it."""
+    cache_folder = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+    if _IN_CI:
+        cache_folder = Path(tempfile.mkdtemp())
+        atexit.register(shutil.rmtree, cache_folder)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("VIRGULE_HOME", str(cache_folder / "virgule-tests"))
+        try:
+            return MODELS["tiny"].found() or MODELS["tiny"].fetch()
+        except VirguleError as error:
+            return error
+
+
+def tiny_whisper():
+    """Return the tiny model's folder. Without it, a test is skipped, but fails in CI."""
+    if isinstance(folder := _whisper(), VirguleError):
+        (pytest.fail if _IN_CI else pytest.skip)(str(folder))
+    return folder
+
+
+def install_tiny_whisper():
+    """Make the tiny model one that this test's user has downloaded."""
+    folder = tiny_whisper()
+    shutil.copytree(folder, user_folder("downloads") / folder.name)
 
 
 def model_file(model):

@@ -14,15 +14,11 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from virgule.errors import VirguleError
+from virgule.speech.errors import ModelError
 from virgule.storage import FROZEN, user_folder, user_home
 from virgule.tasks import Progress
 
 _FOLDER = "downloads"
-
-
-class ModelError(VirguleError):
-    pass
 
 
 @dataclass(frozen=True)

@@ -12,3 +12,7 @@ class WrongRecordingError(VirguleError):
 
 class HardToHearError(WrongRecordingError):
     """Without the larger model, a noisy recording cannot be told from a wrong one."""
+
+
+class ModelError(VirguleError):
+    """A speech model is missing or damaged, or could not be downloaded."""

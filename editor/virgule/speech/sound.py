@@ -23,18 +23,29 @@ _WINDOW_S = 0.0256
 _BLOCK = 3000
 _QUIETEST_PEAK = 3e-4
 _LEAST_FRAMES = 10
-_PAST_ANY_END = 1 << 40
+_PAST_ANY_END = 1 << 32
 
 
 class Sound:
     """Spectra are taken at the recording's own rate, which spares resampling."""
 
-    def __init__(self, recording: Recording, path: Path) -> None:
+    def __init__(self, recording: Recording, path: Path, progress: Progress) -> None:
         self.path, self.rate = path, recording.rate
-        self.frames = recording.duration // FRAME_MS
-        self._recording = recording
+        self._recording, self._progress = recording, progress
         self._window = np.hanning(round(_WINDOW_S * self.rate)).astype(np.float32)
         self._size = 1 << (len(self._window) - 1).bit_length()
+
+    @property
+    def frames(self) -> int:
+        """The length. Until all is decoded, it is the one that the file states."""
+        return self._recording.duration // FRAME_MS
+
+    def wait_for(self, frame: int) -> int:
+        """Wait until this frame is decoded. Return it, or the length if the sound ends sooner."""
+        while self._recording.read(frame * self.rate * FRAME_MS // 1000, 1) is None:
+            self._progress(0)
+            time.sleep(0.02)
+        return min(frame, self.frames)
 
     @cached_property
     def frequencies(self) -> Floats:
@@ -82,14 +93,17 @@ class Sound:
 
 
 @contextmanager
+def streamed(path: Path, progress: Progress) -> Iterator[Sound]:
+    """Open a recording while it is still being decoded. Call `wait_for` before each reading."""
+    with closing(open_recording(path)) as recording:
+        yield Sound(recording, path, progress)
+
+
+@contextmanager
 def listening_to(path: Path, progress: Progress) -> Iterator[Sound]:
     """Open a recording, and refuse one that is damaged or silent."""
-    with closing(open_recording(path)) as recording:
-        while recording.read(_PAST_ANY_END, 1) is None:  # Still being decoded.
-            progress(0)
-            time.sleep(0.02)
-        sound = Sound(recording, path)
-        if sound.frames < _LEAST_FRAMES:
+    with streamed(path, progress) as sound:
+        if sound.wait_for(_PAST_ANY_END) < _LEAST_FRAMES:
             raise AudioError(f"{path}: the recording is empty")
         for block in sound.blocks():
             progress(0)

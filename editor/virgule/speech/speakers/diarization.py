@@ -12,8 +12,8 @@ from virgule.formats.contract import FormatError, Input
 from virgule.formats.reader import MOST_BYTES
 from virgule.formats.rttm import Turn, read_turns
 from virgule.speech.align.aligner import Alignment, align_to
-from virgule.speech.downloads import VOICES, ModelError
-from virgule.speech.errors import WrongRecordingError
+from virgule.speech.downloads import VOICES
+from virgule.speech.errors import ModelError, WrongRecordingError
 from virgule.speech.sound import FRAME_MS, listening_to
 from virgule.speech.speakers import clusters
 from virgule.speech.speakers.channels import channel_evidence, own_channels

@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from virgule.speech.sound import Floats, Integers
+from virgule.speech.viterbi import viterbi
 from virgule.transcript.marks import Mark, mark_after
 from virgule.transcript.word import Word
 
@@ -41,18 +42,7 @@ def reluctance(words: Sequence[Word], spoken: Sequence[int]) -> Floats:
 
 def best_labels(evidence: Floats, reluctance: Floats) -> Integers:
     """Take words × speakers, in seconds, and the reluctance to change speaker at each word."""
-    totals = np.zeros(evidence.shape[1])
-    leaders, stays = [], np.empty(evidence.shape, bool)
-    for number, (row, cost) in enumerate(zip(evidence, _COST_OF_CHANGE * reluctance, strict=True)):
-        leaders.append(totals.argmax())
-        changed = totals[leaders[-1]] - cost
-        stays[number] = totals >= changed
-        totals = np.maximum(totals, changed) + row
-    labels, label = np.empty(len(evidence), np.int64), totals.argmax()
-    for number in range(len(evidence) - 1, -1, -1):
-        labels[number] = label
-        label = label if stays[number, label] else leaders[number]
-    return labels
+    return viterbi(evidence, _COST_OF_CHANGE * reluctance)
 
 
 def names_for(labels: Integers, present: Sequence[str | None]) -> list[str]:

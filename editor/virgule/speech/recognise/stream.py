@@ -1,0 +1,123 @@
+"""Recognises a recording from beginning to end, a window at a time."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from itertools import islice
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from virgule.speech.errors import ModelError
+from virgule.speech.recognise.languages import LanguageTracker, Utterance, utterances
+from virgule.speech.recognise.recogniser import WORKERS, Encoded, HeardWord, Recogniser
+from virgule.speech.recognise.windows import Window, speech_windows
+from virgule.speech.sound import FRAME_MS, Sound
+from virgule.tasks import Progress, unwatched
+from virgule.transcript.marks import mark_after
+
+_CONTEXT_WORDS, _MOST_TERM_TOKENS = 40, 110
+_SKIPPED_FRAMES, _MOST_RETRIES = 150, 3
+"""Speech this long that has no words is heard again by itself."""
+_LEAST_CONFIDENCE_OF_RETRY = 0.45
+
+_Result = TypeVar("_Result")
+
+
+class Heard(NamedTuple):
+    """The words of one window, or of the part of it that is in one language."""
+
+    words: list[HeardWord]
+    language: str
+    until: int
+    """The recording is done up to this millisecond. Start there to go on."""
+    encoded: Encoded
+
+
+def recognise(
+    sound: Sound,
+    recogniser: Recogniser,
+    *,
+    language: str | None = None,
+    terms: Sequence[str] = (),
+    start: int = 0,
+    before: Sequence[str] = (),
+    languages_before: Sequence[str] = (),
+    progress: Progress = unwatched,
+) -> Iterator[Heard]:
+    """Yield what is said from `start`, in milliseconds. `terms` are spellings to prefer."""
+    if language and not recogniser.knows(language):
+        raise ModelError(f"the recogniser does not know the language {language!r}")
+
+    def prepared(window: Window) -> tuple[Encoded, list[Utterance]]:
+        encoded = recogniser.encode(window)
+        return encoded, [] if language else utterances(recogniser, encoded)
+
+    glossary = _glossary(recogniser, terms)
+    tracker, context = LanguageTracker(languages_before), list(before[-_CONTEXT_WORDS:])
+    last = languages_before[-1] if languages_before else language
+    windows = speech_windows(sound, start // FRAME_MS, lambda _: progress(0))
+    for encoded, spoken in ahead(prepared, windows, progress):
+        window = encoded.window
+        parts = [(range(window.length), language)] if language else tracker.parts(spoken)
+        for frames, code in parts:
+            if len(parts) > 1:
+                encoded = recogniser.encode(window.cut(frames.start, frames.stop))
+            # Whisper copies the style of its prompt, so text without marks would spread.
+            if code != last or not any(mark_after(text).ends_sentence for text in context):
+                context = []
+            words = encoded.hear(code, f"{glossary} {' '.join(context)}".strip())
+            words = _with_skipped(recogniser, encoded.window, words, code, progress)
+            context, last = [word.text for word in words[-_CONTEXT_WORDS:]], code
+            until = (int(encoded.window.frames[-1]) + 1) * FRAME_MS
+            yield Heard(words, code, until, encoded)
+            progress(min(until / FRAME_MS / sound.frames, 1))
+
+
+def ahead(
+    work: Callable[[Window], _Result], windows: Iterable[Window], progress: Progress
+) -> Iterator[_Result]:
+    """Work on the next few windows on other threads, while the caller uses this one's result."""
+    windows, pool = iter(windows), ThreadPoolExecutor(WORKERS, "recogniser")
+    try:
+        queue: deque[Future[_Result]] = deque()
+        queue.extend(pool.submit(work, window) for window in islice(windows, WORKERS))
+        while queue:
+            while wait([queue[0]], 0.1).not_done:
+                progress(0)
+            yield queue.popleft().result()
+            queue.extend(
+                pool.submit(work, window) for window in islice(windows, WORKERS + 1 - len(queue))
+            )
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _glossary(recogniser: Recogniser, terms: Sequence[str]) -> str:
+    """Take as many of the first terms as leave room for the text before."""
+    sizes = np.cumsum([len(recogniser.tokens(f" {term},")) for term in terms[:_MOST_TERM_TOKENS]])
+    kept = terms[: int(np.searchsorted(sizes, _MOST_TERM_TOKENS, "right"))]
+    return ", ".join(kept) + "." if kept else ""
+
+
+def _with_skipped(
+    recogniser: Recogniser,
+    window: Window,
+    words: list[HeardWord],
+    language: str,
+    progress: Progress,
+    retries: int = _MOST_RETRIES,
+) -> list[HeardWord]:
+    """Hear again, with no prompt, each stretch of speech that Whisper passed over."""
+    times = np.array([(word.start, word.end) for word in words], int).ravel() // FRAME_MS
+    gaps = np.r_[0, np.searchsorted(window.frames, times), window.length].reshape(-1, 2)
+    result: list[HeardWord] = []
+    for number, (start, stop) in enumerate(gaps):
+        if retries and window.voiced[start:stop].sum() >= _SKIPPED_FRAMES:
+            progress(0)
+            gap = window.cut(start, stop)
+            found = recogniser.encode(gap).hear(language)
+            if found and np.mean([w.confidence for w in found]) > _LEAST_CONFIDENCE_OF_RETRY:
+                result += _with_skipped(recogniser, gap, found, language, progress, retries - 1)
+        result += words[number : number + 1]
+    return result

@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import logging
 import os
 import shutil
 from collections.abc import Iterator
@@ -64,10 +65,10 @@ class Model:
         os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
         from huggingface_hub import hf_hub_download
         from huggingface_hub.errors import LocalEntryNotFoundError
-        from huggingface_hub.utils.logging import ERROR, set_verbosity
+        from huggingface_hub.utils.logging import set_verbosity
         from huggingface_hub.utils.tqdm import tqdm
 
-        set_verbosity(ERROR)
+        set_verbosity(logging.ERROR)
         received, total = 0.0, self.megabytes * 1e6
 
         class Watched(tqdm):

@@ -42,6 +42,7 @@ def save(
     format: str | None = None,
     speakers: bool = True,
     times: bool = False,
+    omission_signs: bool = True,
 ) -> None:
     """Write a transcript atomically, in the format of the path's extension unless one is named."""
     from virgule.formats.contract import Options
@@ -49,7 +50,7 @@ def save(
     from virgule.formats.writer import write_file
 
     target = format_named(format) if format else None
-    write_file(transcript, Path(path), target, Options(speakers, times))
+    write_file(transcript, Path(path), target, Options(speakers, times, omission_signs))
 
 
 @overload

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 import virgule
 from support import read, replace_text, run_virgule, shown, texts, timed, write
+from virgule.audio.clips import off_record_times
 from virgule.formats import project_file
 from virgule.formats.registry import WRITABLE
 from virgule.project.document import Document
@@ -63,19 +64,36 @@ def test_no_format_holds_them_whatever_was_opened(tmp_path, target):
         virgule.save(transcript, path, format=target.name)
         assert leaks(path.read_bytes()) == [], name
         if target.read and target.name != "rttm":
-            assert texts(virgule.load(path)) == "we met the at noon and left".split(), name
+            signed = "we met the […] at noon […] and left"
+            wanted = signed.replace("[…]", "") if target.name in ("jsonl", "ctm") else signed
+            assert texts(virgule.load(path)) == wanted.split(), name
 
 
-def test_a_paragraph_still_ends_where_its_last_words_are_left_out():
+@pytest.mark.parametrize(
+    ("text", "exported"),
+    [
+        ("we met the zebra\n\nquokka\n\nand left\n", "we met the […]\n\nand left\n"),
+        ("we met\n\nzebra\n\nquokka\n\nand left\n", "we met\n\n[…]\n\nand left\n"),
+        ("A: we met zebra\n\nB: quokka and left\n", "A: we met […]\n\nB: […] and left\n"),
+        ("A: we met\n\nB: zebra\n\nA: so\n\nB: no\n", "A: we met\n\nB: […]\n\nA: so\n\nB: no\n"),
+        ("zebra quokka and left\n", "[…] and left\n"),
+    ],
+)
+def test_a_sign_shows_each_omission(text, exported):
+    assert write(marked(text, ".txt"), "txt") == exported
+
+
+def test_without_signs_a_paragraph_still_ends_where_its_last_words_are_left_out():
     transcript = marked("we met the zebra\n\nquokka\n\nand left\n", ".txt")
-    assert write(transcript, "txt") == "we met the\n\nand left\n" == transcript.text + "\n"
+    assert write(transcript, "txt", omission_signs=False) == "we met the\n\nand left\n"
+    assert transcript.text == "we met the […]\n\n[…]\n\nand left"
 
 
 def test_captions_keep_their_cues_lines_and_choices():
     times = "1\n00:00:01,000 --> 00:00:09,000\n"
     transcript = marked(f"{times}[Ana]: we met the zebra\nat noon\n", ".srt")
     transcript.facts[LABELS_FACT] = "off"
-    assert write(transcript, "srt").strip() == f"{times}we met the\nat noon"
+    assert write(transcript, "srt").strip() == f"{times}we met the […]\nat noon"
 
 
 @pytest.mark.parametrize("command", ["convert", "restore"])
@@ -139,3 +157,56 @@ def test_no_letter_of_theirs_comes_on_the_record_by_editing(edits):
         if edit := retype(transcript, 0, len(transcript.paragraph_starts), text, start):
             transcript.splice(edit.start, len(edit.old), edit.new)
         assert not re.search("[XYZ]", write(transcript, "txt"))
+
+
+def keyed(history, caret, keys):
+    """Press keys at a place in the text. `<` is Backspace, and a digit deletes so many at once."""
+    for key in keys:
+        text, transcript = shown(history.transcript), history.transcript
+        count = 1 if key == "<" else int(key) if key.isdigit() else 0
+        start, typed = caret - count, "" if count else key
+        text, caret = text[:start] + typed + text[caret:], start + len(typed)
+        history.apply(retype(transcript, 0, len(transcript.paragraph_starts), text, start))
+
+
+@pytest.mark.parametrize(
+    ("text", "caret", "keys"),
+    [
+        ("we met zebra at noon", 12, "<<<<<zebra"),
+        ("we met zebra at noon", 12, "<<<<<< zebra"),
+        ("we met zebra at noon", 13, "6zebra "),
+        ("zebra at noon", 5, "<<<<<zebra"),
+        ("zebra at noon", 6, "6zebra "),
+        ("we met zebra", 12, "<<<<<< zebra"),
+        ("we met zebra\n\nat noon", 12, "<<<<<zebra"),
+        ("we met\n\nzebra\n\nat noon", 12, "<<<<<<\nzebra"),
+    ],
+)
+def test_a_name_that_is_deleted_and_typed_anew_is_still_marked(text, caret, keys):
+    history = History(transcript := marked(text, ".txt"))
+    words = list(transcript.words)
+    keyed(history, caret, keys)
+    assert off(transcript) == ["zebra"] and texts(transcript) == text.split()
+    while history.undo():
+        pass
+    assert transcript.words == words
+
+
+def test_the_sound_of_a_deleted_name_stays_silent_after_saving(tmp_path):
+    history = History(transcript := marked(timed("we met zebra at noon")))
+    silent = off_record_times(transcript.words)
+    keyed(history, 12, "<<<<<<")
+    (path := tmp_path / "a.virgule").write_bytes(project_file.project_bytes(transcript))
+    history = History(transcript := virgule.load(path))
+    assert off_record_times(transcript.words) == silent == [(570, 1130)]
+    keyed(history, 6, " Zed")
+    assert off(transcript) == ["Zed"]
+    ((start, end),) = off_record_times(transcript.words)
+    assert start <= 700 and end >= 1000
+
+
+@given(st.integers(0, 3), st.integers(0, 3), st.text("XY ", min_size=1, max_size=8))
+def test_nothing_typed_where_marked_words_stood_comes_on_the_record(left, right, typed):
+    history = History(transcript := marked("ab cd, zebra quokka ef gh", ".txt"))
+    keyed(history, 19 + right, "<" * (12 + left + right) + typed)
+    assert not re.search("[XY]", write(transcript, "txt"))

@@ -1,7 +1,7 @@
 """Cuts clips out of a recording, with silence in place of whatever is off the record."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from io import BytesIO
 from time import sleep
 
@@ -9,6 +9,7 @@ import numpy as np
 import soundfile
 
 from virgule.audio.recording import Recording, Samples
+from virgule.transcript.omissions import OMISSION
 from virgule.transcript.record import runs
 from virgule.transcript.word import Word
 
@@ -21,13 +22,14 @@ _POLL_S = 0.05
 
 
 def off_record_times(words: Sequence[Word]) -> list[Interval]:
-    """Return every stretch in which a word that is off the record may sound.
+    """Return every stretch in which an off-the-record word may sound, even a deleted one.
 
     Each reaches to the nearest words whose times can be trusted, or to the ends of its cue.
     """
-    words = [word for word in words if word.text]
     # The only word of a cue may have just the times at which the cue is shown.
-    alone = {cue for cue, size in Counter(word.cue for word in words).items() if size == 1} - {None}
+    sizes = Counter(word.cue for word in words if word.text)
+    alone = {cue for cue, size in sizes.items() if size == 1} - {None}
+    words = [word for word in _with_deleted_secrets(words) if word.text]
     words = [word._replace(estimated=True) if word.cue in alone else word for word in words]
     intervals = []
     for run in runs(words, lambda word: word.off_record):
@@ -39,6 +41,16 @@ def off_record_times(words: Sequence[Word]) -> list[Interval]:
         margin = _MARGIN_MS if all(map(_is_measured, inside)) else _MARGIN_OF_AN_ESTIMATE_MS
         intervals.append((min(times) - margin, max(times) + margin))
     return intervals
+
+
+def _with_deleted_secrets(words: Sequence[Word]) -> Iterator[Word]:
+    """Put a stand-in, with no length, on each side of a gap that such words have left."""
+    for word in words:
+        if word.secret_before:
+            yield word._replace(text=OMISSION, end=word.start, off_record=True)
+        yield word
+        if word.secret_after:
+            yield word._replace(text=OMISSION, start=word.end, off_record=True)
 
 
 def _is_measured(word: Word) -> bool:

@@ -38,7 +38,7 @@ def read_references(path: Path) -> list[Reference]:
         raise VirguleError(f"{path}: cannot be opened: {error.strerror}") from error
     except (ValueError, KeyError, TypeError, EOFError, lzma.LZMAError) as error:
         raise VirguleError(f"{path}: damaged reference: {error}") from error
-    return [Reference(on_record(read_file(path).transcript), {})]
+    return [Reference(on_record(read_file(path).transcript, signs=False), {})]
 
 
 def corpus_documents(path: Path) -> Iterator[dict[str, Any]]:

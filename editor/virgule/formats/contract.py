@@ -54,6 +54,8 @@ class Options:
 
     speakers: bool = True
     times: bool = False
+    omission_signs: bool = True
+    """`[…]` where words are off the record, in every format that people read."""
 
 
 class Input:

@@ -28,7 +28,7 @@ def left_out(transcript: Transcript, target: Format, options: Options | None = N
         (Holds.WORD_TIMES, any(word.start is not None and not word.estimated for word in words)),
         (Holds.STYLE, any(word.style for word in words)),
         (Holds.CONFIDENCE, any(word.confidence is not None for word in words)),
-        (Holds.DECISIONS, any(word.mark_settled and not word.mark_confidence for word in words)),
+        (Holds.DECISIONS, any(word.rejected for word in words)),
         (Holds.HIGHLIGHTS, any(word.highlighted or word.note for word in words)),
     ):
         if present:

@@ -13,11 +13,18 @@ from virgule.transcript.record import on_record
 from virgule.transcript.transcript import Transcript
 from virgule.transcript.word import Word
 
+_FOR_PROGRAMS = ("jsonl", "ctm", "rttm")
+"""Formats in which every word is taken for speech, so that they get no sign of an omission."""
+
 
 def rendered(transcript: Transcript, target: Format, options: Options) -> str | bytes:
     """Return an export, which never holds what is off the record."""
     assert target.write
-    return target.write(on_record(transcript), options)
+    return target.write(_public(transcript, target, options), options)
+
+
+def _public(transcript: Transcript, target: Format, options: Options) -> Transcript:
+    return on_record(transcript, options.omission_signs and target.name not in _FOR_PROGRAMS)
 
 
 def write_file(
@@ -27,9 +34,9 @@ def write_file(
 
     A project that is written over the file that it was read from is saved whole instead.
     """
-    target = target or format_for(path)
+    target, options = target or format_for(path), options or Options()
     whole = is_own_project(transcript, path, target)
-    _write(transcript if whole else on_record(transcript), path, target, options or Options())
+    _write(transcript if whole else _public(transcript, target, options), path, target, options)
 
 
 def is_own_project(transcript: Transcript, path: Path, target: Format) -> bool:

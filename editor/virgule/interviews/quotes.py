@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from virgule.transcript.record import with_omissions
+from virgule.transcript.omissions import with_omissions
 from virgule.transcript.times import clock
 from virgule.transcript.transcript import Paragraph
 from virgule.transcript.word import Word

@@ -141,7 +141,7 @@ def _in_context(
     heard = [*left[:_CLIP_WORDS], *new, *right[:_CLIP_WORDS]]
     times = [time for word in heard for time in (word.start, word.end) if time is not None]
     # Times may be off, so no sound is taken from near anything that is off the record.
-    if audio and times and len(left) + len(right) == sum(map(len, sides)):
+    if audio and times and not any(word.near_secret for each in (new, *sides) for word in each):
         correction = correction._replace(audio=audio, clip_start=min(times), clip_end=max(times))
     opens_turn = bool(left) and left[0].has_hard_break
     return correction._replace(

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from uuid import uuid4
 
 from virgule.transcript.edit import Edit
-from virgule.transcript.record import with_omissions
+from virgule.transcript.omissions import with_omissions
 from virgule.transcript.word import Word
 
 

@@ -15,7 +15,7 @@ from virgule.transcript.marks import (
 from virgule.transcript.suggestion import Aspect, Decision, Placed, Rewording, Suggestion
 from virgule.transcript.tokens import split_word, with_core
 from virgule.transcript.transcript import Transcript
-from virgule.transcript.word import Word
+from virgule.transcript.word import Rejected, Word
 from virgule.transcript.word_edits import closed_up, reworded
 
 _PLAIN_WORD = re.compile(r"[^\W\d_]+(?:[-'’][^\W\d_]+)*")
@@ -33,6 +33,9 @@ def decide(transcript: Transcript, decisions: Sequence[Decision], origin: Origin
     stop = max(each.stop for each in reaches)
     new = words[start:stop]
     for index, suggestion, chosen in decisions:
+        if chosen is None:
+            rejected = new[index - start].rejected | Rejected[suggestion.aspect.name]
+            new[index - start] = new[index - start]._replace(rejected=rejected)
         if suggestion.aspect is Aspect.MARK:
             _decide_mark(new, index - start, suggestion, chosen)
         elif suggestion.aspect is Aspect.CASE:

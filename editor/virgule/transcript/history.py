@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 from virgule.transcript.edit import Edit, Origin
+from virgule.transcript.secret_gaps import guarded
 from virgule.transcript.transcript import NO_CUEING, Cueing, Transcript
 from virgule.transcript.word import Word
 
@@ -50,7 +51,7 @@ class History:
         self._typing = False
 
     def apply(self, edit: Edit) -> None:
-        typed = edit.origin is Origin.TYPING
+        edit, typed = guarded(edit, self.transcript), edit.origin is Origin.TYPING
         # What was typed or pasted is on the page already, whole.
         self._splice(edit.start, edit.old, edit.new, edit.new_cueing, whole=typed)
         if typed and self._typing and self._done[-1].touches(edit):

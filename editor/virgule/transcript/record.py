@@ -3,11 +3,12 @@
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 
+from virgule.transcript.omissions import with_signs
+from virgule.transcript.secret_gaps import without_gaps
 from virgule.transcript.source import Source, Span
 from virgule.transcript.transcript import CUES_EDITED, LABELS_FACT, LANGUAGE_FACT, Transcript
 from virgule.transcript.word import Word
 
-OMISSION = "[…]"
 _SAFE_FACTS = (CUES_EDITED, LABELS_FACT, LANGUAGE_FACT)
 
 
@@ -30,17 +31,17 @@ def private_notes(words: Sequence[Word]) -> set[str]:
     return {word.note for word in words if word.off_record and word.note}
 
 
-def on_record(transcript: Transcript) -> Transcript:
+def on_record(transcript: Transcript, signs: bool = True) -> Transcript:
     """Return the transcript without its off-the-record words and all that could give them away.
 
-    The result is built from what is known to be safe: the file's own text, the tagger's scores
-    and the link to the recording stay behind.
+    With `signs`, `[…]` shows each omission. The result is built from what is known to be safe:
+    the file's own text, the tagger's scores and the link to the recording stay behind.
     """
     if not any(word.off_record for word in transcript.words):
         return transcript
     private = private_notes(transcript.words)
     words: list[Word] = []
-    for word in transcript.words:
+    for word in without_gaps(with_signs(transcript.words) if signs else transcript.words):
         if not word.off_record:
             words.append(word._replace(note=None) if word.note in private else word)
         elif words and not words[-1].space.endswith("\n") and _parts(word, words[-1]):
@@ -57,14 +58,3 @@ def on_record(transcript: Transcript) -> Transcript:
 
 def _parts(removed: Word, before: Word) -> bool:
     return removed.has_hard_break or (bool(removed.space) and not before.space)
-
-
-def with_omissions(words: Sequence[Word]) -> list[Word]:
-    """Put one sign in place of each stretch that is off the record."""
-    result: list[Word] = []
-    for off_record, group in groupby(words, lambda word: word.off_record):
-        run = list(group)
-        if off_record:
-            run = [Word(run[0].id, OMISSION, run[-1].space, speaker=run[0].speaker)]
-        result += run
-    return result

@@ -9,11 +9,11 @@ from itertools import accumulate
 from virgule.transcript.casing import case_of
 from virgule.transcript.edit import Edit, Origin, common_ends, difference
 from virgule.transcript.flow import flowed
-from virgule.transcript.marks import mark_after
+from virgule.transcript.marks import Mark, mark_after
 from virgule.transcript.times import TYPICAL_WORD_MS, shares
 from virgule.transcript.tokens import split_word, tokenize, word_key
 from virgule.transcript.transcript import Transcript
-from virgule.transcript.word import Word
+from virgule.transcript.word import Rejected, Word
 
 _Token = tuple[str, str]
 
@@ -171,9 +171,13 @@ def _changed(word: Word, token: _Token) -> Word:
     if text != word.text:
         was, now = split_word(word.text).core, split_word(text).core
         if word.text and mark_after(text) is not mark_after(word.text):
-            word = word._replace(mark_settled=True, mark_confidence=None)
+            # A mark that is taken out would be suggested again, as a rejected one would.
+            removed = Rejected.MARK if mark_after(text) is Mark.NONE else Rejected.NOTHING
+            rejected = word.rejected & ~Rejected.MARK | removed
+            word = word._replace(mark_settled=True, mark_confidence=None, rejected=rejected)
         if word.text and case_of(now) is not case_of(was):
-            word = word._replace(case_settled=True, case_confidence=None)
+            rejected = word.rejected & ~Rejected.CASE
+            word = word._replace(case_settled=True, case_confidence=None, rejected=rejected)
         if was.lower() != now.lower():
             word = word._replace(confidence=None)
     return word._replace(text=text, space=space)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from virgule.transcript.line_ends import only_wraps
 from virgule.transcript.marks import mark_after
+from virgule.transcript.omissions import with_omissions
 from virgule.transcript.source import Source
 from virgule.transcript.word import Cue, Word
 
@@ -124,8 +125,7 @@ class Transcript:
     @property
     def text(self) -> str:
         """The words that are on the record, with a blank line between paragraphs."""
-        texts = (one_line([w for w in p.words if not w.off_record]) for p in self.paragraphs())
-        return "\n\n".join(filter(None, texts))
+        return "\n\n".join(one_line(with_omissions(each.words)) for each in self.paragraphs())
 
     @property
     def from_captions(self) -> bool:

@@ -26,6 +26,16 @@ class Role(IntEnum):
     """Marks a change of speaker: a lone dash, `>>` or `MARY:`."""
 
 
+class Rejected(IntFlag):
+    """The aspects of a word on which the user turned a suggestion down."""
+
+    NOTHING = 0
+    MARK = 1
+    CASE = 2
+    QUOTE = 4
+    WORDING = 8
+
+
 class Word(NamedTuple):
     """A word as written, marks included. Times are milliseconds.
 
@@ -73,6 +83,10 @@ class Word(NamedTuple):
     """Where its caption is on screen, as on a number pad: 2 is bottom centre, 8 top centre."""
     first_cue: int | None = None
     """The cue that it was read in, or -1 for none, once a cut has moved it to another."""
+    secret_before: bool = False
+    """Words that were off the record have been deleted just before this one."""
+    secret_after: bool = False
+    rejected: Rejected = Rejected.NOTHING
 
     @property
     def has_hard_break(self) -> bool:
@@ -82,6 +96,11 @@ class Word(NamedTuple):
     @property
     def ends_paragraph(self) -> bool:
         return self.flowed or self.space.endswith("\n")
+
+    @property
+    def near_secret(self) -> bool:
+        """The word is off the record, or stands where such words were deleted."""
+        return self.off_record or self.secret_before or self.secret_after
 
     @property
     def is_unsure(self) -> bool:

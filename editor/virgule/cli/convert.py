@@ -38,6 +38,9 @@ def convert(
     speakers: _Speakers = None,
     times: Times = False,
     recut: _Recut = None,
+    omission_signs: Annotated[
+        bool, typer.Option(help="Write […] where words are off the record.")
+    ] = True,
 ) -> None:
     """Change the format, not the text."""
     named = recut is None if speakers is None else speakers
@@ -54,4 +57,6 @@ def convert(
                 raise VirguleError(f"{name}: {error}") from error
         return transcript
 
-    run_batch(inputs, step, Destination(output, to, Options(named, times)), encoding)
+    run_batch(
+        inputs, step, Destination(output, to, Options(named, times, omission_signs)), encoding
+    )

@@ -45,7 +45,8 @@ def made(paragraphs):
         "0:0:{s}.0 --> 0:0:{s}.900\n{name}\n{text}\n",
         "[{name}] {h}\n{text}\n\n",
         "{h}\t{name}\t{text}\n",
-        "{h}:00 - {h}:20\n{name}\n{text}\n\n",
+        "{s}.00s -> {s}.90s {name}: {text}\n",
+        "#{h}-0# {name}: {text}\n",
     ],
 )
 def test_layouts_of_speaker_and_time(layout):
@@ -247,7 +248,7 @@ def test_a_rename_changes_the_name_alone():
 def test_a_speaker_given_later_is_written():
     transcript = read("we left\n\nwho drove\n")
     transcript.splice(2, 2, [word._replace(speaker="Ben") for word in transcript.words[2:]])
-    assert write(transcript, "txt") == "we left\n\nBen: who drove\n"
+    assert write(transcript, "txt") == "we left\n\n[Ben]: who drove\n"
 
 
 def test_a_long_paragraph_is_broken_only_at_a_corrected_sentence_end():

@@ -88,13 +88,13 @@ class Builder:
             if (end or start) > LATEST_MS:
                 raise FormatError(f"the time of {excerpt(text)} is past 1,000 hours")
         last_speaker = self.words[-1].speaker if number else None
-        speaker = last_speaker if speaker == last_speaker else _tidy(speaker or "") or None
+        speaker = last_speaker if speaker == last_speaker else tidy(speaker or "") or None
         if speaker != last_speaker:
             self.end_paragraph()
         self.words.append(
             Word(
                 number,
-                _tidy(text),
+                tidy(text),
                 " " if space else "",
                 start,
                 end,
@@ -155,7 +155,8 @@ class Builder:
         return Transcript(words, self.cues, source, language, self._warnings)
 
 
-def _tidy(text: str) -> str:
+def tidy(text: str) -> str:
+    """Return a word or a name as the editor can hold it."""
     if text.isprintable() and " " not in text:
         return text
     return _UNWRITABLE.sub("\ufffd", _SPACES.sub(" ", text.strip()))

@@ -13,7 +13,7 @@ TIMECODE = r"\d\d?[:;]\d\d[:;]\d\d[:;]\d\d(?!\d)"
 ALL_ZERO = "every time in the file is zero, so the words cannot be found in the recording"
 
 _TIMECODE = re.compile(TIMECODE)
-_UNPADDED = re.compile(r"\d:(?:\d:\d\d?|\d\d:\d)\.(?P<fraction>\d+)")
+_UNPADDED = re.compile(r"\d:(?:\d:\d\d?|\d\d:\d)\.\d+")
 _LONGEST_LEAD_IN = 300_000
 _ENOUGH_TO_SEE_EVERY_FRAME = 100
 # Each unit with the longest that a typical word lasts in it: seconds, milliseconds,
@@ -65,7 +65,8 @@ class Clock:
             except ValueError as error:
                 raise ValueError(f"{excerpt(stamp)} is not a time") from error
         whole, _, fraction = stamp.partition(".")
-        return read_stamp(f"{whole}.{fraction:0>3}" if self._unpadded else stamp)
+        # f4 puts a hyphen before the tenths.
+        return read_stamp(f"{whole}.{fraction:0>3}" if self._unpadded else stamp.replace("-", "."))
 
 
 def units_a_second(word_lengths: Iterable[float]) -> int | None:

@@ -20,6 +20,7 @@ _OPENS_XML = re.compile(
 )
 _NOT_SPACE = re.compile(r"\S")
 _CONTROL_BYTES = bytes(byte for byte in range(32) if byte not in b"\t\n\r")
+_OTHER_ENCODING = re.compile(rb"\0|\x1b\$[@AB()]")
 
 
 class FormatError(VirguleError):
@@ -142,12 +143,18 @@ class Input:
 
 
 def _is_plain_utf_8(data: bytes) -> bool:
-    """Control bytes may be half of a UTF-16 letter, or a shift to Japanese."""
+    """UTF-16 and ISO 2022 can be valid UTF-8, but have zeros, shifts or many control bytes."""
     try:
         data.decode()
     except UnicodeError:
         return False
-    return len(data.translate(None, _CONTROL_BYTES)) == len(data)
+    controls = len(data) - len(data.translate(None, _CONTROL_BYTES))
+    return not controls or (controls <= 2 + len(data) / 3 and not _OTHER_ENCODING.search(data))
+
+
+def opens_as_data(text: str) -> bool:
+    """Tell whether a file that begins so would be read as JSON or XML."""
+    return bool(_OPENS_JSON.match(text) or _OPENS_XML.match(text))
 
 
 @dataclass(frozen=True)

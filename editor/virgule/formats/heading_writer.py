@@ -1,44 +1,47 @@
 """Gives a document's paragraphs their times and speakers' names."""
 
+from collections.abc import Sequence
+
 from virgule.formats.contract import Options
-from virgule.formats.headings import NO_SPEAKER, find_headings
+from virgule.formats.headings import NO_SPEAKER, in_brackets
+from virgule.formats.passages import FIRM_BREAK
+from virgule.formats.read_back import Form, forms_that_read_back
 from virgule.transcript.times import clock
 from virgule.transcript.transcript import Paragraph, Transcript
 
 
-def heading_parts(
-    paragraph: Paragraph, options: Options, after: str | None = None, brackets: bool = False
-) -> list[str]:
-    """Return the `[00:12] ` and the `Mara: ` to write before a paragraph; either may be empty.
+def time_label(time: int | None) -> str:
+    return "" if time is None else f"[{clock(time)}] "
 
-    `after` is the speaker before, to whom a paragraph with no label would be taken to belong.
+
+def speaker_label(speaker: str | None, form: Form) -> str:
+    if speaker is None:
+        return f"[{NO_SPEAKER}]: "
+    return f"[{in_brackets(speaker)}]: " if form else f"{speaker}: "
+
+
+def headed(transcript: Transcript, options: Options) -> list[tuple[str, str, Paragraph]]:
+    """Return each paragraph, after the `[00:12] ` and the `Mara: ` to write before it.
+
+    Either may be empty. A name such as `man in hat` gets brackets if it would be read as speech.
     """
-    start = paragraph.start if options.times else None
-    speaker = paragraph.speaker or (after and NO_SPEAKER) if options.speakers else None
-    label = f"[{speaker}]: " if brackets or not paragraph.speaker else f"{speaker}: "
-    return ["" if start is None else f"[{clock(start)}] ", label if speaker else ""]
+    paragraphs = list(transcript.paragraphs())
+    times = [time_label(each.start if options.times else None) for each in paragraphs]
+    if not (options.speakers and any(each.speaker for each in paragraphs)):
+        return [(time, "", each) for time, each in zip(times, paragraphs, strict=True)]
+    said = [(each.speaker, each.text) for each in paragraphs]
 
+    def labels(forms: Sequence[Form]) -> list[str]:
+        # A paragraph with no label would belong to the speaker before.
+        lasts = [None, *(speaker for speaker, _ in said)]
+        return [
+            speaker_label(speaker, form) if speaker or last or form else ""
+            for (speaker, _), last, form in zip(said, lasts, forms, strict=False)
+        ]
 
-def headed(
-    transcript: Transcript, options: Options, brackets: bool = False
-) -> list[tuple[str, str, Paragraph]]:
-    """Return each paragraph, after the time and the label to write before it."""
-    result, after = [], None
-    for paragraph in transcript.paragraphs():
-        time, label = heading_parts(paragraph, options, after, brackets)
-        result.append((time, label, paragraph))
-        after = paragraph.speaker
-    return result
+    def lines(forms: Sequence[Form]) -> list[str]:
+        parts = zip(times, labels(forms), said, strict=True)
+        return [time + label + text + FIRM_BREAK for time, label, (_, text) in parts]
 
-
-def headed_to_read_back(
-    transcript: Transcript, options: Options
-) -> list[tuple[str, str, Paragraph]]:
-    """Put the names in brackets if a label such as `man in hat:` would be read as speech."""
-    plain = headed(transcript, options)
-    lines = [time + label + paragraph.text for time, label, paragraph in plain]
-    for (_, _, paragraph), line, found in zip(plain, lines, find_headings(lines), strict=True):
-        name = line[slice(*found.name)] if found and found.name else None
-        if options.speakers and paragraph.speaker and name != paragraph.speaker:
-            return headed(transcript, options, brackets=True)
-    return plain
+    forms, _ = forms_that_read_back(said, lines, surest=Form.BRACKETS)
+    return list(zip(times, labels(forms), paragraphs, strict=True))

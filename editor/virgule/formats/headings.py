@@ -7,8 +7,8 @@ from enum import Flag, auto
 from itertools import compress, pairwise
 from typing import NamedTuple
 
-from virgule.formats.labels import LABEL, NAME, looks_like_name, speaker_names
-from virgule.formats.timestamps import read_stamp
+from virgule.formats.clocks import TIMECODE, Clock
+from virgule.formats.labels import LABEL, NAME, looks_like_name, speaker_names, taking_turns
 
 NO_SPEAKER = "no speaker"
 
@@ -26,17 +26,23 @@ class _Needs(Flag):
     KNOWN = auto()
     """Other lines show the name to be a speaker's."""
     SPEECH_BELOW = auto()
+    TURNS = auto()
+    """The label takes turns with another."""
 
 
 _STAMP = (
-    r"(?:\d{1,3}:[0-5]\d(?::[0-5]\d(?::\d\d)?)?(?:[.,]\d{1,3})?"
+    rf"(?:{TIMECODE}|\d{{1,3}}:[0-5]\d(?::[0-5]\d)?(?:[.,]\d{{1,6}}|-\d{{1,3}}(?=#))?"
     r"|\d{1,2}:\d{1,2}:\d{1,2}\.\d{1,3})"
 )
-_RANGE = rf"(?P<time>{_STAMP})(?:(?: ?(?:-+>?|–) ?|\t)(?P<until>{_STAMP}))?"
-_BRACKETED = rf"[\[(]{_RANGE}[\])]"
-_TIME = rf"[\[(]?{_RANGE}[\])]?"
+_SECONDS = r"\d{1,6}\.\d{1,6}s?"
+# Bare seconds are a time only as a range with an arrow, or as a range in square brackets.
+_START = rf"{_STAMP}|{_SECONDS}(?= ?-+> ?\d| ?[-–] ?{_SECONDS}\])"
+_RANGE = rf"(?P<time>{_START})(?:(?: ?(?:-+>?|–) ?|\t)(?P<until>{_STAMP}|{_SECONDS}))?"
+_BRACKETED = rf"[\[(#]{_RANGE}[\])#]"
+_TIME = rf"[\[(#]?{_RANGE}[\])#]?"
 _NAME = rf"(?=[^\W\d]){NAME}(?<! -)"
-_ANY_NAME = r"\[(?!\s|\d+:\d\d)(?P<name>(?:[^\[\]]|\[[^\[\]]*\])+)\]"
+_ANY_NAME = r"\[(?!\s|\d+:\d\d)(?P<name>(?:\\[\\\[\]]|[^\[\]]|\[[^\[\]]*\])++)\]"
+_ESCAPE = re.compile(rf"\\(?=[\\\[\]])(.)|^\\(?=\d|{NO_SPEAKER}$)")
 # YouTube's panel is copied with the time spelled out for screen readers: `1:051 minute, 5 seconds`.
 _SPELLED = r"(?:1 (?:hour|minute|second)|\d{1,2} (?:hour|minute|second)s)"
 _LAYOUTS = [
@@ -44,9 +50,13 @@ _LAYOUTS = [
     for pattern, needs in (
         (rf"{_BRACKETED}:?$", _Needs.NOTHING),
         (rf"{_RANGE}$", _Needs.SPEECH_BELOW),
-        (rf"(?:{_BRACKETED} )?{_ANY_NAME}:(?=\s|$)", _Needs.NOTHING),
+        (rf"(?:{_TIME}\s+)?{_ANY_NAME}:(?=\s|$)", _Needs.NOTHING),
+        (rf"{_ANY_NAME}(?:\s\s+|\t){_TIME}$", _Needs.SPEECH_BELOW),
+        (rf"{_ANY_NAME} {_BRACKETED}:", _Needs.NOTHING),
         (rf"{_ANY_NAME} (?P<time>(?P<of_day>\d\d):\d\d:\d\d)$", _Needs.NOTHING),
         (rf"{_NAME}:?(?:\s\s+|\t){_TIME}:?$", _Needs.NAME),
+        # Meeting software shows whatever name a person or a device goes by.
+        (rf"(?P<name>\S(?:\S| (?! )){{0,79}}?)\s\s+{_RANGE}$", _Needs.COLUMN | _Needs.SPEECH_BELOW),
         (rf"{_NAME}\s*{_BRACKETED} ?:", _Needs.NAME),
         (rf"{_NAME}\s+{_BRACKETED}$", _Needs.NAME | _Needs.SPEECH_BELOW),
         (rf"{_NAME}:?\s+{_TIME}(?:\t|\s\s)", _Needs.NAME | _Needs.COLUMN),
@@ -58,11 +68,13 @@ _LAYOUTS = [
         (LABEL, _Needs.LABEL),
         (rf"{_NAME}\t", _Needs.LABEL),
         (rf"{_NAME}:(?=[^\W\d_])", _Needs.KNOWN),
+        (rf"(?:{_TIME}\s+)?(?P<name>[^\s:][^:]{{0,39}}?) ?(?::(?=\s)|：)", _Needs.TURNS),
         (rf"{_BRACKETED}:?", _Needs.NOTHING),
         (rf"(?P<time>\d{{1,2}}(?::[0-5]\d){{1,2}}){_SPELLED}(?:, {_SPELLED})*", _Needs.NOTHING),
         (rf"{_RANGE}\s(?:[-–] )?", _Needs.COLUMN),
     )
 ]
+_MAY_BE_HEADED = re.compile(r"[:：\t]|\d;\d|\ds? ?[-–]")
 _NAME_ALONE = re.compile(_NAME)
 _LONGEST = 300
 _Found = dict[int, re.Match[str]]
@@ -70,6 +82,8 @@ _Found = dict[int, re.Match[str]]
 
 
 class Heading(NamedTuple):
+    """The speaker and the time that a line begins with."""
+
     length: int
     """How many of the line's characters it takes."""
     name: tuple[int, int] | None = None
@@ -80,22 +94,34 @@ class Heading(NamedTuple):
     """The time is that of a clock on the wall, as Zoom writes it."""
 
 
-def find_headings(lines: Sequence[str]) -> list[Heading | None]:
-    """Return the heading, if any, that each of these stripped, non-blank lines begins with."""
+def in_brackets(name: str) -> str:
+    """Spell a name as it must stand in square brackets, where any name is believed."""
+    if re.fullmatch(_ANY_NAME, f"[{name}]") and name_of(name) == name:
+        return name
+    return re.sub(rf"(?=[\\\[\]])|^(?=\d|{NO_SPEAKER}$)", r"\\", name)
+
+
+def name_of(written: str) -> str | None:
+    """Return the speaker whom a heading names."""
+    return None if written == NO_SPEAKER else _ESCAPE.sub(r"\1", written)
+
+
+def find_headings(lines: Sequence[str]) -> tuple[list[Heading | None], list[str]]:
+    """Return the heading, if any, of each of these stripped, non-blank lines, and any warnings."""
     judge = _Judge([_matches(line) for line in lines])
     headings = [judge.heading(index) for index in range(len(lines))]
     (_add_names_beside_times if any(headings) else _add_names_alone)(lines, headings)
     bare = [h and h.length == len(line) for line, h in zip(lines, headings, strict=True)]
     if all(bare):
-        return [None] * len(lines)
+        return [None] * len(lines), []
     if (last := headings[-1]) and bare[-1] and last.time is None:
         headings[-1] = None
-    return headings
+    return headings, judge.clock.warnings if any(headings) else []
 
 
 def _matches(line: str) -> _Found:
     start = line if len(line) <= _LONGEST else line[:_LONGEST] + "…"
-    if ":" not in start and "\t" not in start:
+    if not _MAY_BE_HEADED.search(start):
         return {}
     matches = enumerate(pattern.match(start) for pattern, _ in _LAYOUTS)
     return {layout: match for layout, match in matches if match}
@@ -105,9 +131,8 @@ def _part(match: re.Match[str], group: str) -> str | None:
     return match[group] if group in match.re.groupindex else None
 
 
-def _stamp(match: re.Match[str], group: str) -> int | None:
-    text = _part(match, group)
-    return read_stamp(text) if text else None
+def _loose_label(found: _Found) -> str | None:
+    return next((m["name"] for i, m in found.items() if _Needs.TURNS in _LAYOUTS[i][1]), None)
 
 
 class _Judge:
@@ -115,6 +140,8 @@ class _Judge:
 
     def __init__(self, found: Sequence[_Found]) -> None:
         self._found = found
+        stamps = (_part(m, group) for f in found for m in f.values() for group in ("time", "until"))
+        self.clock = Clock(dict.fromkeys(filter(None, stamps)))
         names = [next(filter(None, (_part(m, "name") for m in f.values())), None) for f in found]
         labels = [
             next((m["name"] for i, m in f.items() if _Needs.LABEL in _LAYOUTS[i][1]), None)
@@ -122,24 +149,30 @@ class _Judge:
         ]
         self._uses = Counter(names)
         self._labels = speaker_names(labels)
-        self._fitting = sum(map(bool, found))
+        odd = [label or _loose_label(f) for label, f in zip(labels, found, strict=True)]
+        self._labels |= taking_turns(odd, self._labels)
+        self._fitting = sum(len(f) > bool(_loose_label(f)) for f in found)
         self._columns = {layout for layout in range(len(_LAYOUTS)) if self._is_column(layout)}
         timed = [any(_part(m, "time") for m in f.values()) for f in found]
         self._timed = sum(timed)
         self._speech_below = [not each for each in timed[1:]] + [False]
         self._heading_speech = set(compress(names, self._speech_below))
 
+    def _stamp(self, match: re.Match[str], group: str) -> int | None:
+        text = _part(match, group)
+        return self.clock.read(text) if text else None
+
     def heading(self, line: int) -> Heading | None:
         for layout, match in self._found[line].items():
             if self._believes(line, layout, match):
                 name = match.span("name") if _part(match, "name") else None
-                times = _stamp(match, "time"), _stamp(match, "until")
+                times = self._stamp(match, "time"), self._stamp(match, "until")
                 return Heading(match.end(), name, *times, bool(_part(match, "of_day")))
         return None
 
     def _believes(self, line: int, layout: int, match: re.Match[str]) -> bool:
         needs, name = _LAYOUTS[layout][1], _part(match, "name")
-        if needs & (_Needs.LABEL | _Needs.KNOWN):
+        if needs & (_Needs.LABEL | _Needs.KNOWN | _Needs.TURNS):
             return name in self._labels
         if _Needs.COLUMN in needs and layout not in self._columns:
             return False
@@ -156,7 +189,7 @@ class _Judge:
 
     def _is_column(self, layout: int) -> bool:
         matches = [found[layout] for found in self._found if layout in found]
-        times = [time for match in matches if (time := _stamp(match, "time")) is not None]
+        times = [time for match in matches if (time := self._stamp(match, "time")) is not None]
         if not times or 2 * len(times) <= self._fitting:
             return False
         if not _part(matches[0], "name") and 8 * len(times) < len(self._found):
@@ -185,7 +218,8 @@ def _add_names_beside_times(lines: Sequence[str], headings: list[Heading | None]
             and not (step < 0 and index > 1 and headings[index - 2])
             and _is_name(lines[index + step])
         ]
-        if len(named) > 1 and 4 * len(named) >= 3 * len(times):
+        alone = times == [0] and (first := headings[0]) and first.until is not None
+        if len(named) > (0 if alone else 1) and 4 * len(named) >= 3 * len(times):
             _head_with_names(lines, headings, named)
             return
 

@@ -12,14 +12,17 @@ _NUMBERED = re.compile(
     r"(?:speaker|spk|voice|participant|channel)(?:[ _-]?\d+|[ _-][a-z])|(?:ch|s|p)_?\d+", re.I
 )
 _NOT_NAMES = frozenset(
-    "note notes warning example step tip source subject title date thus so first second third "
+    "note notes warning example step tip title date thus so first second third "
     "finally remember again look listen well okay ok and but then now quote one two three update "
     "ps here this that it the i we you he she they my our yes no yeah also however anyway "
     "basically problem reason result summary chapter part rule what why how when where in on for "
     "at to is was".split()
 )
+_ROLES = ("source", "subject")
+"""People in an interview, but on their own the heading of a memo or a credit."""
 _PARTICLES = frozenset("de da del der den di du la le van von bin al of the".split())
 _MOST_NUMBERS_ONCE_EACH = 4
+_LONGEST_ODD_NAME = 24
 
 
 def speaker_names(candidates: Sequence[str | None]) -> set[str]:
@@ -42,7 +45,25 @@ def speaker_names(candidates: Sequence[str | None]) -> set[str]:
     }
     # Once a file has speakers, someone who speaks only once is written as they are.
     cases = set(map(_case, names)) - {"mixed"}
-    return names | {name for name in counts if _case(name) in cases}
+    names |= {name for name in counts if _case(name) in cases}
+    if all(name.lower() in _ROLES and counts[name] == 1 for name in names):
+        names = set()
+    return names | taking_turns(candidates, names)
+
+
+def taking_turns(candidates: Sequence[str | None], names: set[str]) -> set[str]:
+    """Find the labels that alternate with another, whatever they look like."""
+    labels = [name for name in candidates if name]
+    all_labelled = len(labels) == len(candidates)
+    found = set()
+    for first, other, third in zip(labels, labels[1:], labels[2:], strict=False):
+        if first != third or first == other:
+            continue
+        if all_labelled or (other in names and 2 * len(labels) >= len(candidates)):
+            found.add(first)
+        if all_labelled and len(other.split()) <= 3 and len(other) <= _LONGEST_ODD_NAME:
+            found.add(other)
+    return found
 
 
 def looks_like_name(name: str) -> bool:

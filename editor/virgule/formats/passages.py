@@ -1,13 +1,15 @@
 """Parts a document's text into speech and headings, and tells where its paragraphs end."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from virgule.errors import excerpt
 from virgule.formats.builder import Builder, check_word_count
-from virgule.formats.headings import NO_SPEAKER, find_headings
+from virgule.formats.clocks import ALL_ZERO
+from virgule.formats.headings import Heading, find_headings, name_of
+from virgule.formats.page_furniture import furniture
 from virgule.formats.subtitles.cues.rules import width
 from virgule.formats.timestamps import read_stamp
 from virgule.transcript.marks import mark_after
@@ -20,9 +22,10 @@ FIRM_BREAK = "\n\n\n"
 """Ends a paragraph whatever the text around it looks like."""
 
 _LINE = re.compile(r"\S(?:[^\n]*\S)?")
-_INLINE_TIME = re.compile(r"(?<!\S)\[(\d{1,3}:[0-5]\d:[0-5]\d(?:\.\d{1,3})?)\](?!\S)")
+INLINE_TIME = re.compile(
+    r"(?:(?<!\S)[\[(<]|#)(\d{1,3}:[0-5]\d:[0-5]\d(?:[.,-]\d{1,3})?)(?:[\])>](?!\S)|#)"
+)
 _LINE_ENDS = re.compile(r"\n\s*")
-_FOOTER = "Transcribed by https://otter.ai"
 _LONGEST_WRAPPED_LINE = 160
 _TYPICAL_CAPTION = 100
 _HOUR = 3_600_000
@@ -38,63 +41,99 @@ class Passage(NamedTuple):
     """Where a heading just before it names the speaker."""
     time: int | None
     until: int | None
+    heading_start: int
+    closed: int
+    """The end of the time stamp that closes its line, or else `end`."""
     opens_paragraph: bool = True
 
 
 class Passages:
-    """Offsets are into `text`, whose lines end in line feeds."""
+    """The speech in a text whose lines end in line feeds, by its offsets.
 
-    def __init__(self, text: str) -> None:
+    `block_lines` are the lines, counted from 0, that begin a paragraph, if the format says so.
+    """
+
+    def __init__(self, text: str, block_lines: Container[int] | None = None) -> None:
         check_word_count(len(text.split(maxsplit=MOST_WORDS)))
         self.text = text
         self.warnings: list[tuple[int, str]] = []
         """Each with the offset that it is about."""
-        found = list(self._speech())
+        found = self._speech()
         seams = [self._breaks(*pair) for pair in pairwise(found)]
-        self.are_captions = self._are_captions(found, seams)
-        fewest = 3 if self.are_captions else 2 if self._are_wrapped(found) else 1
+        if block_lines is None:
+            self.are_captions = self._are_captions(found, seams)
+            fewest = 3 if self.are_captions else 2 if self._are_wrapped(found) else 1
+        else:
+            self.are_captions, fewest = False, 2
+            steps = (text.count("\n", *gap) for gap in pairwise([0, *(p.start for p in found)]))
+            for index, (before, line) in enumerate(pairwise(accumulate(steps))):
+                seams[index] += fewest * (line != before and line in block_lines)
         self.all = found[:1] + [
             passage._replace(opens_paragraph=breaks >= fewest)
             for passage, breaks in zip(found[1:], seams, strict=True)
         ]
 
-    def _speech(self) -> Iterator[Passage]:
-        lines = list(_LINE.finditer(self.text))
-        headings = find_headings([line.group() for line in lines])
-        if any(headings) and lines[-1].group() == _FOOTER:
-            self.warnings.append((lines.pop().start(), "Otter's closing line is not speech"))
-        origin = next((each.time or 0 for each in headings if each and each.of_day), 0)
-        if origin >= _HOUR:
-            self.warnings.append((0, "the times are times of day; they are counted from the first"))
-        speaker, name, time, until = None, None, None, None
-        for line, heading in zip(lines, headings, strict=False):
-            at = line.start()
+    def _speech(self) -> list[Passage]:
+        found: list[Passage] = []
+        speaker, name, time, until, opened = None, None, None, None, None
+        last_timed = 0
+        for line, heading in self._headed_lines():
+            at, before = line.start(), len(found)
+            opened = at if opened is None else opened
             if heading and heading.name:
                 if name:
                     whose = excerpt(self.text[slice(*name)])
                     self.warnings.append((name[0], f"no speech follows the heading of {whose}"))
                 name = at + heading.name[0], at + heading.name[1]
-                written = self.text[slice(*name)]
-                speaker = None if written == NO_SPEAKER else written
+                speaker = name_of(self.text[slice(*name)])
             if heading and heading.time is not None:
                 time, until = heading.time, heading.until
-                if heading.of_day and origin >= _HOUR:
-                    time = (time - origin) % (24 * _HOUR)
             at += heading.length if heading else 0
-            for stamp in [*_INLINE_TIME.finditer(self.text, at, line.end()), None]:
+            for stamp in [*INLINE_TIME.finditer(self.text, at, line.end()), None]:
                 if speech := _LINE.search(self.text, at, stamp.start() if stamp else line.end()):
-                    yield Passage(*speech.span(), speaker, name, time, until)
-                    name, time, until = None, None, None
+                    start, end = speech.span()
+                    last_timed = last_timed if time is None else len(found)
+                    found.append(Passage(start, end, speaker, name, time, until, opened or 0, end))
+                    name, time, until, opened = None, None, None, None
                 if stamp:
-                    at, time = stamp.end(), read_stamp(stamp[1])
-        if name or time is not None:
-            self.warnings.append((lines[-1].start(), "no speech follows the last heading"))
+                    opened = stamp.start() if opened is None else opened
+                    at, time = stamp.end(), read_stamp(stamp[1].replace("-", "."))
+            if len(found) > before and opened is not None:
+                # f4 and MAXQDA stamp a paragraph's end, which is where the next one begins.
+                timed = found[last_timed]
+                found[last_timed] = timed._replace(time=timed.time or 0, until=time)
+                found[-1], opened = found[-1]._replace(closed=line.end()), None
+        if opened is not None:
+            self.warnings.append((opened, "no speech follows the last heading"))
+        times = [time for each in found for time in (each.time, each.until) if time is not None]
+        if len(times) > 1 and not any(times):
+            self.warnings.append((0, ALL_ZERO))
+        return found
+
+    def _headed_lines(self) -> Iterator[tuple[re.Match[str], Heading | None]]:
+        lines = list(_LINE.finditer(self.text))
+        texts = [line.group() for line in lines]
+        headings, remarks = find_headings(texts)
+        self.warnings += [(0, remark) for remark in remarks]
+        skipped = set()
+        for numbers, what in furniture(texts, headings):
+            skipped.update(numbers)
+            self.warnings.append((lines[numbers[0]].start(), f"{what} is not speech"))
+        origin = next((each.time or 0 for each in headings if each and each.of_day), 0)
+        if origin >= _HOUR:
+            self.warnings.append((0, "the times are times of day; they are counted from the first"))
+        for number, (line, heading) in enumerate(zip(lines, headings, strict=True)):
+            if heading and heading.of_day and origin >= _HOUR:
+                heading = heading._replace(time=((heading.time or 0) - origin) % (24 * _HOUR))
+            if number not in skipped:
+                yield line, heading
 
     def _breaks(self, before: Passage, after: Passage) -> int:
         """Count the line ends in a row between two passages. A label is as good as two."""
-        if before.speaker != after.speaker:
+        ends_with_f4_stamp = self.text.endswith("#", before.end, before.closed)
+        if before.speaker != after.speaker or ends_with_f4_stamp:
             return len(FIRM_BREAK)
-        ends = _LINE_ENDS.search(self.text, before.end, after.start)
+        ends = _LINE_ENDS.search(self.text, before.closed, after.start)
         return max(ends.group().count("\n") if ends else 0, 2 if after.name else 0)
 
     def _are_captions(self, found: Sequence[Passage], seams: Sequence[int]) -> bool:

@@ -6,7 +6,8 @@ import unicodedata
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
-from virgule.formats import text
+from virgule.formats import project_file, text
+from virgule.formats.clocks import ALL_ZERO
 from virgule.formats.contract import Format, FormatError, Input, cause_of
 from virgule.formats.registry import READABLE
 from virgule.transcript.source import Source
@@ -68,11 +69,21 @@ def read_input(file: Input) -> Opened:
     except _MALFORMED as error:
         raise FormatError(f"damaged {title}: {cause_of(error)}") from error
     transcript.source = transcript.source or Source(found.name)
+    if found is not project_file.FORMAT and _all_at_zero(transcript):
+        transcript.warnings.append(ALL_ZERO)
     if not found.binary:
         _note_spelling(transcript.source, file)
         if file.encoding_is_a_guess:
             transcript.warnings.append(f"the encoding {file.encoding} {ENCODING_IS_A_GUESS}")
     return Opened(transcript, found)
+
+
+def _all_at_zero(transcript: Transcript) -> bool:
+    if any(warning.endswith(ALL_ZERO) for warning in transcript.warnings):
+        return False
+    if len(transcript.cues) > 1 and not any(cue.start or cue.end for cue in transcript.cues):
+        return True
+    return len(transcript.words) > 1 and all(word.start == 0 for word in transcript.words)
 
 
 def _refuse_if_not_prose(file: Input) -> None:
@@ -85,7 +96,9 @@ def _refuse_if_not_prose(file: Input) -> None:
     if file.head.startswith(("%PDF", "{\\rtf")):
         raise FormatError("PDF and RTF cannot be opened; save the document as DOCX or plain text")
     odd = [c for c in set(file.head) if unicodedata.category(c) in _NOT_TEXT and not c.isspace()]
-    if sum(map(file.head.count, odd)) > 2 + len(file.head) / 100:
+    # Bytes that are not text can be decoded in most old encodings, but are hardly ever UTF-8.
+    share = 1 / 3 if file.encoding.lower().startswith("utf-8") else 1 / 100
+    if sum(map(file.head.count, odd)) > 2 + len(file.head) * share:
         raise FormatError("not a transcript: the file holds binary data")
 
 

@@ -5,25 +5,35 @@ from pathlib import Path
 
 from virgule.formats import documents, jsonl, project_file, recognisers, rttm, subtitles, text
 from virgule.formats.contract import Format, FormatError
-from virgule.formats.documents import otranscribe
+from virgule.formats.documents import html, markdown, otranscribe
 
 # Those told by their bytes come first, as the rest decode the file. Plain text takes what is left.
 FORMATS: list[Format] = sorted(
     [
         project_file.FORMAT,
         otranscribe.FORMAT,  # Its JSON has a "text", as the next two's has.
+        html.FORMAT,  # It need not be sound XML, which later formats would demand.
         jsonl.FORMAT,
         rttm.FORMAT,
         *recognisers.FORMATS,
         *subtitles.FORMATS,
         *documents.FORMATS,
+        markdown.FORMAT,
         text.FORMAT,
+        text.F4,
     ],
     key=lambda each: not each.binary,
 )
 READABLE = tuple(each for each in FORMATS if each.read)
 WRITABLE = tuple(each for each in FORMATS if each.write)
-_ALIASES = {"text": "txt", "webvtt": "vtt", "markdown": "md", "elan": "eaf", "project": "virgule"}
+_ALIASES = {
+    "text": "txt",
+    "webvtt": "vtt",
+    "markdown": "md",
+    "maxqda": "f4",
+    "elan": "eaf",
+    "project": "virgule",
+}
 
 
 def format_named(name: str) -> Format:

@@ -6,6 +6,7 @@ from itertools import groupby
 from virgule.transcript.word import Style, Word
 
 STYLE_TAGS = {"i": Style.ITALIC, "b": Style.BOLD, "u": Style.UNDERLINE}
+HTML_STYLES = STYLE_TAGS | {"em": Style.ITALIC, "strong": Style.BOLD}
 
 
 def style_letters(style: Style) -> list[str]:

@@ -1,24 +1,18 @@
-"""Plain text, with or without speaker and time lines."""
+"""Plain text, with or without speaker and time lines, and text with f4's time stamps."""
 
-from virgule.formats.builder import Builder
-from virgule.formats.contract import Format, Holds, Input, Options
-from virgule.formats.heading_writer import headed_to_read_back
+from virgule.formats.contract import Format, FormatError, Holds, Input, Options
+from virgule.formats.heading_writer import headed
 from virgule.formats.lines import with_line_feeds
 from virgule.formats.passages import FIRM_BREAK, Passages
-from virgule.formats.text_layout import layout_details, write_as_read
-from virgule.transcript.source import Source
+from virgule.formats.text_file import TextFile
+from virgule.formats.text_layout import read_with_layout, write_as_read
+from virgule.formats.timestamps import write_stamp
 from virgule.transcript.transcript import Transcript
 
 
 def read_text(text: str) -> Transcript:
     """Read text whose lines end in line feeds. `write_as_read` gives it back as it was."""
-    passages, builder = Passages(text), Builder()
-    firsts = passages.add_to(builder)
-    line, counted = 1, 0
-    for offset, message in sorted(passages.warnings):
-        line, counted = line + text.count("\n", counted, offset), offset
-        builder.warn(message, line)
-    return builder.build(Source("txt", details=layout_details(passages, firsts, builder.words)))
+    return read_with_layout(TextFile(text))
 
 
 def _read(file: Input) -> Transcript:
@@ -28,13 +22,27 @@ def _read(file: Input) -> Transcript:
 def _write(transcript: Transcript, options: Options) -> str:
     source = transcript.source
     if source and source.format == "txt" and options == Options():
-        return write_as_read(transcript, source)
-    paragraphs = headed_to_read_back(transcript, options)
-    lines = [time + label + paragraph.text for time, label, paragraph in paragraphs]
-    text = "\n\n".join(lines)
-    if Passages(text).are_captions:
-        text = FIRM_BREAK.join(lines)
-    return text and text + "\n"
+        text = write_as_read(transcript, source)
+    else:
+        lines = [time + label + each.text for time, label, each in headed(transcript, options)]
+        text = "\n\n".join(lines)
+        if Passages(text).are_captions:
+            text = FIRM_BREAK.join(lines)
+        text = text and text + "\n"
+    return text.replace("\0", "\ufffd")  # A file with this character is not text.
+
+
+def _write_f4(transcript: Transcript, options: Options) -> str:
+    """One stamp both ends a paragraph and begins the next, so it gives the later's start."""
+    rows = headed(transcript, Options(options.speakers))
+    if rows and all(each.start is None for *_, each in rows):
+        raise FormatError("f4's time stamps need times, and this transcript has none")
+    starts = [each.start for *_, each in rows[1:]]
+    lines, latest = [], 0
+    for (_, label, paragraph), following in zip(rows, [*starts, None], strict=False):
+        latest = max(latest, following or paragraph.end or 0)
+        lines.append(f"{label}{paragraph.text} #{write_stamp(latest, '-')[:-2]}#\n")
+    return "\n".join(lines)
 
 
 FORMAT = Format(
@@ -46,4 +54,7 @@ FORMAT = Format(
     _write,
     Holds.SPEAKERS,
     saves_in_place=True,
+)
+F4 = Format(
+    "f4", "f4 and MAXQDA text", (".txt",), write=_write_f4, holds=Holds.SPEAKERS | Holds.TIMES
 )

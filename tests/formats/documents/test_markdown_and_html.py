@@ -5,7 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from support import read, write
+from support import read, replace_text, write
+from virgule.formats.headings import in_brackets
 from virgule.transcript.transcript import Transcript
 from virgule.transcript.word import Style, Word
 
@@ -57,4 +58,122 @@ def test_text_stays_text(name, parts, speaker):
         written = f"<html><body>{html}</body></html>"
     (paragraph,) = ElementTree.fromstring(written).find("body")
     assert {each.tag for each in paragraph.iter()} <= {"p", "span", "em", "strong", "i", "b", "u"}
-    assert "".join(paragraph.itertext()) == (f"{speaker}: " if speaker else "") + transcript.text
+    labels = [f"{speaker}: ", f"[{in_brackets(speaker)}]: "] if speaker else [""]
+    assert "".join(paragraph.itertext()) in [label + transcript.text for label in labels]
+
+
+@pytest.mark.parametrize("name", ["md", "html"])
+def test_our_export_reads_back_with_times_and_styles(name):
+    back = read(write(styled(), name, times=True))
+    assert [(p.speaker, p.start, p.text) for p in back.paragraphs()] == [
+        ("Ana", 3000, "is that mine"),
+        ("spk_0", 9000, "yes"),
+    ]
+    assert [word.style for word in back.words] == [0, Style.ITALIC, 0, 0]
+    assert not back.warnings
+
+
+NOTES = """\
+---
+title: a walk
+---
+# the first day
+
+we left **at dawn** by [the old gate](https://example.org/a_b) [laughs]
+and ran `git log` twice ![a map](map.png) today
+
+## later
+
+> it rained
+
+- bring boots
+- bring *tea*
+
+| a | b |
+|---|---|
+| 1 | 2 |
+
+```
+not speech
+```
+"""
+
+
+def test_only_the_paragraphs_of_markdown_are_speech():
+    transcript = read(NOTES, ".md")
+    assert [paragraph.text for paragraph in transcript.paragraphs()] == [
+        "we left at dawn by the old gate [laughs] and ran git log twice today",
+        "it rained",
+        "bring boots",
+        "bring tea",
+    ]
+    assert [word.text for word in transcript.words if word.style] == ["at", "dawn", "tea"]
+    assert [word.text for word in transcript.words if word.case_settled] == ["git", "log"]
+    assert "not speech" in transcript.warnings[0]
+    assert write(read(write(transcript, "virgule")), "md") == NOTES
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "saved_old", "saved_new"),
+    [
+        ("we left at dawn", "We left At dawn,", "we left **at dawn**", "We left **At dawn**,"),
+        ("gate [laughs]", "gate. [Laughs]", ") [laughs]", "). [Laughs]"),
+        ("dawn", "dusk", "dawn", "dusk"),
+        (" dawn", "", " dawn", ""),
+        ("at dawn ", "", "**at dawn** ", ""),
+        ("the old ", "", "the old ", ""),
+        ("at dawn", "at\ndawn", "at dawn", "at**\n\n**dawn"),
+        (" twice", "", " twice", ""),
+        ("it rained\n", "", "> it rained\n\n", ""),
+        ("boots", "2*3 <boots>", "boots", "2\\*3 \\<boots\\>"),
+        ("bring tea", "Bring tea.", "bring *tea*", "Bring *tea*."),
+    ],
+)
+def test_saved_markdown_differs_only_in_the_corrections(old, new, saved_old, saved_new):
+    saved = write(replace_text(read(NOTES, ".md"), old, new), "md")
+    assert saved == NOTES.replace(saved_old, saved_new, 1)
+
+
+def test_a_title_that_only_names_a_speaker_and_a_time_is_a_heading():
+    text = "# a talk\n\n### Ana (00:03)\n\nwe left\n\n### Ben (00:09)\n\nwhy\n"
+    transcript = read(text, ".md")
+    assert [(p.speaker, p.start) for p in transcript.paragraphs()] == [("Ana", 3000), ("Ben", 9000)]
+    assert write(transcript, "md") == text
+
+
+MARKUP = [*AWKWARD, *("\n", "\n\n", " ", " ", "so", "**", "Ana:", "0:05", "![a](b)", "\t", "<b>")]
+
+
+@thorough
+@given(st.lists(st.sampled_from(MARKUP), max_size=25).map("".join))
+def test_any_markdown_is_saved_as_it_was(text):
+    assert write(read(f"so\n\n{text}", ".md"), "md") == f"so\n\n{text}"
+
+
+def test_a_podcasts_page():
+    page = """<!doctype html><html lang=de-AT><title>Show</title><script>if (a<b) c()</script>
+    <nav><a href="/">Home</a></nav><h1>Episode 1</h1><!-- <p>draft</p> -->
+    <cite>Ana:</cite> <time>0:01</time> <p>salt &amp; pepper</p>
+    <cite>Ben:</cite> <time>1:05</time> <p>yes<br>please</p>"""
+    transcript = read(page)
+    assert [(p.speaker, p.start, p.text) for p in transcript.paragraphs()] == [
+        ("Ana", 1000, "salt & pepper"),
+        ("Ben", 65_000, "yes please"),
+    ]
+    assert (transcript.language, len(transcript.warnings)) == ("de", 1)
+
+
+def test_noscribe():
+    page = """<!DOCTYPE HTML PUBLIC "-//W3C//DTD HTML 4.0//EN"><html><head><meta charset="UTF-8">
+    <meta name="audio_source" content="C:\\talks\\a.wav"></head><body><p>A talk</p>
+    <p><a name="ts_1200_3000_S00" >Ana <span>[00:00:01]</span>: we left</a>
+    <a name="ts_3000_4000_//S01" > //S01: why</a><a name="ts_4000_5000_S00" >// at ten: late</a></p>
+    <p><a name="ts_6000_7000_S01"></a>S01: <span>[00:00:06]</span> I see</p></body></html>"""
+    transcript = read(page)
+    assert [(p.speaker, p.start, p.end, p.text) for p in transcript.paragraphs()] == [
+        ("Ana", 1200, 3000, "we left"),
+        ("S01", 3000, 4000, "why"),
+        ("Ana", 4000, 5000, "at ten: late"),
+        ("S01", 6000, 7000, "I see"),
+    ]
+    assert transcript.audio.name == "a.wav"

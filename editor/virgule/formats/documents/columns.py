@@ -5,9 +5,10 @@ from collections.abc import Sequence
 
 _TITLES = {
     "text": "text word transcript transcription content speech utterance dialogue",
-    "start": "start starttime begin begintime time timestamp timecode timespan",
-    "end": "end endtime stop",
-    "speaker": "speaker speakername name participant",
+    "start": "start starttime begin begintime time timestamp timecode timespan from in "
+    "timein tcin timecodein inpoint",
+    "end": "end endtime stop to out timeout tcout timecodeout outpoint",
+    "speaker": "speaker speakername speakerid speakerlabel name participant",
     "paragraph": "paragraph",
     "confidence": "confidence",
     "joined": "joined",

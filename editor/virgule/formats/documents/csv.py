@@ -5,16 +5,16 @@ import re
 from collections.abc import Iterator, Sequence
 from io import StringIO
 from itertools import islice
-from statistics import median
 from typing import NamedTuple
 
 from virgule.errors import excerpt
 from virgule.formats.builder import Builder, check_word_count, milliseconds
+from virgule.formats.clocks import TIMECODE, Clock, units_a_second
 from virgule.formats.contract import Format, FormatError, Holds, Input, Options
 from virgule.formats.documents.columns import is_header, meaning_of, states_milliseconds
 from virgule.formats.documents.stretches import stretches
 from virgule.formats.lines import with_line_feeds
-from virgule.formats.timestamps import STAMP, read_stamp
+from virgule.formats.timestamps import STAMP
 from virgule.transcript.transcript import Paragraph, Transcript, one_line
 
 # What a spreadsheet would run as a formula, or rewrite as a number, a date or a truth value.
@@ -25,7 +25,7 @@ _NEEDS_GUARD = re.compile(
 _WHOLE = re.compile(r"\d+(?:\.0)?|\d(?:\.\d+)?[eE]\+?\d\d?")
 _IN_THOUSANDS = re.compile(r"\d{1,3}(?:[.,]\d{3})*")
 _MOST_TITLE_ROWS = 10
-_SLOWEST_WORD_SECONDS = 30
+_CLOCK_TIME = re.compile(f"{TIMECODE}|{STAMP}")
 
 
 class _Row(NamedTuple):
@@ -117,25 +117,29 @@ class _Numbers:
         self._builder = builder
         pairs = [(row.cells.get("start", ""), row.cells.get("end", "")) for row in rows]
         times = [time for pair in pairs for time in pair if time]
+        self._clock = Clock(filter(_CLOCK_TIME.fullmatch, times))
+        for warning in self._clock.warnings:
+            builder.warn(warning)
         both = next((time for time in times if "," in time and "." in time), None)
         self._thousands = min(",.", key=both.find) if both else " "
         if in_milliseconds and all(map(_IN_THOUSANDS.fullmatch, times)):
             self._thousands = "," if any("," in time for time in times) else "."
         self._per_second = 1000 if in_milliseconds else 1
         if not in_milliseconds and all(map(_WHOLE.fullmatch, times)):
+            starts = [start for start, _ in pairs[1:]]
             lengths = [
-                (float(end) - float(start)) / len(row.cells["text"].split())
-                for row, (start, end) in zip(rows, pairs, strict=True)
-                if start and end
+                (float(end or following) - float(start)) / len(row.cells["text"].split())
+                for row, (start, end), following in zip(rows, pairs, [*starts, ""], strict=False)
+                if start and (end or following)
             ]
-            if lengths and median(lengths) > _SLOWEST_WORD_SECONDS:
+            if (units_a_second(lengths) or 1) > 1:
                 self._per_second = 1000
                 builder.warn("the times are too long for seconds, and are read as milliseconds")
 
     def time(self, row: _Row, column: str) -> int | None:
         cell = row.cells.get(column, "")
-        if re.fullmatch(STAMP, cell):
-            return read_stamp(cell)
+        if _CLOCK_TIME.fullmatch(cell):
+            return self._clock.read(cell)
         number = "".join(cell.replace(self._thousands, "").split()).replace(",", ".")
         try:
             time = milliseconds(number)

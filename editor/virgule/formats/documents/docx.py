@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from virgule.formats.characters import printable
 from virgule.formats.contract import Format, Holds, Input, Options
 from virgule.formats.documents.docx_reader import PARAGRAPH_STYLE, read_docx
-from virgule.formats.heading_writer import headed_to_read_back
+from virgule.formats.heading_writer import headed
 from virgule.transcript.transcript import Transcript
 from virgule.transcript.word import Style
 
@@ -47,7 +47,7 @@ def _write(transcript: Transcript, options: Options) -> bytes:
     document.styles.add_style(
         PARAGRAPH_STYLE, WD_STYLE_TYPE.PARAGRAPH
     ).base_style = document.styles["Normal"]
-    paragraphs = headed_to_read_back(transcript, options)
+    paragraphs = headed(transcript, options)
     # Appending searches the whole body each time, and so does setting a style by name.
     end = document.add_paragraph()
     for time, label, paragraph in paragraphs:

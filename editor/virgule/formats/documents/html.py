@@ -1,13 +1,18 @@
 """A web page that needs no other file."""
 
+import re
 from html import escape
 
 from virgule.formats.characters import printable
-from virgule.formats.contract import Format, Holds, Options
+from virgule.formats.contract import Format, Holds, Input, Options
+from virgule.formats.documents.html_reader import read_page
 from virgule.formats.heading_writer import headed
 from virgule.formats.styles import marked_up
 from virgule.transcript.transcript import Paragraph, Transcript
 
+_SUFFIXES = (".html", ".htm")
+_OPENS_PAGE = re.compile(r"(?:<(?:\?xml|!--)[^<>]*>\s*)*<(?:!DOCTYPE\s+)?html\b", re.IGNORECASE)
+_OPENS_FRAGMENT = re.compile(r"<(?:p|div|cite|body|h[1-6]|meta|head|table)[\s>]", re.IGNORECASE)
 _HEAD = """\
 <meta charset="utf-8"/>
 <meta name="viewport" content="width=device-width, initial-scale=1"/>
@@ -45,6 +50,11 @@ def _write(transcript: Transcript, options: Options) -> str:
     return page(body, "Transcript", transcript.language)
 
 
+def _detect(file: Input) -> bool:
+    named = file.suffix in _SUFFIXES and _OPENS_FRAGMENT.match(file.head)
+    return bool(named or _OPENS_PAGE.match(file.head))
+
+
 FORMAT = Format(
-    "html", "Web page", (".html", ".htm"), write=_write, holds=Holds.SPEAKERS | Holds.STYLE
+    "html", "Web page", _SUFFIXES, _detect, read_page, _write, Holds.SPEAKERS | Holds.STYLE
 )

@@ -8,7 +8,8 @@ import time
 import pytest
 
 import virgule
-from support import replace_text, shown
+from support import replace_text, shown, wait_for
+from virgule.project import autosave
 from virgule.project.document import Document
 
 _NOBODY = 65534
@@ -30,6 +31,7 @@ def edit_on_a_full_disk(home, path):
     import resource
 
     os.environ["VIRGULE_HOME"] = home
+    autosave._RETRY_AFTER_S = 0.05
     document = Document.open(path)
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (100, limits[1]))
@@ -39,9 +41,15 @@ def edit_on_a_full_disk(home, path):
     document.autosave.flush()
     result = str(error.value), document.autosave.problem, virgule.load(path).text
     resource.setrlimit(resource.RLIMIT_FSIZE, limits)
-    replace_text(document.transcript, "we", "they", document.history)
-    document.autosave.close()
+    wait_for(lambda: not document.autosave.problem)  # With no further edit.
+    document.autosave._journal.close()
     return result
+
+
+def save_until_killed(home, path):
+    os.environ["VIRGULE_HOME"] = home
+    os.fsync = lambda _: os._exit(1)
+    virgule.save(virgule.load(path), path.with_name("copy.txt"))
 
 
 def edit_in_a_read_only_folder(_, folder):

@@ -1,10 +1,14 @@
 """Where the product's own files and the user's data are, and how a file is written safely."""
 
 import os
+import re
 import shutil
 import sys
-import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from typing import IO
 
 from platformdirs import user_data_path
 
@@ -17,6 +21,9 @@ GET_TRAINING = (
     if FROZEN
     else 'in a clone, run pip install ".[train]"'
 )
+_DRAFT, _NOTES = ".virgule-", "drafts"
+_DRAFT_NAME = re.compile(r"\.virgule-(?:(?P<earlier>[a-z0-9_]{8})|[0-9a-f]{32})")
+_DRAFTED = re.compile(r"draft|highlight-\d+\.wav")
 
 
 def bundled(name: str) -> Path:
@@ -52,9 +59,8 @@ def write_atomically(path: Path, data: bytes) -> None:
 def _replace(target: Path, data: bytes) -> None:
     if target.exists() and not os.access(target, os.W_OK):
         raise PermissionError("the file is read-only")
-    # A private folder keeps the text from other users until the file has its own permissions.
-    with tempfile.TemporaryDirectory(prefix=".virgule-", dir=target.parent) as folder:
-        draft = Path(folder) / "draft"
+    with draft_folder(target.parent) as folder:
+        draft = folder / "draft"
         with draft.open("wb") as file:
             file.write(data)
             file.flush()
@@ -62,3 +68,55 @@ def _replace(target: Path, data: bytes) -> None:
         if target.exists():
             shutil.copymode(target, draft)
         draft.replace(target)
+
+
+@contextmanager
+def draft_folder(parent: Path) -> Iterator[Path]:
+    """Yield a private folder in `parent`, and delete it afterwards.
+
+    A locked note in the data folder names it, so that `delete_stale_drafts` finds it after a kill.
+    """
+    delete_stale_drafts()
+    folder = parent.absolute() / f"{_DRAFT}{os.urandom(16).hex()}"
+    with ExitStack() as cleanup:
+        with suppress(OSError):  # A file can be saved even where the data folder is unusable.
+            note = user_folder(_NOTES) / folder.name
+            cleanup.callback(note.unlink, missing_ok=True)
+            file = cleanup.enter_context(note.open("xb", buffering=0))
+            _lock(file, wait=True)
+            file.write(os.fsencode(folder.parent))
+        folder.mkdir(mode=0o700)
+        cleanup.callback(shutil.rmtree, folder, ignore_errors=True)
+        yield folder
+
+
+def delete_stale_drafts(*folders: Path) -> None:
+    """Delete what killed writes left anywhere, and in these folders old drafts with no note."""
+    for note in (user_home() / _NOTES).glob(f"{_DRAFT}*"):
+        with suppress(OSError):
+            with note.open("r+b") as file:
+                _lock(file, wait=False)
+                parent = os.fsdecode(file.read())
+            if parent or _is_old(note):
+                note.unlink()  # Windows refuses while the writer has it open.
+            if parent:
+                shutil.rmtree(Path(parent, note.name))
+    for folder in folders:
+        with suppress(OSError):
+            for draft in folder.glob(f"{_DRAFT}*/"):
+                # Release 0.1.0 kept no notes. A newer draft may be another computer's, in use.
+                found = _DRAFT_NAME.fullmatch(draft.name)
+                ours = found and all(_DRAFTED.fullmatch(each.name) for each in draft.iterdir())
+                if found and ours and (found["earlier"] or _is_old(draft)):
+                    shutil.rmtree(draft, ignore_errors=True)
+
+
+def _is_old(path: Path) -> bool:
+    return path.stat().st_mtime < time.time() - 86_400
+
+
+def _lock(file: IO[bytes], wait: bool) -> None:
+    if sys.platform != "win32":
+        import fcntl
+
+        fcntl.flock(file, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))

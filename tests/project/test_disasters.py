@@ -12,9 +12,16 @@ from pathlib import Path
 import pytest
 
 import virgule
-from disasters import edit_in_a_read_only_folder, edit_on_a_full_disk, edit_until_killed
+from disasters import (
+    edit_in_a_read_only_folder,
+    edit_on_a_full_disk,
+    edit_until_killed,
+    save_until_killed,
+)
 from support import read, texts, timed
 from virgule.project.document import Document
+from virgule.project.recovery import unsaved_work
+from virgule.storage import delete_stale_drafts, draft_folder
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="needs POSIX processes")
 
@@ -62,6 +69,7 @@ def test_a_hundred_kills_lose_no_more_than_a_second_and_corrupt_nothing(processe
         saved = counted(virgule.load(path))
         with closing(Document.open(path)) as document:
             assert max(due, saved) <= counted(document.transcript) <= typed + 1
+    assert not list(tmp_path.glob(".virgule-*"))
 
 
 def test_a_full_disk_costs_neither_the_file_nor_the_work(processes, tmp_path):
@@ -72,7 +80,7 @@ def test_a_full_disk_costs_neither_the_file_nor_the_work(processes, tmp_path):
     assert on_disk == "we left at dawn"
     assert list(tmp_path.iterdir()) == [path]
     with closing(Document.open(path)) as document:
-        assert document.transcript.text == "they left at noon"
+        assert document.transcript.text == "we left at noon"
 
 
 def test_a_read_only_folder_leaves_the_work_to_be_saved_elsewhere(processes):
@@ -85,3 +93,22 @@ def test_a_read_only_folder_leaves_the_work_to_be_saved_elsewhere(processes):
         assert "Permission denied" in outcome(processes, edit_in_a_read_only_folder, folder)
         assert (folder / "locked/a.txt").read_text() == "we left at dawn"
         assert (folder / "b.txt").read_text() == "we left at noon"
+
+
+def test_the_draft_of_a_killed_save_is_deleted_at_the_next_start(processes, tmp_path, home):
+    (path := tmp_path / "a.txt").write_text("we left at dawn")
+    child = processes.Process(target=save_until_killed, args=(str(home), path))
+    child.start()
+    child.join()
+    assert "dawn" in next(tmp_path.glob(".virgule-*/draft")).read_text()
+    unsaved_work()
+    assert list(tmp_path.iterdir()) == [path] and not list((home / "drafts").iterdir())
+
+
+def test_an_earlier_releases_draft_is_deleted_but_none_in_use_and_no_folder_of_the_users(tmp_path):
+    for name in (".virgule-k3_x9a0b/draft", ".virgule-settings/mine.txt"):
+        (tmp_path / name).parent.mkdir()
+        (tmp_path / name).write_text("we left at dawn")
+    with draft_folder(tmp_path) as in_use:
+        delete_stale_drafts(tmp_path)
+        assert set(tmp_path.iterdir()) == {in_use, tmp_path / ".virgule-settings"}

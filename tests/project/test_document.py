@@ -7,10 +7,11 @@ from pathlib import Path
 import pytest
 
 import virgule
-from support import read, replace_text, shown, timed, write
+from support import read, replace_text, shown, timed, wait_for, write
 from virgule.audio.companions import find_recording
+from virgule.project import autosave
 from virgule.project.document import Document
-from virgule.project.journal import journal_folder
+from virgule.project.journal import journal_folder, journal_path
 from virgule.project.recovery import discard, unsaved_work
 from virgule.suggest.restoration import reviewed
 from virgule.suggest.review import Review
@@ -228,3 +229,51 @@ def test_a_projects_columns_are_read_by_name(tmp_path):
     assert [(w.id, w.text, w.start, w.style, w.off_record) for w in again.words] == [
         (w.id, w.text, w.start, w.style, False) for w in transcript.words
     ]
+
+
+def cut_short(journal):
+    journal.write_bytes(journal.read_bytes()[:5000])
+
+
+def overwritten(journal):
+    journal.write_bytes(b"not a database" * 100)
+
+
+def with_a_bad_edit(journal):
+    with closing(sqlite3.connect(journal)) as database, database:
+        database.execute("UPDATE splices SET words = '[{'")
+
+
+@pytest.mark.parametrize("damage", [cut_short, overwritten, with_a_bad_edit])
+def test_a_damaged_autosave_is_set_aside_and_another_begun(path, damage):
+    crash(edited(path))
+    damage(journal_path(path))
+    document = edited(path, "we", "they")
+    assert "damaged" in document.notes[0] and len(list(journal_folder().glob("*.damaged"))) == 1
+    crash(document)
+    with closing(Document.open(path)) as document:
+        assert shown(document.transcript) == "they left at dawn"
+        document.autosave.forget()
+    assert not list(journal_folder().glob("*.damaged"))
+
+
+def test_an_autosave_that_is_damaged_while_open_is_written_anew(path):
+    (document := edited(path)).autosave.flush()
+    document.autosave._journal._database.execute("DROP TABLE splices")
+    replace_text(document.transcript, "we", "they", document.history)
+    crash(document)
+    with closing(Document.open(path)) as document:
+        assert shown(document.transcript) == "they left at noon"
+
+
+def test_an_autosave_that_cannot_be_made_at_first_is_made_later(path, home, monkeypatch):
+    monkeypatch.setattr(autosave, "_RETRY_AFTER_S", 0.01)
+    home.mkdir()
+    (home / "autosaves").touch()
+    (document := edited(path)).autosave.flush()
+    assert document.autosave.problem and "Save often" in document.notes[0]
+    (home / "autosaves").unlink()
+    wait_for(lambda: not document.autosave.problem)
+    assert [version.label for version in document.autosave.versions()] == ["As opened"]
+    crash(document)
+    assert len(unsaved_work()) == 1

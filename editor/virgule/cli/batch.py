@@ -111,6 +111,8 @@ class _Writer:
             raise VirguleError(
                 f"{path}: overwriting it would lose what it holds; choose another name"
             )
+        if not any(word.text for word in transcript.words) and _has_content(path, source):
+            raise VirguleError(f"{_name(source)}: holds no words, so {path} is left as it is")
         write_file(transcript, path, target, self._options)
         self._written.add(path.resolve())
         if not is_own_project(transcript, path, target):
@@ -144,6 +146,10 @@ class _Writer:
                 f"{source}: its result would overwrite {path}; choose another folder"
             )
         return path
+
+
+def _has_content(path: Path, source: Path) -> bool:
+    return path.is_file() and path.stat().st_size > 0 and path.resolve() != source.resolve()
 
 
 def _say_withheld(transcript: Transcript, path: Path) -> None:

@@ -24,7 +24,9 @@ def emit(content: str | bytes) -> None:
     if isinstance(content, bytes) and sys.stdout.isatty():
         raise VirguleError("this format is not text; name a file with -o")
     try:
-        sys.stdout.buffer.write(content if isinstance(content, bytes) else content.encode())
+        rest = memoryview(content if isinstance(content, bytes) else content.encode())
+        while rest:  # An unbuffered stream may take only a part, and fail at the next.
+            rest = rest[sys.stdout.buffer.write(rest) or 0 :]
         sys.stdout.buffer.flush()
     except BrokenPipeError:
         raise

@@ -134,6 +134,7 @@ def forget(
     """Erase a document's text from the queue, with every version learned from it."""
     from virgule.learning import erasure
     from virgule.learning.database import opened, stored_name
+    from virgule.project import catalogue
     from virgule.project.recovery import delete_autosaves
 
     if everything == (document is not None):
@@ -149,8 +150,8 @@ def forget(
     say(f"erased {erased}")
     if keep_autosaves or not (yes or _agrees("Delete the autosaves too?")):
         return
-    files: set[Path | None] = {Path(name).resolve() for name in names} or {None}
-    deleted, kept = map(sum, zip(*map(delete_autosaves, files), strict=True))
+    deleted, kept = delete_autosaves(found := catalogue.family(names, None) if names else None)
+    catalogue.remove(found)
     if document and not (any(erased) or deleted or kept):
         raise VirguleError(f"{document}: nothing is stored of it; see virgule corrections stats")
     if kept:

@@ -1,6 +1,7 @@
 """The `.virgule` project: one SQLite database with all that a transcript holds."""
 
 import json
+import os
 import sqlite3
 from contextlib import closing
 from dataclasses import asdict, replace
@@ -48,21 +49,24 @@ def _transcript(database: sqlite3.Connection) -> Transcript:
         words=read_table(database, "words", Word),
         source=source,
         language=facts["language"],
-        audio=Path(facts["audio"]) if facts["audio"] else None,
+        audio=Path(os.fsdecode(facts["audio"])) if facts["audio"] else None,
         caret=facts["caret"],
         playhead=facts["playhead"],
         tagging=Tagging(*map(facts.__getitem__, Tagging._fields)) if "model" in facts else None,
         facts=json.loads(facts.get("chosen", "{}")),
+        identity=facts.get("identity"),
     )
 
 
 def project_bytes(transcript: Transcript) -> bytes:
     source, tagging = transcript.source, transcript.tagging
+    audio = transcript.audio.as_posix() if transcript.audio else None  # It may not be Unicode.
     facts = {
         "source": source and json.dumps(asdict(replace(source, spans=[]))),
         "language": transcript.language,
-        "audio": transcript.audio and transcript.audio.as_posix(),
+        "audio": audio if audio is None or audio.isprintable() else os.fsencode(audio),
         "chosen": json.dumps(transcript.facts),
+        "identity": transcript.identity,
         "caret": transcript.caret,
         "playhead": transcript.playhead,
         **(tagging._asdict() if tagging else {}),

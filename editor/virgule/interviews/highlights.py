@@ -2,7 +2,6 @@
 
 import re
 import shutil
-import tempfile
 from collections.abc import Callable, Sequence
 from contextlib import closing, nullcontext
 from functools import partial
@@ -19,7 +18,7 @@ from virgule.formats.registry import format_for
 from virgule.interviews.layouts import LAYOUTS, Entry
 from virgule.interviews.passages import passages
 from virgule.interviews.quotes import quotes
-from virgule.storage import write_atomically
+from virgule.storage import draft_folder, write_atomically
 from virgule.transcript.record import private_notes
 from virgule.transcript.word import Word
 
@@ -56,19 +55,19 @@ def write_highlights(
     folder, entries = path.with_name(f"{path.name} clips"), []
     try:
         with (
-            tempfile.TemporaryDirectory(prefix=".virgule-", dir=path.parent) as drafts,
+            draft_folder(path.parent) as drafts,
             closing(open_recording(audio)) if audio else nullcontext() as sound,
         ):
             for done, said in enumerate(highlights):
                 report = partial(progress, done / len(highlights))
                 entry = Entry(quotes(said), None if said[0].note in private else said[0].note)
-                draft, span = Path(drafts, f"highlight-{done + 1:02}.wav"), _span(said)
+                draft, span = drafts / f"highlight-{done + 1:02}.wav", _span(said)
                 if sound and span and _write_clip(sound, span, silenced, draft, report):
                     entry = entry._replace(clip=f"{folder.name}/{draft.name}")
                 entries.append(entry)
             progress(1)
             write_atomically(path, layout(f"Highlights: {name}", entries))
-            _replace_clips(folder, Path(drafts))
+            _replace_clips(folder, drafts)
     except (OSError, soundfile.SoundFileError) as error:
         cause = getattr(error, "strerror", None) or error
         raise VirguleError(f"{path}: cannot be written: {cause}") from error

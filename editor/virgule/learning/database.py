@@ -1,6 +1,5 @@
 """The queue's SQLite file in the user's data folder: its tables, and their migrations."""
 
-import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -11,6 +10,7 @@ from virgule.learning.corrections import LEARNED_OUTCOMES
 from virgule.learning.passages import Passage, Seen
 from virgule.learning.profiles import DEFAULT
 from virgule.learning.store import Source, add_passage
+from virgule.project import catalogue
 from virgule.storage import user_folder
 from virgule.transcript.tokens import tokenize
 from virgule.transcript.word import Word
@@ -86,9 +86,7 @@ def opened() -> Iterator[sqlite3.Connection]:
 
 
 def stored_name(document: Path | str) -> str:
-    """A file goes by its full path. Any other document goes by its title."""
-    name = document.resolve() if isinstance(document, Path) else document
-    return os.fsencode(name).decode(errors="replace")
+    return catalogue.stored_name(document)
 
 
 def _version(database: sqlite3.Connection) -> int:

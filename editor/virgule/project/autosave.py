@@ -2,22 +2,36 @@
 
 import sqlite3
 import time
+from collections import deque
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
+from threading import Timer
+from typing import NamedTuple
 
-from virgule.project.journal import Journal, State, Version
+from virgule.project import catalogue
+from virgule.project.databases import is_damage
+from virgule.project.journal import SET_ASIDE, Journal, JournalInUseError, State, Version
 from virgule.transcript.transcript import Change, Transcript
 
-_VERSION_EVERY_S = 600
+_OPENED, SAVED = "As opened", "Saved"
+_VERSION_EVERY_S, _RETRY_AFTER_S = 600, 2.0
+
+
+class _Write(NamedTuple):
+    run: Callable[[], None]
+    is_version: bool
 
 
 class Autosave:
-    """`problem` says why the last write failed. The next edit then tries a whole version."""
+    """A document's autosave. `problem` says why a write failed; it is retried until it succeeds."""
 
-    def __init__(self, journal: Journal, name: str, path: Path | None) -> None:
+    def __init__(self, journal: Journal, name: str, path: Path | None, stored_name: str) -> None:
         self.problem: str | None = None
         self._journal, self._name, self._path = journal, name, path
+        self._stored_name = stored_name
         self._thread = ThreadPoolExecutor(1, "autosave")
         self._transcript = Transcript()
         self._untouched: tuple[Transcript, str | None] | None = None
@@ -25,10 +39,14 @@ class Autosave:
         self._layout_is_stored = True
         self.edited = False
         """Whether there are edits since the last version."""
+        # These belong to the thread.
+        self._pending: deque[_Write] = deque()
+        self._since_version: list[_Write] = []
+        self._retry: Timer | None = None
 
     @property
     def is_on_disk(self) -> bool:
-        return self._journal.path.is_file()
+        return self._journal.attached
 
     def watch(self, transcript: Transcript, file_digest: str | None) -> None:
         """Follow a transcript. Nothing of it is stored until it is first edited."""
@@ -42,16 +60,17 @@ class Autosave:
             self._layout_is_stored = False
             return
         self._keep_original()
-        if self.problem or not self._layout_is_stored or time.monotonic() > self._version_due:
+        if not self._layout_is_stored or time.monotonic() > self._version_due:
             self.keep_version("Autosaved", unsaved=True)
             return
         self.edited = True
-        self._thread.submit(self._splice, change, self._state(unsaved=True))
+        splice = change.start, len(change.old), change.new, self._state(True), change.cueing
+        self._thread.submit(self._write, _Write(partial(self._journal.add_splice, *splice), False))
 
     def _keep_original(self) -> None:
         if self._untouched:
             original, digest = self._untouched
-            self._add_version(original, "As opened", digest, unsaved=False)
+            self._add_version(original, _OPENED, digest, unsaved=False)
 
     def keep_change(self) -> None:
         """Store a change that no splice brought."""
@@ -73,28 +92,57 @@ class Autosave:
         self._untouched, self.edited = None, unsaved
         self._version_due = time.monotonic() + _VERSION_EVERY_S
         state = self._state(unsaved)
-        self._thread.submit(
-            self._write, lambda: self._journal.add_version(transcript, label, digest, state)
-        )
+        add = partial(self._journal.add_version, transcript, label, digest, state)
+        self._thread.submit(self._write, _Write(add, True))
+        if label in (_OPENED, SAVED):
+            self._thread.submit(catalogue.enter, transcript, self._stored_name)
 
     def _state(self, unsaved: bool) -> State:
         return State(self._name, str(self._path) if self._path else None, unsaved, time.time())
 
-    def _splice(self, change: Change, state: State) -> None:
-        if not self.problem:  # After a lost edit, later ones would land in the wrong place.
-            splice = change.start, len(change.old), change.new
-            self._write(lambda: self._journal.add_splice(*splice, state, change.cueing))
+    def _write(self, write: _Write) -> None:
+        self._pending.append(write)
+        if not self.problem:
+            self._write_pending()
 
-    def _write(self, write: Callable[[], None]) -> None:
+    def _write_pending(self) -> None:
+        """Edits go in order and none is skipped, or later ones would land in the wrong place."""
+        if self._retry:
+            self._retry.cancel()
         try:
-            write()
+            try:
+                self._write_in_order()
+            except sqlite3.Error as error:
+                if not is_damage(error):
+                    raise
+                self._journal.detach()
+                self._pending.extendleft(reversed(self._since_version))
+                self._since_version = []
+                self._write_in_order()
             self.problem = None
-        except sqlite3.Error as error:
+        except (sqlite3.Error, OSError, UnicodeError, JournalInUseError) as error:
             self.problem = str(error)
+            self._retry = Timer(_RETRY_AFTER_S, self._try_again)
+            self._retry.daemon = True
+            self._retry.start()
+
+    def _write_in_order(self) -> None:
+        if self._pending and not self._journal.attached:
+            self._journal.attach()
+        while self._pending:
+            self._pending[0].run()
+            write = self._pending.popleft()
+            if write.is_version:
+                self._since_version.clear()
+            self._since_version.append(write)
+
+    def _try_again(self) -> None:
+        with suppress(RuntimeError):  # The autosave was closed meanwhile.
+            self._thread.submit(self._write_pending)
 
     def flush(self) -> None:
-        """Wait until every edit so far is written."""
-        self._thread.submit(lambda: None).result()
+        """Wait until every edit so far is written, or has failed again."""
+        self._thread.submit(self._write_pending).result()
 
     def versions(self) -> list[Version]:
         return self._thread.submit(self._journal.versions).result()
@@ -104,12 +152,23 @@ class Autosave:
 
     def forget(self) -> None:
         """Delete every stored copy of the document."""
-        self._thread.submit(self._journal.clear).result()
+        self._thread.submit(self._clear).result()
         self.watch(self._transcript, None)
         self.edited = False
+
+    def _clear(self) -> None:
+        self._pending.clear()
+        self._since_version.clear()
+        try:
+            self._journal.clear()
+        except sqlite3.Error:
+            self._journal.detach()
+        for aside in self._journal.path.parent.glob(f"{self._journal.path.stem}.*{SET_ASIDE}"):
+            aside.unlink()
 
     def close(self) -> None:
         if self._follow in self._transcript.listeners:
             self._transcript.listeners.remove(self._follow)
+        self._try_again()
         self._thread.shutdown()
         self._journal.close()

@@ -2,30 +2,38 @@
 
 import hashlib
 import sqlite3
-import zlib
 from contextlib import suppress
+from datetime import datetime
 from pathlib import Path
 
 from virgule.errors import VirguleError
+from virgule.formats import project_file
 from virgule.formats.contract import Format
 from virgule.formats.losses import loses_cues
 from virgule.formats.reader import read_file
 from virgule.formats.registry import format_for
 from virgule.formats.writer import save_file
-from virgule.project.autosave import Autosave
-from virgule.project.journal import Journal, JournalInUseError, journal_path
+from virgule.project import catalogue
+from virgule.project.autosave import SAVED, Autosave
+from virgule.project.databases import is_damage
+from virgule.project.journal import UNREADABLE, Journal, JournalInUseError, journal_path, set_aside
+from virgule.project.projects import OtherProject, other_project
 from virgule.project.recovery import Unsaved
+from virgule.storage import delete_stale_drafts
 from virgule.transcript.history import History
+from virgule.transcript.record import count_off_record
 from virgule.transcript.transcript import Transcript
-
-_NO_FILE = Path(":memory:")
-_SAVED = "Saved"
 
 
 class Document:
+    """A transcript that is open, with its file, its undo history and its autosave."""
+
     def __init__(self, transcript: Transcript, name: str, path: Path | None = None) -> None:
         """Use `open`, `untitled` or `recover`."""
         self.name, self.path, self.folder = name, path, path and path.parent
+        self.stored_name = catalogue.stored_name(path or _title(name))
+        """What the correction queue and the catalogue call it."""
+        self.other_project: OtherProject | None = None
         self.format: Format | None = None
         self.notes: list[str] = []
         """What the user should be told on opening."""
@@ -40,18 +48,26 @@ class Document:
         document = cls(transcript, path.name, path)
         document.format, document._digest = found, _digest(path)
         document.notes += transcript.warnings
+        listings = catalogue.identify(transcript, document.stored_name)
+        document.other_project = other_project(transcript, path, listings)
+        if found is project_file.FORMAT and (listings or count_off_record(transcript.words)):
+            catalogue.enter(transcript, document.stored_name)
+        delete_stale_drafts(path.parent)
         try:
-            document._start(_journal(path, document.notes), remember=not (encoding or found.binary))
+            document._start(
+                _journal(journal_path(path), document.notes),
+                remember=not (encoding or found.binary),
+            )
         except JournalInUseError:
-            document.path = None
+            document.path, document.stored_name = None, _title(path.name)
             document.notes.append(f"{path.name} is open in another window, so this is a copy.")
-            document._start(_journal(None, document.notes))
+            document._start(_journal(journal_path(None), document.notes))
         return document
 
     @classmethod
     def untitled(cls, transcript: Transcript, name: str) -> "Document":
         document = cls(transcript, name)
-        document._start(_journal(None, document.notes))
+        document._start(_journal(journal_path(None), document.notes))
         return document
 
     @classmethod
@@ -63,17 +79,17 @@ class Document:
                 return cls.open(path)
         document = cls(Transcript(), unsaved.state.name)
         try:
-            document._start(Journal(unsaved.journal))
+            document._start(_journal(unsaved.journal, document.notes))
         except JournalInUseError as error:
             raise VirguleError(f"{document.name} is open in another window") from error
         return document
 
     def _start(self, journal: Journal, remember: bool = True) -> None:
-        recovered = False
+        recovered, identity = False, self.transcript.identity
         try:
             state, versions = journal.state(), journal.versions()
             known = [each for each in versions if each.file_digest]
-            saved = (_SAVED, self._digest)
+            saved = (SAVED, self._digest)
             if state and state.unsaved:
                 self.history, recovered = History(journal.latest()), True
                 self.history.mark_unsaved()
@@ -82,9 +98,13 @@ class Document:
             elif remember and (same := [v for v in known if (v.label, v.file_digest) == saved]):
                 # The same text, with the decisions that its format may not hold.
                 self.history = History(journal.version(same[0].id))
-        except (sqlite3.Error, VirguleError, zlib.error) as error:
-            self.notes.append(f"The autosave of this file could not be read: {error}")
-        self.autosave = Autosave(journal, self.name, self.path)
+        except UNREADABLE:
+            with suppress(OSError):
+                self.notes.append(_damage_note(journal.detach()))
+        self.transcript.identity = identity or self.transcript.identity
+        if not self.transcript.identity:
+            catalogue.identify(self.transcript, self.stored_name)
+        self.autosave = Autosave(journal, self.name, self.path, self.stored_name)
         self.autosave.watch(self.transcript, self._digest)
         if recovered:
             self.autosave.keep_version("Recovered", unsaved=True)
@@ -129,7 +149,7 @@ class Document:
             self._write(path, target)
         else:
             try:
-                journal = _journal(path, [])
+                journal = _journal(journal_path(path), [])
             except JournalInUseError as error:
                 raise VirguleError(f"{path}: is open in another window") from error
             try:
@@ -138,7 +158,8 @@ class Document:
                 journal.close()
                 raise
             self.close(f"Saved as {path.name}")
-            self.autosave = Autosave(journal, path.name, path)
+            self.stored_name, self.other_project = catalogue.stored_name(path), None
+            self.autosave = Autosave(journal, path.name, path, self.stored_name)
             self.autosave.watch(self.transcript, None)
         self.name, self.path, self.folder, self.format = path.name, path, path.parent, target
         self._saved(path)
@@ -147,17 +168,18 @@ class Document:
         # Or a crash just after the save could offer back work that is older than the file.
         self.autosave.flush()
         save_file(self.transcript, path, target)
+        delete_stale_drafts(path.parent)
 
     def _saved(self, path: Path) -> None:
         self._digest = _digest(path)
         self.history.mark_saved()
-        self.autosave.keep_version(_SAVED, unsaved=False, file_digest=self._digest)
+        self.autosave.keep_version(SAVED, unsaved=False, file_digest=self._digest)
 
     def restore_version(self, number: int) -> None:
         """Go back to a version, keeping the present text as another. This starts a new history."""
         transcript = self.autosave.version(number)
         self.autosave.keep_version("Before restoring a version", unsaved=True)
-        transcript.audio = self.transcript.audio
+        transcript.audio, transcript.identity = self.transcript.audio, self.transcript.identity
         self.history = History(transcript)
         self.history.mark_unsaved()
         self.autosave.watch(transcript, None)
@@ -170,12 +192,27 @@ class Document:
         self.autosave.close()
 
 
-def _journal(document: Path | None, notes: list[str]) -> Journal:
+def _title(name: str) -> str:
+    return catalogue.stored_name(f"{name} ({datetime.now():%Y-%m-%d %H.%M.%S})")
+
+
+def _journal(path: Path, notes: list[str]) -> Journal:
+    """If the file cannot be had now, the autosave tries again with the first edit."""
     try:
-        return Journal(journal_path(document))
+        try:
+            return Journal(path)
+        except sqlite3.Error as error:
+            if not is_damage(error):
+                raise
+            notes.append(_damage_note(set_aside(path)))
+            return Journal(path)
     except (sqlite3.Error, OSError) as error:
-        notes.append(f"Autosave is off, as its file cannot be written: {error}. Save often.")
-        return Journal(_NO_FILE)
+        notes.append(f"The autosave cannot be written at present: {error}. Save often.")
+        return Journal(path, attached=False)
+
+
+def _damage_note(aside: Path) -> str:
+    return f"This document's autosave was damaged, so a new one is begun. The old one is {aside}."
 
 
 def _digest(path: Path) -> str | None:

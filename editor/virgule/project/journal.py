@@ -12,14 +12,20 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 from uuid import uuid4
 
+from virgule.errors import VirguleError
 from virgule.formats import project_file
 from virgule.formats.contract import Input
 from virgule.formats.project_tables import from_rows
 from virgule.formats.reader import read_input
-from virgule.storage import user_folder
+from virgule.project.databases import delete_database, is_damage
+from virgule.storage import user_folder, user_home
 from virgule.transcript.transcript import NO_CUEING, Cueing, Transcript
 from virgule.transcript.word import Cue, Word
 
+SET_ASIDE = ".damaged"
+UNREADABLE = (sqlite3.Error, VirguleError, zlib.error, ValueError, TypeError, LookupError)
+"""What reading a damaged autosave may raise."""
+_FOLDER = "autosaves"
 _VERSIONS_KEPT = 30
 # Exclusive locking holds the file for as long as its document is open, and ends with the process.
 _SCHEMA = """
@@ -51,6 +57,8 @@ _Record = TypeVar("_Record", Word, Cue)
 
 
 class State(NamedTuple):
+    """Whose autosave it is, and whether it holds work that the file lacks."""
+
     name: str
     path: str | None
     unsaved: bool
@@ -58,6 +66,8 @@ class State(NamedTuple):
 
 
 class Version(NamedTuple):
+    """An earlier text of the document."""
+
     id: int
     time: float
     label: str
@@ -71,27 +81,46 @@ class JournalInUseError(Exception):
 
 
 def journal_folder() -> Path:
-    return user_folder("autosaves")
+    return user_folder(_FOLDER)
 
 
 def journal_path(document: Path | None) -> Path:
     key = hashlib.sha256(os.fsencode(document.resolve())).hexdigest() if document else uuid4().hex
-    return journal_folder() / f"{key[:32]}.sqlite"
+    return user_home() / _FOLDER / f"{key[:32]}.sqlite"
+
+
+def set_aside(path: Path) -> Path:
+    """Move a damaged autosave out of the way. It keeps its key, by which it is erased."""
+    aside = path.rename(path.with_suffix(f".{uuid4().hex[:8]}{SET_ASIDE}"))
+    delete_database(path)
+    return aside
 
 
 class Journal:
     """For one thread at a time. Every method that writes is one transaction."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self._database = sqlite3.connect(path, timeout=0, check_same_thread=False)
+    def __init__(self, path: Path, attached: bool = True) -> None:
+        """One that is not `attached` is empty, and has no file until `attach`."""
+        self.path, self.attached = path, attached
+        self._database = _connect(path if attached else None)
+
+    def detach(self) -> Path:
+        """Set the file aside, and return where it now is."""
+        self._database.close()
+        self._database, self.attached = _connect(None), False
+        return set_aside(self.path)
+
+    def attach(self) -> None:
+        """Take the file into use. If it is damaged or holds unsaved work, set it aside first."""
         try:
-            self._database.executescript(_SCHEMA)
+            self._database, self.attached = _connect(self.path), True
+            if not ((state := self.state()) and state.unsaved):
+                return
         except sqlite3.Error as error:
-            self._database.close()
-            if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
-                raise JournalInUseError from error
-            raise
+            if not is_damage(error):
+                raise
+        self.detach()
+        self._database, self.attached = _connect(self.path), True
 
     def close(self) -> None:
         self._database.close()
@@ -165,6 +194,20 @@ class Journal:
         # As JSON, because a file's name need not be valid Unicode.
         row = (json.dumps(state.name), json.dumps(state.path), state.unsaved, state.time)
         self._database.execute("INSERT OR REPLACE INTO state VALUES (1, ?, ?, ?, ?)", row)
+
+
+def _connect(path: Path | None) -> sqlite3.Connection:
+    if path:
+        journal_folder()
+    database = sqlite3.connect(path or ":memory:", timeout=0, check_same_thread=False)
+    try:
+        database.executescript(_SCHEMA)
+    except sqlite3.Error as error:
+        database.close()
+        if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
+            raise JournalInUseError("the document is open in another window") from error
+        raise
+    return database
 
 
 def _fields(record: Word | Cue) -> dict[str, Any]:

@@ -52,6 +52,7 @@ def on_record(transcript: Transcript, signs: bool = True) -> Transcript:
     source = Source("", spans=[Span(0, 0, 0)]) if transcript.from_captions else None
     result = Transcript(words, list(transcript.cues), source, transcript.language)
     result.facts = {name: fact for name, fact in transcript.facts.items() if name in _SAFE_FACTS}
+    result.identity = transcript.identity
     result.reserve_ids_of(transcript)
     return result
 

@@ -98,6 +98,8 @@ class Transcript:
     tagging: Tagging | None = field(default=None, repr=False)
     facts: dict[str, str] = field(default_factory=dict)
     """What the user chose for this document, such as its language."""
+    identity: str | None = None
+    """Random, and the same in every project that is made from this document."""
     read_from: Path | None = None
     """Writing a project over this file saves it whole; writing anywhere else is an export."""
 

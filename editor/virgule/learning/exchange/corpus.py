@@ -2,7 +2,6 @@
 
 import json
 import lzma
-import tempfile
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,7 +15,7 @@ from virgule.learning.exchange.records import DATA, read_export
 from virgule.learning.passages import JUDGED, Passage
 from virgule.learning.profiles import DEFAULT
 from virgule.learning.store import StoredPassage
-from virgule.storage import user_folder
+from virgule.storage import draft_folder, user_folder
 from virgule.training.recipe import Recipe
 
 _Recipe = TypeVar("_Recipe", bound=Recipe)
@@ -41,7 +40,7 @@ def as_corpus(path: Path, recipe: _Recipe) -> Iterator[tuple[Path, _Recipe]]:
                 sources[prefix + name].append(json.dumps(document) + "\n")
     if not sources:
         raise VirguleError(f"{path}: it holds no reviewed passage in the recipe's language")
-    with tempfile.TemporaryDirectory(dir=user_folder()) as folder:
+    with draft_folder(user_folder()) as folder:
         for source, lines in sources.items():
             place = Path(folder, "train", recipe.language_of(source))
             place.mkdir(parents=True, exist_ok=True)
@@ -49,7 +48,7 @@ def as_corpus(path: Path, recipe: _Recipe) -> Iterator[tuple[Path, _Recipe]]:
             file.write_bytes(lzma.compress("".join(lines).encode()))
         total = sum(map(len, sources.values()))
         yield (
-            Path(folder),
+            folder,
             replace(
                 recipe,
                 sources={name: _SHARE * len(lines) / total for name, lines in sources.items()},

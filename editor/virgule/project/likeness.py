@@ -1,0 +1,60 @@
+"""Recognises a text by its runs of words, in any format and after a fair amount of editing."""
+
+import zlib
+from collections.abc import Collection, Iterable, Sequence
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from virgule.transcript.tokens import word_key
+from virgule.transcript.word import Word
+
+_RUN_WORDS, _SAMPLE_SIZE = 5, 48
+
+
+def shingles(texts: Iterable[str]) -> list[int]:
+    """Return a checksum of every five words in a row, whatever their marks and case.
+
+    The catalogue stores these, so the method cannot change.
+    """
+    codes = np.fromiter(filter(None, map(_code, texts)), np.uint32)
+    sums = np.zeros(max(len(codes) - _RUN_WORDS + 1, 0), np.uint32)
+    for at in range(_RUN_WORDS):
+        sums = sums * np.uint32(1_000_003) + codes[at : at + len(sums)]
+    found: list[int] = sums.tolist()
+    return found
+
+
+@lru_cache(maxsize=1 << 16)
+def _code(text: str) -> int:
+    return zlib.crc32(word_key(text).encode(errors="replace"))
+
+
+def sample(words: Sequence[Word]) -> list[int]:
+    """Take a few shingles from all over the text, and none from what is off the record."""
+    public = [word.text for word in words if not word.off_record]
+    step = max(len(public) // _SAMPLE_SIZE, 1)
+    starts = range(0, len(public), step)
+    return [each for at in starts for each in shingles(public[at : at + 2 * _RUN_WORDS])[:1]]
+
+
+class Likeness:
+    """Tests other texts against one."""
+
+    def __init__(self, words: Sequence[Word]) -> None:
+        self._words = words
+
+    @cached_property
+    def _own(self) -> set[int]:
+        return set(shingles(word.text for word in self._words))
+
+    def holds(self, others: Collection[int]) -> bool:
+        """Tell whether most of these shingles are the text's own."""
+        return 2 * sum(each in self._own for each in others) > len(others)
+
+    def has_length(self, words: int) -> bool:
+        """An excerpt, or a collection that holds the text among others, is another document."""
+        return words <= 2 * len(self._words) and len(self._words) <= 2 * words
+
+    def is_same(self, words: Sequence[Word]) -> bool:
+        return self.has_length(len(words)) and self.holds(sample(words))

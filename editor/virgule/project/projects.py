@@ -1,0 +1,51 @@
+"""Finds the project that the user made of a file, so that its marks are not overlooked."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from virgule.errors import VirguleError
+from virgule.formats import project_file
+from virgule.formats.reader import read_file
+from virgule.project.catalogue import Listing
+from virgule.project.likeness import Likeness
+from virgule.transcript.record import count_off_record
+from virgule.transcript.transcript import Transcript
+
+_SUFFIX = project_file.FORMAT.suffixes[0]
+
+
+class OtherProject(NamedTuple):
+    """A project of the same document as the file that is open."""
+
+    path: Path
+    has_secrets: bool
+    """It has words off the record that the open file may hold unmarked."""
+
+    def __str__(self) -> str:
+        secrets = ", with words off the record that are not marked here" * self.has_secrets
+        return f"{self.path.name} is a project of this document{secrets}"
+
+
+def other_project(
+    transcript: Transcript, path: Path, listings: Iterable[Listing]
+) -> OtherProject | None:
+    """Look among the document's known files, then beside the file.
+
+    A project is pointed only to a later one that has more words off the record.
+    """
+    is_project, marked = path.suffix.lower() == _SUFFIX, count_off_record(transcript.words)
+    ranked = sorted(listings, key=lambda each: (each.secrets > marked, each.time), reverse=True)
+    known = (Path(each.name) for each in ranked if each.secrets > marked or not is_project)
+    likeness = Likeness(transcript.words)
+    for other in dict.fromkeys([*known, path.with_suffix(_SUFFIX)]):
+        with suppress(VirguleError, OSError):
+            if other.suffix.lower() != _SUFFIX or other.samefile(path):
+                continue
+            if is_project and other.stat().st_mtime < path.stat().st_mtime:
+                continue
+            theirs = read_file(other).transcript
+            if theirs.identity == transcript.identity or likeness.is_same(theirs.words):
+                return OtherProject(other, count_off_record(theirs.words) > marked)
+    return None

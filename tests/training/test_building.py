@@ -4,6 +4,7 @@ import json
 import lzma
 import os
 import random
+import shutil
 import subprocess
 import sys
 from dataclasses import replace
@@ -15,7 +16,7 @@ from tokenizers import ByteLevelBPETokenizer, Tokenizer
 import virgule
 from support import read, run_virgule, timed
 from virgule.suggest.decode.pauses import timing_features
-from virgule.suggest.packs.head import MARKS
+from virgule.suggest.packs.head import MARKS, MISHEARD
 from virgule.suggest.packs.pack import Pack, packs_in
 from virgule.suggest.restoration import reviewed
 from virgule.suggest.stretch import Stretch
@@ -107,6 +108,10 @@ def folder(tmp_path_factory):
     return folder
 
 
+def mark_scores(network, *inputs):
+    return network.heads.linear(network.encoder(*inputs)).detach().numpy()[:, MARKS]
+
+
 def arguments(name):
     return ["train", "tiny.toml", "--corpus", "corpus", "--checkpoints", f"{name}-run", "-o", name]
 
@@ -146,7 +151,7 @@ def test_the_int8_graph_computes_what_torch_does(folder, tmp_path, bits):
         keys, cutter = "did you see zürich".split(), PieceCutter(tokenizer)
         ids, first, last = cutter.cut(keys, [False, False, False, True], opens_turn=True)
         inputs = (cutter.framed(ids)[None], first + 1, last + 1)
-        expected = network.heads["mark"](network.encoder(*map(torch.from_numpy, inputs))).numpy()
+        expected = mark_scores(network, *map(torch.from_numpy, inputs))
     scores = reviewed(read(" ".join(keys)), Pack.open(tmp_path)).scores[:, MARKS]
     assert np.abs(scores - expected).max() < 0.1 * expected.std()
     arrays = arrays_of(onnx.load(tmp_path / "encoder.onnx"))
@@ -170,7 +175,7 @@ def test_a_channel_far_above_the_rest_does_not_drown_them(folder, tmp_path):
             weights.add_(torch.randn_like(weights) * 0.2)
         layer = network.encoder.body.encoder.layer[-1]
         layer.intermediate.dense.bias[0], layer.output.dense.weight[:, 0] = 500, 0
-        expected = network.heads["mark"](network.encoder(*inputs)).numpy()
+        expected = mark_scores(network, *inputs)
     errors = {}
     sample = dict(zip(("ids", "first", "last"), inputs, strict=True))
     for name, samples in (("plain", []), ("smoothed", [sample])):
@@ -227,17 +232,43 @@ def test_a_student_learns_from_its_teacher_alone(folder, trained):
     ).stat().st_size
 
 
-def test_a_student_starts_out_as_its_teacher(folder, trained):
-    from virgule.training.batches import BatchDrawer
-    from virgule.training.teacher import Teacher
+def test_a_teacher_is_trained_first_and_teaches_its_student_what_the_pairs_show(folder):
+    """The student's own labels have no weight."""
+    text = " ".join(SENTENCES * 10)
+    machine = [[word] for word in text.replace("cold", "stayed", 5).split()]
+    pair = {"kind": "independent", "machine": machine, "human": [{"text": text}]}
+    pairs = [pair | {"id": f"talk-{n}#any"} for n in range(5)]
+    write_source(folder / "corpus/pairs/en/heard.jsonl.xz", pairs)
+    recipe = (folder / "tiny.toml").read_text().replace("{ talk = 2 }", "{ talk = 2, heard = 2 }")
+    recipe += 'pair_sources = ["heard"]\ndistillation = 1\nteacher = { steps = 220, seed = 2 }\n'
+    (folder / "two.toml").write_text(recipe)
+    result = run_virgule("train", "two.toml", *arguments("two")[2:], cwd=folder)
+    assert result.returncode == 0, result.stderr
+    restored = virgule.restore("well we went to paris did you see nasa", model=folder / "two")
+    assert restored == "Well, we went to Paris. Did you see NASA?"
+    heard = read("did you see nasa it was stayed but we stayed")
+    doubts = np.diff(reviewed(heard, Pack.open(folder / "two")).scores[:, MISHEARD])
+    assert np.flatnonzero(doubts > 0).tolist() == [6]
+    card = (folder / "two/README.md").read_text()
+    assert "fine-tuned for 220 steps" in card
+    assert "`pairs/en/heard`" in card
 
+
+def test_a_student_starts_out_as_its_teacher(folder, trained, tmp_path):
+    from virgule.training.batches import BatchDrawer
+    from virgule.training.teacher import PackTeacher
+
+    trained = shutil.copytree(trained, tmp_path / "linked", copy_function=os.link)
     recipe = replace(read_recipe(folder / "tiny.toml"), teacher=str(trained), seed=2)
-    teacher = Teacher(recipe)
+    teacher = PackTeacher(recipe, trained)
     network, tokenizer = teacher.student()
     texts = {"talk": [" ".join(SENTENCES * 20)]}
-    batch = BatchDrawer(recipe, texts, PieceCutter(tokenizer)).draw("any")
-    own = network.heads["mark"](network.encoder(batch["ids"], batch["first"], batch["last"]))
-    assert (own - teacher.scores(batch)[:, MARKS]).abs().max() < 0.1 * own.std()
+    batch = BatchDrawer(recipe, texts, {}, PieceCutter(tokenizer)).draw("any")
+    own = mark_scores(network, batch["ids"], batch["first"], batch["last"])
+    assert (
+        np.abs(own - Pack.open(trained).head.scores(teacher.vectors(batch).numpy())[:, MARKS]).max()
+        < 0.1 * own.std()
+    )
 
 
 def test_a_name_known_only_with_its_capital_stays_one_piece(folder):
@@ -260,7 +291,7 @@ def test_windows_that_show_the_marks_teach_case_alone(folder, trained):
     for share in (0, 1):
         recipe = replace(read_recipe(folder / "tiny.toml"), marks_shown={"talk": share})
         texts = {"talk": [" ".join(SENTENCES * 20)]}
-        batch = BatchDrawer(recipe, texts, PieceCutter(tokenizer)).draw("any")
+        batch = BatchDrawer(recipe, texts, {}, PieceCutter(tokenizer)).draw("any")
         assert (tokenizer.token_to_id("?") in batch["ids"]) == share
         assert (batch["mark"] >= 0).any() != share
         assert (batch["case"] > 0).any()
@@ -274,7 +305,7 @@ def test_hidden_words_are_masked_whole_and_keep_their_labels(folder, trained):
     for share in (0, 0.2):
         hiding = {"batch": 100, "marks_shown": {}, "words_hidden": {"talk": share}}
         recipe = replace(read_recipe(folder / "tiny.toml"), **hiding)
-        batch = BatchDrawer(recipe, texts, cutter).draw("any")
+        batch = BatchDrawer(recipe, texts, {}, cutter).draw("any")
         first, last = (batch["ids"].flatten()[batch[at]] == cutter.mask for at in ("first", "last"))
         assert first.equal(last)
         assert first.float().mean().item() == pytest.approx(share, abs=0.04)

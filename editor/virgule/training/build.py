@@ -10,6 +10,7 @@ import numpy as np
 import torch
 from tokenizers import Tokenizer
 
+from virgule.errors import VirguleError
 from virgule.suggest.packs import pack as files
 from virgule.suggest.packs.head import MARKS, Head
 from virgule.suggest.packs.pack import Pack, installed_pack
@@ -19,11 +20,11 @@ from virgule.training.calibration import calibrated
 from virgule.training.corpus import Corpus
 from virgule.training.export import export_encoder
 from virgule.training.lexicon import collect_lexicon, with_borrowed
-from virgule.training.loop import fit
+from virgule.training.loop import Teacher, accelerated, as_teacher, fit
 from virgule.training.network import Network, pretrained_network
 from virgule.training.pack_files import drafted_pack, language_folder, write_lexicon, write_manifest
 from virgule.training.recipe import EncoderRecipe
-from virgule.training.teacher import Teacher
+from virgule.training.teacher import PackTeacher
 from virgule.transcript.marks import Mark
 
 _log = logging.getLogger(__name__)
@@ -34,17 +35,24 @@ _SAMPLE_WINDOWS = 128
 def build_pack(recipe: EncoderRecipe, corpus_folder: Path, checkpoints: Path, output: Path) -> None:
     corpus = Corpus(corpus_folder, recipe)
     texts = corpus.training_texts()
-    teacher = Teacher(recipe) if recipe.teacher else None
-    network, tokenizer = teacher.student() if teacher else pretrained_network(recipe, texts)
-    batches = BatchDrawer(recipe, texts, PieceCutter(tokenizer))
-
-    def draw(seed: str) -> Batch:
-        batch = batches.draw(seed)
-        return (
-            batch | {"taught": teacher.scores(batch)} if teacher and recipe.distillation else batch
-        )
-
-    if not fit(network, draw, recipe, checkpoints / "checkpoint.pt"):
+    teacher: Teacher | None = None
+    if isinstance(recipe.teacher, str) and recipe.teacher:
+        start = PackTeacher(recipe, Path(recipe.teacher))
+        (network, tokenizer), teacher = start.student(), start.vectors
+    else:
+        network, tokenizer = pretrained_network(recipe, texts)
+    batches = BatchDrawer(recipe, texts, corpus.training_pairs(), PieceCutter(tokenizer))
+    with accelerated() as accelerator:
+        if isinstance(recipe.teacher, EncoderRecipe):
+            larger, its_tokenizer = pretrained_network(recipe.teacher, texts)
+            if its_tokenizer.get_vocab() != tokenizer.get_vocab():
+                raise VirguleError(f"{recipe.teacher.encoder}: a teacher needs the same vocabulary")
+            _log.info("Training the teacher")
+            fit(accelerator, larger, batches.draw, recipe.teacher, checkpoints / "teacher.pt")
+            network.follow(larger.heads)
+            teacher = as_teacher(accelerator, larger)
+        fit(accelerator, network, batches.draw, recipe, checkpoints / "checkpoint.pt", teacher)
+    if not accelerator.is_main_process:
         return
     _log.info("Exporting and calibrating")
     with drafted_pack(recipe, corpus_folder, output) as draft:
@@ -73,8 +81,7 @@ def export_pack(
     path = folder / files.ENCODER
     export_encoder(network.encoder, recipe.window, recipe.embedding_bits, path, samples)
     tokenizer.save(str(folder / files.TOKENIZER), pretty=False)
-    heads = list(network.heads.values())
-    weights = torch.cat([head.get_parameter("weight") for head in heads]).detach().numpy().T
+    linear, styles = network.heads.linear, network.heads.house_styles.detach().numpy()
 
     def cased_texts(language: str) -> list[str]:
         sources = (source for source in texts if recipe.language_of(source) == language)
@@ -86,20 +93,10 @@ def export_pack(
     supporting = [form for code in recipe.supporting_languages for form in lexicon_of(code)]
     for language in recipe.languages:
         own = language_folder(recipe, folder, language)
-        shares = {
-            source: share * (recipe.language_of(source) == language)
-            for source, share in recipe.sources.items()
-        }
         # In Chinese, a Latin word is a loan however it is written.
         native = cased_texts(language) if recipe.conventions_of(language).spaced else []
         write_lexicon(with_borrowed(lexicon_of(language), supporting, native), own)
-        bias = torch.cat([head.get_parameter("bias") for head in heads]).detach().numpy()
-        rows = np.vstack([weights, bias])
-        blend = [recipe.style.get(source, 0) * bool(share) for source, share in shares.items()]
-        rows[:, MARKS] += np.average(
-            network.house_styles.detach().numpy(),
-            axis=1,
-            weights=blend if any(blend) else list(shares.values()),
-        )
+        rows = torch.vstack([linear.weight.T, linear.bias]).detach().numpy()
+        rows[:, MARKS] += np.average(styles, axis=1, weights=recipe.style_of(language))
         Head.untimed(rows[:-1], rows[-1]).save(own / files.HEAD)
     write_manifest(recipe, folder)

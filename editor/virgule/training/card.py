@@ -10,7 +10,11 @@ from virgule.training.recipe import EncoderRecipe, Recipe
 
 def model_card(recipe: Recipe, corpus: Path) -> str:
     credits = _credits(corpus)
-    kinds = {"train": [*recipe.sources, *recipe.development_sources], "timed": recipe.timed_sources}
+    kinds = {
+        "train": [*recipe.text_sources, *recipe.development_sources],
+        "timed": recipe.timed_sources,
+        "pairs": recipe.pair_sources,
+    }
     places = (source_path(corpus, recipe, kind, name) for kind in kinds for name in kinds[kind])
     used = [
         p.relative_to(corpus).as_posix().removesuffix(".jsonl.xz") for p in places if p.exists()
@@ -48,8 +52,11 @@ def _method(recipe: Recipe) -> str:
     held_out = ", ".join(recipe.development_sources) or "no other source"
     narrow = "; the embeddings have four bits" * (recipe.embedding_bits == 4)
     start = ""
-    if recipe.teacher:
-        teacher = Pack.open(Path(recipe.teacher)).id
+    if isinstance(larger := recipe.teacher, EncoderRecipe):
+        start = f"| Distilled from | `{larger.encoder}`: {larger.encoder_credit}; "
+        start += f"fine-tuned for {larger.steps:,} steps |\n"
+    elif larger:
+        teacher = Pack.open(Path(larger)).id
         start = f"| Started from | The pack `{teacher}`, whose card credits its own sources |\n"
     return f"""\
 | Encoder | The first {recipe.layers} layers of `{recipe.encoder}`: {recipe.encoder_credit} |

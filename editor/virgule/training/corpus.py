@@ -10,6 +10,7 @@ from virgule.errors import VirguleError
 from virgule.evaluation.references import corpus_documents, corpus_transcript
 from virgule.formats.reader import read_file
 from virgule.formats.registry import transcripts_among
+from virgule.training.pairs import LabelledPair, label_pair
 from virgule.training.recipe import Recipe
 from virgule.transcript.transcript import Transcript
 
@@ -57,7 +58,9 @@ class Corpus:
             self._path("timed", source)
 
     def _kind(self, source: str) -> str:
-        """A source may come with times alone."""
+        """Return the source's folder in the corpus. It may come with times alone."""
+        if source in self._recipe.pair_sources:
+            return "pairs"
         has_text = source_path(self._folder, self._recipe, "train", source).exists()
         return "timed" if source in self._recipe.timed_sources and not has_text else "train"
 
@@ -74,17 +77,27 @@ class Corpus:
     def training_texts(self) -> dict[str, list[str]]:
         """Return each source's training documents, with a turn a line."""
         texts = {}
-        for source in self._recipe.sources:
+        for source in self._recipe.text_sources:
             documents = self._split(self._kind(source), source, development=False)
             texts[source] = [text for text in map(_text, documents) if text.strip()]
             if not texts[source]:
                 raise VirguleError(f"{self._path(self._kind(source), source)}: no text to train on")
         return texts
 
+    def training_pairs(self) -> dict[str, list[LabelledPair]]:
+        return {
+            source: [
+                label_pair(each, self._recipe.conventions_of(self._recipe.language_of(source)))
+                for each in _documents(self._path("pairs", source))
+                if not is_held_out_pair(each["id"])
+            ]
+            for source in self._recipe.pair_sources
+        }
+
     def development_texts(self, language: str) -> list[Transcript]:
         """Sample unseen documents in the recipe's shares, and the development sources."""
         texts = []
-        for source in self._in(language, list(self._recipe.sources)):
+        for source in self._in(language, self._recipe.text_sources):
             words = int(self._recipe.sources[source] * _WORDS_A_SHARE)
             texts += _sample(self._split(self._kind(source), source, True), words)
         for source in self._in(language, self._recipe.development_sources):

@@ -11,8 +11,9 @@ from typing import Any
 import numpy as np
 import onnx
 import torch
-from onnx import TensorProto, helper, numpy_helper
+from onnx import TensorProto, external_data_helper, helper, numpy_helper
 
+from virgule.suggest.packs.pack import EMBEDDINGS
 from virgule.suggest.taggers.pieces import MOST_PIECES
 from virgule.training.batches import Batch
 from virgule.training.network import WordEncoder
@@ -20,6 +21,7 @@ from virgule.training.pack_weights import NIBBLE_PAIRS, paired, quantized
 from virgule.training.smoothing import Factors, smoothing_factors
 
 _FUSED = "com.microsoft"
+_EMBEDDINGS = "word_embeddings.weight"
 # Without VNNI, sums of products of full bytes overflow.
 _WEIGHT_BITS = 7
 
@@ -31,6 +33,7 @@ def _array(weights: torch.Tensor) -> np.ndarray:
 class _Graph:
     def __init__(self, smoothing: Factors) -> None:
         self._smoothing = smoothing
+        self._smoothed: dict[str, str] = {}
         self.nodes: list[onnx.NodeProto] = []
         self.constants: list[TensorProto] = []
 
@@ -48,8 +51,11 @@ class _Graph:
         weights = _array(layer.weight)
         if layer in self._smoothing:
             factors = _array(self._smoothing[layer])
-            values = self.add("Mul", values, self.constant(factors, f"{name}.smoothing"))
-            weights = weights / factors
+            stored = self.constant(factors, f"{name}.smoothing")
+            # Query, key and value have one input, and so the same factors.
+            if values not in self._smoothed:
+                self._smoothed[values] = self.add("Mul", values, stored)
+            values, weights = self._smoothed[values], weights / factors
         weights, scales = quantized(weights, _WEIGHT_BITS)
         return self.add(
             "DynamicQuantizeMatMul",
@@ -70,7 +76,7 @@ class _Graph:
 
     def looked_up(self, embeddings: Any, bits: int) -> str:
         table, scales = quantized(_array(embeddings.weight), bits)
-        stored = self.constant(paired(table) if bits == 4 else table, "word_embeddings.weight")
+        stored = self.constant(paired(table) if bits == 4 else table, _EMBEDDINGS)
         rows = self.add("Gather", stored, "ids")
         if bits == 4:
             rows = self.add("Cast", rows, to=TensorProto.INT64)
@@ -134,4 +140,9 @@ def export_encoder(
         opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid(_FUSED, 1)],
         ir_version=8,
     )
+    # Training leaves the embeddings as they are, so a later pack can share this file.
+    (table,) = (each for each in model.graph.initializer if each.name == _EMBEDDINGS)
+    path.with_name(EMBEDDINGS).write_bytes(table.raw_data)
+    external_data_helper.set_external_data(table, EMBEDDINGS)
+    table.ClearField("raw_data")
     onnx.save(model, path)

@@ -22,6 +22,9 @@ class Labelled(NamedTuple):
     closes_quote: bool = False
     signs: str = ""
     """The punctuation after the word, as the encoder is shown it."""
+    misheard: int = False
+    hyphen: int = UNKNOWN
+    """Whether a hyphen joins it to the next word. Known where compounds have been split."""
 
 
 def label_text(text: str, conventions: Conventions, cased: bool = True) -> list[Labelled]:

@@ -1,12 +1,15 @@
 """The training loop, with checkpoints that a later run resumes from."""
 
 import logging
+import os
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import torch
 from accelerate import Accelerator
+from torch.utils.data import DataLoader, Dataset
 
 from virgule.errors import VirguleError
 from virgule.training.batches import Batch
@@ -17,52 +20,80 @@ _log = logging.getLogger(__name__)
 
 _WARM_UP_STEPS = 80
 _DECAY_SHARE = 0.6
-_CHECKPOINT_EVERY = 100
+_CHECKPOINT_EVERY, _GPU_CHECKPOINT_EVERY = 100, 1000
 _REPORT_EVERY = 25
 
 
-def fit(
-    network: Network, draw: Callable[[str], Batch], recipe: EncoderRecipe, checkpoint: Path
-) -> bool:
-    """Train up to `recipe.steps`. Return whether this is the main one of the run's processes."""
+Teacher = Callable[[Batch], torch.Tensor]
+"""Returns a vector for each word of a batch."""
+
+
+class _Batches(Dataset[Batch]):
+    def __init__(self, draw: Callable[[str], Batch], seed: int, process: int) -> None:
+        self._draw, self._seed, self._process = draw, seed, process
+
+    def __getitem__(self, step: int) -> Batch:
+        return self._draw(f"{self._seed}/{step}/{self._process}")
+
+
+@contextmanager
+def accelerated() -> Iterator[Accelerator]:
     accelerator = Accelerator(mixed_precision="bf16" if _has_fast_bf16() else "no")
-    _run_steps(accelerator, network, draw, recipe, checkpoint)
+    yield accelerator
     # The distributed wrapper must go before its process group, or freeing it can deadlock.
     accelerator.free_memory()
     accelerator.end_training()
-    return bool(accelerator.is_main_process)
 
 
-def _run_steps(
+def as_teacher(accelerator: Accelerator, network: Network) -> Teacher:
+    dtype = torch.bfloat16 if _has_fast_bf16() else torch.float32
+    encoder = network.encoder.to(accelerator.device, dtype).eval().requires_grad_(False)
+    return lambda batch: encoder(batch["ids"], batch["first"], batch["last"])
+
+
+def fit(
     accelerator: Accelerator,
     network: Network,
     draw: Callable[[str], Batch],
     recipe: EncoderRecipe,
     checkpoint: Path,
+    teacher: Teacher | None = None,
 ) -> None:
-    network.to(accelerator.device)
+    """Train up to `recipe.steps`."""
+    torch.compiler.reset()  # A teacher's graphs would count toward the limit on recompiling.
+    network.to(accelerator.device).train()
     optimizer = _optimizer(network, recipe)
     peaks = [group["lr"] for group in optimizer.param_groups]
     done = _resume(network, optimizer, checkpoint) if checkpoint.exists() else 0
     model, stepper = accelerator.prepare(network, optimizer)
+    on_gpu = accelerator.device.type == "cuda"
+    steps = range(done + 1, recipe.steps + 1)
+    # One core draws windows faster than the others can learn from them, but not than a GPU can.
+    workers = on_gpu * ((os.cpu_count() or 1) - 1) // accelerator.num_processes
+    batches = _Batches(draw, recipe.seed, accelerator.process_index)
+    loader = DataLoader(batches, None, sampler=steps, num_workers=workers, pin_memory=on_gpu)
     losses, started = [], time.monotonic()
-    for step in range(done + 1, recipe.steps + 1):
+    for step, drawn in zip(steps, loader, strict=True):
         for group, peak in zip(optimizer.param_groups, peaks, strict=True):
             group["lr"] = peak * _rate_share(step, recipe.steps)
-        batch = draw(f"{recipe.seed}/{step}/{accelerator.process_index}")
-        loss = model({name: values.to(accelerator.device) for name, values in batch.items()})
+        batch = {
+            name: each.to(accelerator.device, non_blocking=True) for name, each in drawn.items()
+        }
+        if teacher and recipe.distillation:
+            batch["taught"] = teacher(batch)
+        loss = model(batch)
         accelerator.backward(loss)
         accelerator.clip_grad_norm_(model.parameters(), 1.0)
         stepper.step()
         stepper.zero_grad()
-        losses.append(loss.item())
-        if not accelerator.is_main_process:
-            continue
+        losses.append(loss.detach())
         if step % _REPORT_EVERY == 0:
-            pace, mean = (time.monotonic() - started) / len(losses), sum(losses) / len(losses)
-            _log.info("Step %d of %d: loss %.4f, %.2f s a step", step, recipe.steps, mean, pace)
+            pace, mean = (time.monotonic() - started) / len(losses), torch.stack(losses).mean()
+            if accelerator.is_main_process:
+                _log.info("Step %d of %d: loss %.4f, %.2f s a step", step, steps[-1], mean, pace)
             losses, started = [], time.monotonic()
-        if step % _CHECKPOINT_EVERY == 0 or step == recipe.steps:
+        due = step % (_GPU_CHECKPOINT_EVERY if on_gpu else _CHECKPOINT_EVERY) == 0
+        if accelerator.is_main_process and (due or step == recipe.steps):
             _save(network, optimizer, step, checkpoint)
     accelerator.unwrap_model(model, keep_fp32_wrapper=False).cpu()
 
@@ -80,11 +111,11 @@ def _rate_share(step: int, steps: int) -> float:
 
 def _optimizer(network: Network, recipe: EncoderRecipe) -> torch.optim.Optimizer:
     body = [weights for weights in network.encoder.body.parameters() if weights.requires_grad]
-    fresh = [*network.encoder.projection.parameters(), *network.heads.parameters()]
+    fresh = [*network.encoder.projection.parameters(), *network.heads.linear.parameters()]
     groups = [
         {"params": body, "lr": recipe.learning_rate},
         {"params": fresh, "lr": recipe.head_learning_rate},
-        {"params": [network.house_styles], "lr": recipe.head_learning_rate / 2},
+        {"params": [network.heads.house_styles], "lr": recipe.head_learning_rate / 2},
     ]
     return torch.optim.AdamW(groups, betas=(0.9, 0.98), eps=1e-6, fused=True)
 

@@ -6,7 +6,7 @@ from torch import nn
 from torch.nn import functional
 from transformers import AutoModel, AutoTokenizer
 
-from virgule.suggest.packs.head import COLUMNS
+from virgule.suggest.packs.head import COLUMNS, MARKS, WIDTH
 from virgule.training.batches import Batch
 from virgule.training.labels import UNKNOWN
 from virgule.training.pack_weights import quantized
@@ -21,7 +21,10 @@ _LOSS_WEIGHTS = {
     "inverted": 0.3,
     "opens_quote": 0.3,
     "closes_quote": 0.3,
+    "misheard": 1.0,
+    "hyphen": 0.3,
 }
+_VECTOR_WEIGHT = 0.15
 
 
 class WordEncoder(nn.Module):
@@ -29,14 +32,13 @@ class WordEncoder(nn.Module):
 
     def __init__(self, recipe: EncoderRecipe, origins: Origins) -> None:
         super().__init__()
-        # A run sees almost no text twice, and dropout would cost a third of its speed.
         self.body = AutoModel.from_pretrained(
             recipe.encoder,
             num_hidden_layers=recipe.layers,
             add_pooling_layer=False,
-            hidden_dropout_prob=0.0,
+            hidden_dropout_prob=recipe.dropout,
             attention_probs_dropout_prob=0.0,
-            attn_implementation="eager",
+            attn_implementation="sdpa" if torch.cuda.is_available() else "eager",
         )
         former = self.body.get_input_embeddings().weight.detach()
         shares = torch.tensor(origins.shares, dtype=former.dtype)[:, None]
@@ -47,6 +49,9 @@ class WordEncoder(nn.Module):
         self.body.set_input_embeddings(nn.Embedding.from_pretrained(torch.tensor(rows * scales)))
         self.body.embeddings.requires_grad_(False)
         self.body.encoder.layer[: recipe.frozen_layers].requires_grad_(False)
+        if torch.cuda.is_available():
+            for layer in self.body.encoder.layer:
+                layer.compile(dynamic=False)
         self.projection = nn.Linear(3 * self.body.config.hidden_size, recipe.vector_size)
 
     def forward(self, ids: torch.Tensor, first: torch.Tensor, last: torch.Tensor) -> torch.Tensor:
@@ -55,42 +60,71 @@ class WordEncoder(nn.Module):
         return functional.gelu(self.projection(around))
 
 
-class Network(nn.Module):
-    def __init__(self, recipe: EncoderRecipe, origins: Origins) -> None:
+class Heads(nn.Module):
+    """The linear layers from a word's vector to its scores."""
+
+    def __init__(self, recipe: EncoderRecipe) -> None:
         super().__init__()
-        torch.manual_seed(recipe.seed)
-        self._distillation = recipe.distillation
-        self.encoder = WordEncoder(recipe, origins)
-        self.heads = nn.ModuleDict(
-            {
-                name: nn.Linear(recipe.vector_size, at.stop - at.start)
-                for name, at in COLUMNS.items()
-            }
-        )
+        self.linear = nn.Linear(recipe.vector_size, WIDTH)
         # Each source's own addition to the head for marks takes up its house style, so that the
         # encoder need not guess the source. The last row is the bias.
         self.house_styles = nn.Parameter(
             torch.zeros(recipe.vector_size + 1, len(recipe.sources), len(Mark))
         )
 
+    def forward(self, vectors: torch.Tensor, styles: torch.Tensor) -> torch.Tensor:
+        """`styles` has, for each word, each source's share of the style to answer in."""
+        each = functional.pad(vectors, (0, 1), value=1) @ self.house_styles.flatten(1)
+        style = (each.unflatten(1, (-1, len(Mark))) * styles[..., None]).sum(dim=1)
+        scores: torch.Tensor = self.linear(vectors).float()
+        return scores + functional.pad(style, (MARKS.start, WIDTH - MARKS.stop))
+
+
+class Network(nn.Module):
+    """An encoder with its heads and its loss."""
+
+    def __init__(self, recipe: EncoderRecipe, origins: Origins) -> None:
+        super().__init__()
+        torch.manual_seed(recipe.seed)
+        self._distillation = recipe.distillation
+        self.encoder = WordEncoder(recipe, origins)
+        self.heads = Heads(recipe)
+        self.teacher_heads = Heads(recipe).requires_grad_(False)
+        shipped = [recipe.style_of(recipe.language_of(source)) for source in recipe.sources]
+        self._styles = nn.Buffer(torch.stack([torch.eye(len(shipped)), torch.tensor(shipped)]))
+
+    def follow(self, heads: Heads) -> None:
+        """Start from a teacher's heads, so that its vectors mean the same here."""
+        for own in (self.heads, self.teacher_heads):
+            own.load_state_dict(heads.state_dict())
+
     def forward(self, batch: Batch) -> torch.Tensor:
-        """Return the batch's loss."""
+        """Return the batch's loss. To distil, it needs the teacher's vectors as `taught`."""
         vectors = self.encoder(batch["ids"], batch["first"], batch["last"])
-        styles = functional.pad(vectors, (0, 1), value=1) @ self.house_styles.flatten(1)
-        style = styles.unflatten(1, (-1, len(Mark)))[torch.arange(len(vectors)), batch["source"]]
-        losses = []
-        for name, weight in _LOSS_WEIGHTS.items():
-            known = batch[name] != UNKNOWN
-            scores = self.heads[name](vectors).float()
-            styled = scores + style if name == "mark" else scores
-            loss = functional.cross_entropy(styled[known], batch[name][known], reduction="sum")
-            if self._distillation:
-                # The teacher answers in one style, whatever the source.
-                taught = batch["taught"][known, COLUMNS[name]].softmax(dim=1)
-                soft = functional.cross_entropy(scores[known], taught, reduction="sum")
-                loss = torch.lerp(loss, soft, self._distillation)
-            losses.append(weight * loss / known.sum().clamp(min=1))
-        return torch.stack(losses).sum()
+        own_style, shipped_style = self._styles[:, batch["source"]]
+        loss = _loss(self.heads(vectors, own_style), batch)
+        if not self._distillation:
+            return loss
+        taught = batch["taught"].float()
+        soft = [
+            _loss(self.heads(vectors, style), batch, self.teacher_heads(taught, style))
+            for style in (own_style, shipped_style)
+        ]
+        apart = functional.mse_loss(vectors.float(), taught) / taught.var(dim=0).mean()
+        return torch.lerp(
+            loss, torch.stack(soft).mean() + _VECTOR_WEIGHT * apart, self._distillation
+        )
+
+
+def _loss(scores: torch.Tensor, batch: Batch, taught: torch.Tensor | None = None) -> torch.Tensor:
+    """Return the cross entropy on the labelled words: with their labels, or with `taught`."""
+    losses = []
+    for name, weight in _LOSS_WEIGHTS.items():
+        known, at = batch[name] != UNKNOWN, COLUMNS[name]
+        target = batch[name].clamp(min=0) if taught is None else taught[:, at].softmax(dim=1)
+        each = functional.cross_entropy(scores[:, at], target, reduction="none")
+        losses.append(weight * (each * known).sum() / known.sum().clamp(min=1))
+    return torch.stack(losses).sum()
 
 
 def pretrained_network(

@@ -1,35 +1,58 @@
 """Makes edited text more like what a recogniser writes for spontaneous speech."""
 
 import random
+from itertools import pairwise
 
 from virgule.training.labels import UNKNOWN, Labelled
+from virgule.training.sound_alikes import SoundAlikes
 from virgule.transcript.casing import Case
 from virgule.transcript.marks import Mark
 
-_ERROR_RATE = 0.06
+_ERROR_RATES = (0.003, 0.05)
+_ERRORS = {"swap": 6, "join": 2, "drop": 1.5, "insert": 1}
+_RARE_BELOW, _RARE_WORD_FACTOR = 30, 4
 _FILLER_RATE, _FILLER_RATE_AT_MARKS = 0.02, 0.12
 _STUTTER_RATE, _LONGEST_STUTTER = 0.02, 4
 
 
-def misrecognised(rng: random.Random, words: list[Labelled], spare: int) -> list[Labelled]:
-    """Drop, swap and insert words as a recogniser does, losing at most `spare` of them."""
+def misrecognised(rng: random.Random, words: list[Labelled], alikes: SoundAlikes) -> list[Labelled]:
+    """Mishear, drop and insert words as a recogniser does."""
+    rate = rng.uniform(*_ERROR_RATES)
     heard: list[Labelled] = []
-    for word in words:
-        error = rng.choice(("drop", "swap", "insert")) if rng.random() < _ERROR_RATE else None
-        stray = rng.choice(words).key
-        if error == "drop" and spare and word.mark == Mark.NONE:
-            spare -= 1
-        elif error == "swap":
-            heard.append(word._replace(key=stray, case=UNKNOWN))
-        elif error == "insert":
-            heard += [Labelled(stray, Mark.NONE, UNKNOWN, False), word]
-        elif "-" in word.key.strip("-"):
-            *leading, final = filter(None, word.key.split("-"))
-            heard += [Labelled(key, Mark.NONE, UNKNOWN, False) for key in leading]
-            heard.append(word._replace(key=final, case=UNKNOWN))
+    waiting = words[::-1]
+    while waiting:
+        word = waiting.pop()
+        rare = alikes.uses[word.key,] < _RARE_BELOW
+        wrong = rng.random() < rate * (_RARE_WORD_FACTOR if rare else 1)
+        error = rng.choices(list(_ERRORS), list(_ERRORS.values()))[0] if wrong else None
+        if error == "drop" and word.mark == Mark.NONE:
+            continue
+        if error == "insert":
+            heard.append(
+                Labelled(rng.choice(words).key, Mark.NONE, UNKNOWN, False, misheard=UNKNOWN)
+            )
+        joined = error == "join" and waiting and word.mark == Mark.NONE and not word.ends_turn
+        said = [word, waiting.pop()] if joined else [word]
+        phrase = tuple(each.key for each in said)
+        if error in ("swap", "join") and (keys := alikes.misheard(rng, phrase)):
+            heard += [Labelled(key, Mark.NONE, UNKNOWN, False, misheard=True) for key in keys[:-1]]
+            heard.append(said[-1]._replace(key=keys[-1], case=UNKNOWN, misheard=True))
         else:
-            heard.append(word)
+            heard += said
     return heard
+
+
+def unhyphenated(words: list[Labelled]) -> list[Labelled]:
+    """Split compounds at their hyphens, as many recognisers write them."""
+    split: list[Labelled] = []
+    for word in words:
+        *leading, final = [part for part in word.key.split("-") if part] or [word.key]
+        for key, following in pairwise([*leading, final]):
+            stutter = following.startswith(key)
+            split.append(Labelled(key, Mark.NONE, UNKNOWN, False, hyphen=not stutter))
+        case = UNKNOWN if leading else word.case
+        split.append(word._replace(key=final, case=case, hyphen=False))
+    return split
 
 
 def hesitant(rng: random.Random, words: list[Labelled], fillers: list[str]) -> list[Labelled]:

@@ -1,8 +1,12 @@
 """How a pack stores its weights as integers, and reads them back by the names from `export`."""
 
+from pathlib import Path
+
 import numpy as np
 import onnx
 from onnx import numpy_helper
+
+from virgule.suggest.packs.pack import EMBEDDINGS
 
 Arrays = dict[str, np.ndarray]
 
@@ -21,6 +25,17 @@ def paired(rows: np.ndarray) -> np.ndarray:
     """Store 4-bit weights two to a byte."""
     nibbles = (rows + _NIBBLE_ZERO).astype(np.uint8)
     return np.asarray(16 * nibbles[:, ::2] + nibbles[:, 1::2])
+
+
+def read_encoder(path: Path) -> onnx.ModelProto:
+    """Read the embeddings in as well. onnx itself refuses a hard link, which uv installs."""
+    model = onnx.load(path, load_external_data=False)
+    for each in model.graph.initializer:
+        if each.external_data:
+            each.raw_data = path.with_name(EMBEDDINGS).read_bytes()
+            each.ClearField("external_data")
+            each.ClearField("data_location")
+    return model
 
 
 def arrays_of(model: onnx.ModelProto) -> Arrays:

@@ -18,6 +18,7 @@ class Recipe:
     development_sources: list[str] = field(default_factory=list)
     test_sources: list[str] = field(default_factory=list)
     timed_sources: list[str] = field(default_factory=list)
+    pair_sources: list[str] = field(default_factory=list)
     uncased_sources: list[str] = field(default_factory=list)
     supporting_languages: list[str] = field(default_factory=list)
     """Those whose sources are learned from, but which the pack does not serve."""
@@ -37,6 +38,10 @@ class Recipe:
         return source.rpartition("/")[0] or self.language
 
     @property
+    def text_sources(self) -> list[str]:
+        return [source for source in self.sources if source not in self.pair_sources]
+
+    @property
     def languages(self) -> list[str]:
         return sorted({*map(self.language_of, self.sources)} - {*self.supporting_languages})
 
@@ -54,6 +59,7 @@ class EncoderRecipe(Recipe):
     batch: int = 8
     learning_rate: float = 8e-5
     head_learning_rate: float = 6e-4
+    dropout: float = 0
     seed: int = 1
     pieces: int = 40_000
     embedding_bits: int = 8
@@ -61,10 +67,18 @@ class EncoderRecipe(Recipe):
     marks_shown: dict[str, float] = field(default_factory=dict)
     words_hidden: dict[str, float] = field(default_factory=dict)
     fillers: list[str] = field(default_factory=list)
-    teacher: str = ""
+    teacher: "str | EncoderRecipe" = ""
+    """A pack's folder, or the recipe of a larger encoder that is trained first."""
     distillation: float = 0
     style: dict[str, float] = field(default_factory=dict)
     stop_bias: dict[str, float] = field(default_factory=dict)
+
+    def style_of(self, language: str) -> list[float]:
+        """Return each source's share of the house style that a language's head follows."""
+        own = [source for source in self.sources if self.language_of(source) == language]
+        blend = self.style if any(map(self.style.get, own)) else self.sources
+        total = sum(blend.get(source, 0) for source in own)
+        return [blend.get(source, 0) * (source in own) / total for source in self.sources]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -78,7 +92,11 @@ def read_recipe(path: Path) -> EncoderRecipe | NgramRecipe:
         if settings.get("kind") not in ("encoder", "ngram"):
             raise ValueError('its kind must be "encoder" or "ngram"')
         for name in filter(settings.get, ("conventions", "teacher")):
-            settings[name] = str(path.parent / settings[name])
+            if not isinstance(settings[name], dict):
+                settings[name] = str(path.parent / settings[name])
+        if isinstance(own := settings.get("teacher"), dict):
+            own = settings | own | {"teacher": "", "distillation": 0}
+            settings["teacher"] = EncoderRecipe(**own)
         recipe = (EncoderRecipe if settings["kind"] == "encoder" else NgramRecipe)(**settings)
     except (OSError, ValueError, TypeError) as error:
         raise VirguleError(f"{path}: not a usable recipe: {error}") from error
@@ -88,9 +106,8 @@ def read_recipe(path: Path) -> EncoderRecipe | NgramRecipe:
     if leaked := trained & {*recipe.development_sources, *recipe.test_sources}:
         raise VirguleError(f"{path}: {', '.join(sorted(leaked))} is both trained on and held out")
     if isinstance(recipe, EncoderRecipe):
-        if unknown := {*recipe.marks_shown, *recipe.words_hidden, *recipe.style} - {
-            *recipe.sources
-        }:
+        named = {*recipe.marks_shown, *recipe.words_hidden, *recipe.style, *recipe.pair_sources}
+        if unknown := named - {*recipe.sources}:
             raise VirguleError(f"{path}: {', '.join(sorted(unknown))} is not among the sources")
         if recipe.embedding_bits not in (4, 8):
             raise VirguleError(f"{path}: embedding_bits is 4 or 8")

@@ -15,6 +15,8 @@ PACK_VERSION = 1
 MANIFEST, ENCODER, TOKENIZER = "manifest.json", "encoder.onnx", "tokenizer.json"
 HEAD, LEXICON, CARD = "head.npz", "lexicon.txt", "README.md"
 NGRAMS, TERMS, CONVENTIONS = "ngrams.npz", "terms.txt", "conventions.toml"
+EMBEDDINGS = "embeddings.bin"
+"""The part of the encoder that training does not change. Older packs hold it in the encoder."""
 USER_PACKS = "packs"
 KINDS = {"encoder": (ENCODER, TOKENIZER), "ngram": (NGRAMS,)}
 """Each kind of pack, and the files that only it has."""

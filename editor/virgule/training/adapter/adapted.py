@@ -12,7 +12,14 @@ from torch.nn import functional
 
 from virgule.suggest.packs.head import Head
 from virgule.training.adapter.windows import Window
-from virgule.training.pack_weights import Arrays, arrays_of, embeddings, linear_weights, step_sizes
+from virgule.training.pack_weights import (
+    Arrays,
+    arrays_of,
+    embeddings,
+    linear_weights,
+    read_encoder,
+    step_sizes,
+)
 
 _RANK = 16
 _PARTS = ("query", "key", "value")
@@ -52,7 +59,7 @@ class AdaptedNetwork(nn.Module):
 
     def __init__(self, encoder: Path, head: Head, layers: int, dtype: torch.dtype) -> None:
         super().__init__()
-        self._model = onnx.load(encoder)
+        self._model = read_encoder(encoder)
         graph = self._model.graph
         self._arrays = arrays_of(self._model)
         settings = {each.name: each for node in graph.node for each in node.attribute}

@@ -78,8 +78,8 @@ def test_the_rebuilt_network_answers_as_the_pack_before_and_after_tuning(tiny, t
 def test_a_stopped_run_resumes_to_the_same_model_and_quick_learning_builds_on_it(
     tiny, home, monkeypatch
 ):
-    def stop_halfway(done, total):
-        if done == total // 2:
+    def stop_halfway(share):
+        if share >= 0.5:
             raise KeyboardInterrupt
 
     monkeypatch.setattr(loop, "_CHECKPOINT_EVERY_S", 0)

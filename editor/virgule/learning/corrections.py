@@ -6,24 +6,25 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from virgule.learning.passages import CONTEXT
-from virgule.transcript.edit import Edit, Origin, common_ends
+from virgule.transcript.edit import Edit, Origin, changed_runs, common_ends
 from virgule.transcript.marks import Mark, mark_after
-from virgule.transcript.suggestion import Aspect, Decision
-from virgule.transcript.tokens import split_word, word_key
+from virgule.transcript.suggestion import Aspect, Decision, Rewording
+from virgule.transcript.tokens import split_word, tokenize, word_key
 from virgule.transcript.transcript import Transcript, one_line
 from virgule.transcript.word import Word
 
-OUTCOMES = ("accepted", "rejected", "replaced", "typed", "bulk")
-ASPECTS = ("mark", "case", "words")
-LEARNED_OUTCOMES = "outcome != 'bulk'"
+OUTCOMES = ("accepted", "rejected", "replaced", "typed", "replace_all", "bulk")
+ASPECTS = ("mark", "case", "quote", "words")
 _CLIP_WORDS = 6
 _LONGEST_CORRECTION = 200
 """More words than this, pasted or deleted at once, correct nothing."""
 
 
 class Correction(NamedTuple):
+    """One decision on a suggestion, or one change of the text."""
+
     aspect: str
-    """`mark`, `case`, or `words` for any other change of text."""
+    """`mark`, `case`, `quote`, or `words` for any other change of text."""
     outcome: str
     word_id: int
     before: str
@@ -40,6 +41,8 @@ class Correction(NamedTuple):
     audio: str | None = None
     clip_start: int | None = None
     clip_end: int | None = None
+    reason: str | None = None
+    """The kind of a suggested wording, such as `misheard`."""
 
 
 class Scene(NamedTuple):
@@ -80,39 +83,59 @@ def _decided(scene: Scene, words: Sequence[Word]) -> Iterator[_Found]:
     # Words are found by id, as a new wording in the same edit shifts those that follow.
     places = {word.id: at for at, word in enumerate(words)} if edit.decisions else {}
     for decision in edit.decisions:
-        position, suggestion, _ = decision
-        old, value = edit.old[position - edit.start], suggestion.value
-        if suggestion.aspect in ASPECTS and (at := places.get(old.id)) is not None:
-            outcome = "bulk" if edit.origin is Origin.BULK else _outcome(decision)
-            correction = _blank(suggestion.aspect, outcome)._replace(
-                suggested=value.text if isinstance(value, Mark) else value,
-                confidence=suggestion.confidence,
-            )
-            yield range(at, at + 1), [old], correction
+        position, suggestion, chosen = decision
+        aspect, value, at = suggestion.aspect, suggestion.value, position - edit.start
+        first = at - (suggestion.opener or 0) if aspect is Aspect.QUOTE else at
+        old = edit.old[first : at + suggestion.length]
+        if aspect is Aspect.WORDING and isinstance(chosen, str):
+            later = (places.get(edit.old[each].id) for each in range(at, len(edit.old)))
+            start = next((n for n in later if n is not None), len(scene.left) + len(edit.new))
+            span = range(start, start + len(list(tokenize(chosen))))
+        elif old[0].id in places and old[-1].id in places:
+            span = range(places[old[0].id], places[old[-1].id] + 1)
+        else:
+            continue
+        outcome = "bulk" if edit.origin is Origin.BULK else _outcome(decision)
+        correction = _blank("words" if aspect is Aspect.WORDING else aspect, outcome)._replace(
+            suggested=value.text if isinstance(value, Mark) else str(value),
+            confidence=suggestion.confidence,
+            reason=suggestion.kind and str(suggestion.kind),
+        )
+        yield span, old, correction
 
 
 def _outcome(decision: Decision) -> str:
-    if decision.chosen is None:
+    _, suggestion, chosen = decision
+    if chosen is None or (suggestion.kind is Rewording.DOUBTED and chosen == suggestion.value):
         return "rejected"
-    return "accepted" if decision.chosen == decision.suggestion.value else "replaced"
+    return "accepted" if chosen == suggestion.value else "replaced"
 
 
 def _typed(scene: Scene) -> Iterator[_Found]:
     edit = scene.edit
-    if edit.origin is not Origin.TYPING:
-        return
-    head, tail = common_ends([word.text for word in edit.old], [word.text for word in edit.new])
-    old, new = edit.old[head : len(edit.old) - tail], edit.new[head : len(edit.new) - tail]
-    start = len(scene.left) + head
+    if edit.origin is Origin.TYPING:
+        head, tail = common_ends([w.text for w in edit.old], [w.text for w in edit.new])
+        places = [(range(head, len(edit.old) - tail), range(head, len(edit.new) - tail))]
+    else:
+        places = list(changed_runs(edit.old, edit.new)) if edit.origin is Origin.REPLACE_ALL else []
+    outcome = "typed" if edit.origin is Origin.TYPING else "replace_all"
+    for was, now in places:
+        old, new = edit.old[was.start : was.stop], edit.new[now.start : now.stop]
+        yield from _changes(old, new, len(scene.left) + now.start, outcome)
+
+
+def _changes(
+    old: Sequence[Word], new: Sequence[Word], start: int, outcome: str
+) -> Iterator[_Found]:
     if max(len(old), len(new)) > _LONGEST_CORRECTION:
         return
     if len(old) != len(new):
         if one_line(old) != one_line(new):
-            yield range(start, start + len(new)), old, _blank("words", "typed")
+            yield range(start, start + len(new)), old, _blank("words", outcome)
         return
     for at, (was, now) in enumerate(zip(old, new, strict=True)):
         for aspect in _changed_aspects(was.text, now.text):
-            yield range(start + at, start + at + 1), [was], _blank(aspect, "typed")
+            yield range(start + at, start + at + 1), [was], _blank(aspect, outcome)
 
 
 def _changed_aspects(was: str, now: str) -> list[str]:
@@ -159,3 +182,23 @@ def pause_between(word: Word, following: Word) -> int | None:
     if word.end is None or following.start is None or word.estimated or following.estimated:
         return None
     return following.start - word.end
+
+
+def as_it_stands(earlier: Correction, later: Correction) -> Correction:
+    """Give a decision on a mark or case the answer of a later one on the same word."""
+    if word_key(earlier.after) != word_key(later.before):
+        return earlier  # The file's words were numbered anew in between.
+    was, now = (_answer(earlier.aspect, each.after) for each in (earlier, later))
+    if was == now:
+        return earlier
+    outcome = earlier.outcome
+    if earlier.suggested is not None:
+        is_original = now == _answer(earlier.aspect, earlier.before)
+        outcome = (
+            "accepted" if now == earlier.suggested else "rejected" if is_original else "replaced"
+        )
+    return earlier._replace(after=later.after, outcome=outcome)
+
+
+def _answer(aspect: str, word: str) -> str:
+    return mark_after(word).text if aspect == "mark" else split_word(word).core

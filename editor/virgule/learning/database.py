@@ -6,7 +6,6 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from virgule.errors import VirguleError
-from virgule.learning.corrections import LEARNED_OUTCOMES
 from virgule.learning.passages import Passage, Seen
 from virgule.learning.profiles import DEFAULT
 from virgule.learning.store import Source, add_passage
@@ -15,7 +14,7 @@ from virgule.storage import user_folder
 from virgule.transcript.tokens import tokenize
 from virgule.transcript.word import Word
 
-VERSION = 2
+VERSION = 3
 _FIRST = """
 CREATE TABLE IF NOT EXISTS corrections (
     id INTEGER PRIMARY KEY, edit TEXT NOT NULL, document TEXT NOT NULL, model TEXT, time REAL,
@@ -54,8 +53,12 @@ CREATE TABLE vectors (
 CREATE TABLE former_names (name TEXT, document TEXT, PRIMARY KEY (name, document));
 CREATE TABLE excluded (fingerprint TEXT PRIMARY KEY);
 CREATE TABLE erasures (count INTEGER);
-INSERT INTO erasures VALUES (0);
-PRAGMA user_version = {VERSION}
+INSERT INTO erasures VALUES (0)
+"""
+_THIRD = """
+ALTER TABLE corrections ADD reason TEXT;
+CREATE INDEX corrections_by_profile ON corrections (profile, aspect);
+CREATE TABLE switched_off (profile TEXT, lesson TEXT, PRIMARY KEY (profile, lesson))
 """
 
 
@@ -98,17 +101,25 @@ def _migrate(database: sqlite3.Connection) -> None:
         database.execute("BEGIN IMMEDIATE")
         if _version(database) > VERSION:
             raise sqlite3.DatabaseError("it was written by a later release of Virgule")
-        if _version(database) < VERSION:  # Another process may have been first.
-            for statement in f"{_FIRST};{_SECOND}".split(";"):
-                database.execute(statement)
+        if _version(database) < 2:  # Another process may have been first.
+            _run(database, f"{_FIRST};{_SECOND}")
             _add_passages_of_corrections(database)
+        if _version(database) < 3:
+            _run(database, _THIRD)
+        database.execute(f"PRAGMA user_version = {VERSION}")
+
+
+def _run(database: sqlite3.Connection, script: str) -> None:
+    """`executescript` would end the transaction."""
+    for statement in script.split(";"):
+        database.execute(statement)
 
 
 def _add_passages_of_corrections(database: sqlite3.Connection) -> None:
     """The first version knew nothing of reading, so only the decided word itself is judged."""
     rows = database.execute(
         "SELECT document, language, max(time), aspect, word_id, left_context, after, right_context "
-        f"FROM corrections WHERE language != '' AND aspect != 'words' AND {LEARNED_OUTCOMES} "
+        "FROM corrections WHERE language != '' AND aspect != 'words' AND outcome != 'bulk' "
         "GROUP BY document, word_id, aspect"
     ).fetchall()
     for document, language, time, aspect, word_id, left, after, right in rows:

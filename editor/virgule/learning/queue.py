@@ -4,16 +4,15 @@ import sqlite3
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from functools import partial
 from typing import TypeVar
 
 from virgule.errors import VirguleError
 from virgule.learning import store
 from virgule.learning.corrections import Scene, corrections
 from virgule.learning.database import opened
-from virgule.learning.read_passages import View, queue_view
+from virgule.learning.read_passages import View, follow_replacement, queue_view
 from virgule.suggest.packs.choice import Choice
-from virgule.transcript.edit import Edit
+from virgule.transcript.edit import Edit, Origin
 
 _Result = TypeVar("_Result")
 
@@ -41,6 +40,9 @@ class CorrectionQueue:
                 source = store.Source(document, profile, pack.language if pack else None)
                 correction = each._replace(model=pack.id if pack else None)
                 store.add_correction(database, source, correction, time.time(), scene.edit.id)
+            if (edit := scene.edit).origin is Origin.REPLACE_ALL:
+                lead = scene.left[-1:]
+                follow_replacement(database, document, [*lead, *edit.old], [*lead, *edit.new])
 
         self.submit(write)
 
@@ -51,8 +53,13 @@ class CorrectionQueue:
 
         self.submit(write)
 
-    def withdraw(self, edit: Edit) -> None:
-        self.submit(partial(_delete, edit))
+    def withdraw(self, edit: Edit, document: str = "") -> None:
+        def write(database: sqlite3.Connection) -> None:
+            _delete(edit, database)
+            if edit.origin is Origin.REPLACE_ALL:
+                follow_replacement(database, document, edit.new, edit.old)
+
+        self.submit(write)
 
     def flush(self) -> None:
         self._thread.submit(int).result()

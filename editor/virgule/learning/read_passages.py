@@ -4,7 +4,8 @@ import json
 import sqlite3
 import time
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
+from operator import mul
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ import numpy as np
 from virgule.learning import store
 from virgule.learning.passages import CONTEXT, Passage, Seen
 from virgule.suggest.review import Review
+from virgule.transcript.edit import changed_runs
 from virgule.transcript.record import runs
 from virgule.transcript.suggestion import Aspect
 from virgule.transcript.tokens import word_key
@@ -19,6 +21,7 @@ from virgule.transcript.word import Word
 
 READ_BETWEEN = 40
 """Text counts as read between two corrections at most this many words apart."""
+_UNREAD = ("bulk", "replace_all")
 _LONGEST = 200
 _REACH = _LONGEST + 2 * READ_BETWEEN + CONTEXT
 
@@ -70,6 +73,31 @@ def queue_view(database: sqlite3.Connection, document: str, profile: str, view: 
             store.add_passage(database, source, passage, time.time())
 
 
+def follow_replacement(
+    database: sqlite3.Connection, document: str, old: Sequence[Word], new: Sequence[Word]
+) -> None:
+    """Make a Replace All, or its undoing, in every passage that holds one of its words."""
+    stand_ins: dict[tuple[int, str], Sequence[Word]] = {}
+    for was, now in changed_runs(old, new):
+        if not was and was.start:  # Inserted words join the word before.
+            was, now = range(was.start - 1, was.stop), range(now.start - 1, now.stop)
+        for number, at in enumerate(was):
+            last = now.stop if at == was[-1] else min(now.start + number + 1, now.stop)
+            stand_ins[old[at].id, word_key(old[at].text)] = new[now.start + number : last]
+    for row in list(store.read_passages(database, store.Filter(document=document))):
+        words, marks, cases, *ends = row.passage
+        found = [stand_ins.get((word.id, word_key(word.text))) for word in words]
+        if all(each is None for each in found):
+            continue
+        parts = [[word] if each is None else each for word, each in zip(words, found, strict=True)]
+        marks, cases = ("".join(map(mul, seen, map(len, parts))) for seen in (marks, cases))
+        whole = list(chain.from_iterable(parts))
+        passage = Passage.of([word._replace(speaker=None) for word in whole], marks, cases, *ends)
+        store.delete(database, [row])
+        if passage.judged and not any(word.off_record for word in whole):
+            store.add_passage(database, row.source, passage, row.time)
+
+
 def _runs(view: View) -> Iterator[tuple[range, str | None]]:
     """Yield each stretch that is on the record and in one language."""
     languages = {word.id: code for word, code in zip(view.words, view.languages, strict=True)}
@@ -104,7 +132,7 @@ def _seen(view: View, outcomes: dict[tuple[int, str], str]) -> tuple[str, str]:
             elif confidence is not None and aspect == "mark":
                 seen[aspect][at] = Seen.BULK
     typed = {at for (at, _), outcome in outcomes.items() if outcome == "typed"}
-    acted = {at for (at, _), outcome in outcomes.items() if outcome != "bulk"}
+    acted = {at for (at, _), outcome in outcomes.items() if outcome not in _UNREAD}
     passed = {at for at, _ in view.pending}
     passed |= {at for each in seen.values() for at, how in enumerate(each) if how is Seen.BULK}
     # Typing shows proofreading. A decision may have been reached by a jump over the rest.

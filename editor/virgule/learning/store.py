@@ -7,7 +7,7 @@ from time import time as now
 from typing import NamedTuple
 from uuid import uuid4
 
-from virgule.learning.corrections import Correction
+from virgule.learning.corrections import Correction, as_it_stands
 from virgule.learning.passages import Passage
 from virgule.learning.versions import fingerprint
 
@@ -112,8 +112,14 @@ def read_passages(database: sqlite3.Connection, wanted: Filter) -> Iterator[Stor
 
 
 def read_rows(database: sqlite3.Connection, wanted: Filter) -> list[Row]:
-    passages = list(read_passages(database, wanted))
-    return [*reversed(passages), *read_corrections(database, wanted)]
+    """Return passages, then corrections. One that was overruled has the answer that stands."""
+    corrections = list(read_corrections(database, wanted))
+    last: dict[tuple[str, int, str], Correction] = {}
+    for at, row in reversed(list(enumerate(corrections))):
+        if (each := row.correction).aspect in ("mark", "case"):
+            later = last.setdefault((row.source.document, each.word_id, each.aspect), each)
+            corrections[at] = row._replace(correction=as_it_stands(each, later))
+    return [*reversed(list(read_passages(database, wanted))), *corrections]
 
 
 def passages_judging(

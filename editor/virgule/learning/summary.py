@@ -120,7 +120,7 @@ def corrected_names(database: sqlite3.Connection, profile: str) -> list[str]:
     """List the words that the user last gave capitals by typing, inside a sentence."""
     query = """
         SELECT left_context, after FROM corrections WHERE profile = ? AND contributor IS NULL
-        AND aspect = 'case' AND outcome IN ('typed', 'rejected') ORDER BY id
+        AND aspect = 'case' AND outcome NOT IN ('accepted', 'bulk') ORDER BY id
     """
     forms = {}
     for left, after in database.execute(query, (profile,)):

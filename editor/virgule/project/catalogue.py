@@ -69,7 +69,7 @@ def identify(transcript: Transcript, name: str) -> list[Listing]:
 
 def family(names: Collection[str], transcript: Transcript | None) -> Family:
     """Find every name of the document that has these names and, if it is given, this text."""
-    listings, likeness = _listings(), transcript and Likeness(transcript.words)
+    listings, likeness = _listings(), Likeness(transcript.words) if transcript else None
     if transcript and likeness:
         found = _matching(listings, names, transcript, likeness)
     else:

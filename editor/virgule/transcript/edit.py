@@ -1,6 +1,6 @@
 """An edit: one run of words replaced by another."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from uuid import uuid4
@@ -15,6 +15,8 @@ class Origin(StrEnum):
     DECISION = "decision"
     BULK = "bulk"
     """Suggestions accepted together, perhaps unread."""
+    REPLACE_ALL = "replace all"
+    """The user chose the new form, but need not have read each place."""
     COMMAND = "command"
     """Made without reading each place, such as a renaming, so not a correction to learn from."""
 
@@ -54,6 +56,18 @@ def difference(start: int, old: Sequence[Word], new: Sequence[Word], origin: Ori
     if head == len(old) == len(new):
         return None
     return Edit(start + head, old[head : len(old) - tail], new[head : len(new) - tail], origin)
+
+
+def changed_runs(old: Sequence[Word], new: Sequence[Word]) -> Iterator[tuple[range, range]]:
+    """Yield each place where the text differs, as a run of the old words and one of the new."""
+    places = {(word.id, word.text): at for at, word in enumerate(new)}
+    kept = ((at, places.get((word.id, word.text), -1)) for at, word in enumerate(old))
+    first = new_first = 0
+    for at, new_at in (*kept, (len(old), len(new))):
+        if new_at >= new_first:
+            if (at, new_at) != (first, new_first):
+                yield range(first, at), range(new_first, new_at)
+            first, new_first = at + 1, new_at + 1
 
 
 def common_ends(

@@ -44,7 +44,7 @@ def replace_all(
         own = transcript.words[span.start : span.stop]
         _replace_in(own, pattern, new, transcript)
         words += own
-    return difference(0, transcript.words, words, Origin.COMMAND)
+    return difference(0, transcript.words, words, Origin.REPLACE_ALL)
 
 
 def _replace_in(words: list[Word], pattern: re.Pattern[str], new: str, owner: Transcript) -> None:

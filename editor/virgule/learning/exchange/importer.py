@@ -106,7 +106,7 @@ def _answers(row: Row) -> Iterator[tuple[tuple[tuple[str, ...], ...], str, Hasha
         ]
     else:
         each, texts = row.correction, [text for text, _ in tokenize(row.text)]
-        explicit = each.outcome != "bulk" and each.aspect != "words" and each.after.strip()
+        explicit = each.outcome != "bulk" and each.aspect in ("mark", "case") and each.after.strip()
         judged = [(len(list(tokenize(each.left_context))), each.aspect)] if explicit else []
     keys = tuple(map(word_key, texts))
     for at, aspect in judged:

@@ -105,10 +105,9 @@ def _characters_of(names: set[str], row: Row) -> set[str]:
 def _texts(row: Row) -> list[str]:
     if isinstance(row, StoredPassage) or row.correction.aspect != "words":
         return [row.text]
-    return [
-        row.text,
-        row._replace(correction=row.correction._replace(after=row.correction.before)).text,
-    ]
+    each = row.correction
+    wordings = dict.fromkeys([each.after, each.before, each.suggested or each.after])
+    return [row._replace(correction=each._replace(after=text)).text for text in wordings]
 
 
 def _gives_a_name(correction: Correction) -> bool:

@@ -22,6 +22,11 @@ def texts_by_document(rows: Sequence[Row]) -> dict[str, list[str]]:
         if new or len(keys) < _RUN:
             span = slice(max(new[0] + 1 - _RUN, 0), new[-1] + 1) if new else slice(None)
             found.setdefault(document, []).append("".join(map("".join, tokens[span])).strip())
-        if isinstance(row, StoredCorrection) and row.correction.aspect == "words":
-            found.setdefault(document, []).append(f"(before editing: {row.correction.before})")
+        if isinstance(row, StoredCorrection) and (each := row.correction).aspect == "words":
+            others = {"before editing": each.before, "suggested": each.suggested}
+            lines = [
+                f"({name}: {text})" for name, text in others.items() if text and text != each.after
+            ]
+            if lines:
+                found.setdefault(document, []).extend(lines)
     return found

@@ -39,8 +39,18 @@ _OF_A_DECISION = {
     "suggested": str,
     "confidence": float,
     "model": str,
+    "reason": str,
 }
-_MAY_BE_NULL = {"language", "starts_ms", "ends_ms", "pause_ms", "suggested", "confidence", "model"}
+_MAY_BE_NULL = {
+    "language",
+    "starts_ms",
+    "ends_ms",
+    "pause_ms",
+    "suggested",
+    "confidence",
+    "model",
+    "reason",
+}
 _REST = ("language", "text", "marks", "cases", "opens_document", "closes_document", "audio")
 _BLANK = dict.fromkeys([*_COMMON, *_REST, *_OF_A_WORD, *_OF_A_DECISION])
 _LATEST_TIME = 2**34
@@ -113,8 +123,8 @@ def _as_row(record: object, profile: str) -> Row:
     contributor = contributor or "anonymous"
     source = Source(f"{contributor}/{label}", profile, language, contributor)
     if kind == "decision":
-        fields = (_checked(record.get(name), name, type_) for name, type_ in _OF_A_DECISION.items())
-        correction = Correction(*fields)
+        fields = {name: _checked(record.get(name), name, t) for name, t in _OF_A_DECISION.items()}
+        correction = Correction(**fields)
         if correction.aspect not in ASPECTS or correction.outcome not in OUTCOMES:
             raise ValueError("its aspect or outcome is unknown")
         return StoredCorrection(0, uid, time, source, correction)

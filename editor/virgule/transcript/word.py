@@ -87,6 +87,8 @@ class Word(NamedTuple):
     """Words that were off the record have been deleted just before this one."""
     secret_after: bool = False
     rejected: Rejected = Rejected.NOTHING
+    heard_marks: str | None = None
+    """The probabilities of a comma, a full stop and a question mark after it, by the sound."""
 
     @property
     def has_hard_break(self) -> bool:

@@ -32,7 +32,7 @@ class Pieces(NamedTuple):
 
 
 @cache
-def _simplifier() -> Any:
+def simplifier() -> Any:
     from opencc import OpenCC
 
     return OpenCC("t2s")
@@ -97,7 +97,7 @@ class PieceCutter:
     def _known_character(self, character: str) -> str:
         """A pack that learned from Simplified Chinese lacks most Traditional characters."""
         known = self._tokenizer.token_to_id(character) is not None
-        return character if known else _simplifier().convert(character)
+        return character if known else simplifier().convert(character)
 
     def _word_pieces(self, key: str) -> list[int]:
         ids = self._encode(" " * (key[:1] != "'") + key[:_LONGEST_WORD])

@@ -1,17 +1,18 @@
 """Keeps a transcript's scores and suggestions in step with its edits."""
 
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from virgule.suggest.decode.decoder import REACH, decode
+from virgule.suggest.decode.habits import Habits, with_habits
 from virgule.suggest.decode.names import Names
 from virgule.suggest.packs.choice import Choice
 from virgule.suggest.packs.head import WIDTH
-from virgule.suggest.packs.pack import Pack
+from virgule.suggest.packs.pack import Lessons, Pack
 from virgule.suggest.packs.pack_map import PackMap
 from virgule.suggest.stretch import Floats, Integers, Stretch
 from virgule.suggest.taggers import tagger
@@ -88,7 +89,8 @@ class Review:
         self._jobs_begun = 0
         self._advisers: Sequence[Adviser] = ()
         self._names = Names(words)
-        self._names.set_terms("learned", [t for p in self._map.packs if p for t in p.terms])
+        self._habits: dict[str, Habits] = {}
+        self.set_lessons({})
         transcript.listeners.append(self._follow)
 
     def detach(self) -> None:
@@ -104,6 +106,18 @@ class Review:
     def set_terms(self, origin: str, terms: Iterable[str], firm: bool = False) -> None:
         """Favour these names and phrases in their own case, in place of the origin's last ones."""
         self._redecode_uses(self._names.set_terms(origin, terms, firm))
+
+    def set_lessons(self, lessons: Mapping[str, Lessons]) -> None:
+        """Follow these, by language, in the place of those that the packs came with."""
+        taken = {
+            pack.language: lessons.get(pack.language) or pack.lessons or Lessons(pack.terms, {})
+            for pack in filter(None, self._map.packs)
+        }
+        self.set_terms("learned", [term for each in taken.values() for term in each.terms])
+        habits = {language: each.habits for language, each in taken.items() if each.habits}
+        if habits != self._habits:
+            self._habits = habits
+            self._undecoded |= ~self._stale
 
     def set_advisers(self, advisers: Sequence[Adviser]) -> None:
         self._advisers = advisers
@@ -241,6 +255,7 @@ class Review:
             return
         stretch = self._map.stretch(span, REACH)
         scores = self.scores[stretch.offset : stretch.offset + len(stretch.words)]
+        scores = with_habits(stretch, scores, self._habits.get(pack.language, {}), pack.language)
         found = decode(stretch, scores, pack, self._names, self._use_timing)
         if self._advisers:
             found = with_advice(found, self._advisers, self.transcript, span, pack)

@@ -73,7 +73,10 @@ def choose_packs(
             except VirguleError as error:
                 problems.append(str(error))
                 pack = usual_packs.get(code)
-        return personalise(pack) if pack and personalise and not model else pack
+        pack = personalise(pack) if pack and personalise and not model else pack
+        if pack and pack.lessons and pack.lessons.problem:
+            problems.append(pack.lessons.problem)
+        return pack
 
     def skipped() -> list[str]:
         return [f"skipped {problem}" for problem in problems]

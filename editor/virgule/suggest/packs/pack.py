@@ -1,10 +1,11 @@
 """A language pack: a folder with a model, and a head and a lexicon for each of its languages."""
 
 import json
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from virgule.errors import VirguleError
 from virgule.storage import bundled, user_home
@@ -20,6 +21,16 @@ EMBEDDINGS = "embeddings.bin"
 USER_PACKS = "packs"
 KINDS = {"encoder": (ENCODER, TOKENIZER), "ngram": (NGRAMS,)}
 """Each kind of pack, and the files that only it has."""
+
+
+class Lessons(NamedTuple):
+    """What a profile's corrections add to a pack. They can change with no new tagging."""
+
+    terms: Sequence[str]
+    """In the place of the pack's own."""
+    habits: Mapping[str, bool]
+    problem: str | None = None
+    """Why the learned version is not in use, if it is damaged."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +52,7 @@ class Pack:
     """It was trained to tell case with all of the punctuation shown, too."""
     learned: Path | None = None
     """A folder of files learned from the user, which take the place of the pack's own."""
+    lessons: Lessons | None = field(default=None, compare=False)
 
     @classmethod
     def open(cls, folder: Path, language: str | None = None) -> "Pack":

@@ -1,26 +1,32 @@
 """Splits, merges, shifts and retimes captions. Each function returns one edit, or says why not."""
 
 import math
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 from itertools import groupby
 
 from virgule.captions.cue_times import timed
 from virgule.captions.draft import Draft
 from virgule.captions.track import Track
 from virgule.errors import VirguleError
+from virgule.formats.frame_rates import FrameRate
 from virgule.formats.subtitles.cues.cutter import Cutter, turn_starts
 from virgule.formats.subtitles.cues.layout import shows_labels, spoken_span
 from virgule.formats.subtitles.cues.rules import Rules, width
 from virgule.transcript.edit import Edit
 from virgule.transcript.line_ends import ends_line
+from virgule.transcript.transcript import RATE_FACT
 from virgule.transcript.word import Cue
 
 
 class CueEditor:
+    """Makes the edits that move cuts, line breaks and times, within some rules."""
+
     def __init__(self, track: Track, rules: Rules, language: str) -> None:
         self._track, self._rules, self._language = track, rules, language
 
     def _draft(self, row: int, count: int = 1) -> Draft:
-        return Draft(self._track.transcript, self._track.span(row, count))
+        return Draft(self._track.transcript, self._track.span(row, count), self._rules)
 
     def _offset(self, position: int, row: int, count: int = 1) -> int:
         """Return a word's place in these captions, if they have words on both sides of it."""
@@ -117,7 +123,8 @@ class CueEditor:
     def retime(self, row: int, start: int | None = None, end: int | None = None) -> Edit:
         """Set a caption's times. A neighbour that it runs into gives way, if it can."""
         track, gap, was = self._track, self._rules.gap_ms, self._track.cue(row)
-        cue = Cue(was.start if start is None else start, was.end if end is None else end)
+        start, end = was.start if start is None else start, was.end if end is None else end
+        cue = Cue(self._rules.on_frame(start), self._rules.on_frame(end))
         if not 0 <= cue.start < cue.end:
             raise VirguleError("a caption must end after it starts, and not start before zero")
         cues = {row: cue}
@@ -133,15 +140,48 @@ class CueEditor:
 
     def shift(self, rows: range, change: int, with_words: bool = True) -> Edit:
         """Move captions. Estimated word times always go with them."""
-        cues = {row: self._track.cue(row) for row in rows}
-        if min(cue.start for cue in cues.values()) + change < 0:
-            raise VirguleError("that would put a caption before zero")
-        draft = self._with_times(
-            {r: Cue(c.start + change, c.end + change) for r, c in cues.items()}
+        return self._mapped(rows, lambda moment: moment + change, with_words)
+
+    def sync(
+        self, first: tuple[int, int], second: tuple[int, int], with_words: bool = True
+    ) -> Edit:
+        """Stretch and move all captions, so that two times become two others, each `(old, new)`."""
+        before, after = second[0] - first[0], second[1] - first[1]
+        if before * after <= 0:
+            raise VirguleError("the two points must differ, and stay in their order")
+        return self._mapped(
+            range(len(self._track)),
+            lambda moment: first[1] + round((moment - first[0]) * after / before),
+            with_words,
         )
+
+    def convert_rate(self, old: FrameRate, new: FrameRate, with_words: bool = True) -> Edit:
+        """Keep each caption on its frames, in a video that is played at another rate."""
+        factor = old.per_second / new.per_second
+        editor = CueEditor(self._track, replace(self._rules, frames=new), self._language)
+        rows = range(len(self._track))
+        return editor._mapped(rows, lambda t: round(t * factor), with_words, {RATE_FACT: new.name})
+
+    def snap(self, rows: range) -> Edit:
+        """Put every time of these captions on a frame of the rules."""
+        return self._with_times({row: self._track.cue(row) for row in rows}).edit()
+
+    def _mapped(
+        self,
+        rows: range,
+        moved: Callable[[int], int],
+        with_words: bool,
+        facts: Mapping[str, str] | None = None,
+    ) -> Edit:
+        was = zip(rows, map(self._track.cue, rows), strict=True)
+        cues = {row: Cue(moved(cue.start), moved(cue.end)) for row, cue in was}
+        if min(cue.start for cue in cues.values()) < 0:
+            raise VirguleError("that would put a caption before zero")
+        draft = self._with_times(cues)
+        draft.facts.update(facts or {})
         for at, word in enumerate(draft.words):
             if (with_words or word.estimated) and word.start is not None:
-                start, end = word.start + change, (word.end or word.start) + change
+                start, end = moved(word.start), moved(word.end or word.start)
                 draft.words[at] = word._replace(start=max(start, 0), end=max(end, 0))
         return draft.edit()
 

@@ -6,8 +6,8 @@ from fractions import Fraction
 from virgule.errors import VirguleError
 from virgule.formats.frame_rates import RATES as RATES
 from virgule.formats.frame_rates import FrameRate as FrameRate
+from virgule.transcript.transcript import RATE_FACT as RATE_FACT
 
-RATE_FACT = "frame rate"
 _TIMECODE = re.compile(r"(\d{1,3})[:;.](\d\d?)[:;.](\d\d?)[:;.](\d{1,3})")
 _CLOCK = re.compile(r"(?:(?:(\d{1,3}):)?(\d{1,4}):)?(\d{1,6}(?:[.,]\d{1,9})?)")
 _COUNT = re.compile(r"(\d{1,9}(?:[.,]\d{1,9})?) ?(ms|s|f|)")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from virgule.formats.subtitles.cues.layout import same_caption, shows_labels, spoken_span
+from virgule.formats.subtitles.cues.layout import caption_spans, shows_labels, spoken_span
 from virgule.formats.subtitles.cues.rules import label_of, lines_of
 from virgule.transcript.transcript import Change, Transcript, one_line
 from virgule.transcript.word import Cue, Word
@@ -21,7 +21,10 @@ class Entry(NamedTuple):
 
 
 class Track:
-    """Row n holds the words from `edges[n]` to `edges[n + 1]`. It is empty until there are cuts."""
+    """A transcript's captions, a row each. It is empty until there are cuts.
+
+    Row n holds the words from `edges[n]` to `edges[n + 1]`.
+    """
 
     def __init__(self, transcript: Transcript) -> None:
         self.transcript = transcript
@@ -55,6 +58,10 @@ class Track:
         starts, ends = self._times.T
         return [int(row) for row in np.flatnonzero((starts <= moment) & (moment < ends))]
 
+    def rows_before(self, moment: int) -> int:
+        """Count the captions that have begun by then."""
+        return int(np.count_nonzero(self._times[:, 0] <= moment))
+
     def speaker_before(self, row: int) -> str | None:
         words, earlier = self.transcript.words, range(self.span(row).start - 1, -1, -1)
         return next((words[at].speaker for at in earlier if words[at].text), None)
@@ -81,11 +88,7 @@ class Track:
         words, cues = self.transcript.words, self.transcript.cues
         start = int(self._edges[rows.start])
         stop = stop if self.transcript.is_captioned else start
-        edges = [
-            at
-            for at in range(start, stop)
-            if at == start or not same_caption(cues, words[at - 1].cue, words[at].cue)
-        ]
+        edges = [start + span.start for span in caption_spans(words[start:stop], cues)]
         times = [
             spoken_span(words[at:to])[:2] if (number := words[at].cue) is None else cues[number][:2]
             for at, to in pairwise([*edges, stop])

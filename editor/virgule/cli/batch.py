@@ -10,8 +10,9 @@ import typer
 
 from virgule.cli.console import emit, say
 from virgule.errors import VirguleError, excerpt
+from virgule.formats import subtitles
 from virgule.formats.contract import Format, FormatError, Options
-from virgule.formats.losses import left_out, withheld
+from virgule.formats.losses import LOOKS, left_out, withheld
 from virgule.formats.reader import Opened, read_file, read_stream
 from virgule.formats.registry import READABLE, format_for, format_named, transcripts_among
 from virgule.formats.text_layout import lone_label
@@ -133,6 +134,8 @@ class _Writer:
             line_ends = content[len(content.rstrip()) :].count("\n")
             self._gap = "\n" * (_LINE_ENDS_BETWEEN.get(target.name, 0) - line_ends)
         _say_withheld(transcript, source)
+        if target in subtitles.FORMATS and (lost := left_out(transcript, target, among=LOOKS)):
+            say(f"{_name(source)}: written without {lost}")
 
     def _free_path(self, source: Path, target: Format) -> Path:
         """Name the result after its source, overwriting neither an input nor another result."""

@@ -30,7 +30,7 @@ class Clock:
         stamps = list(stamps)
         # Older Teams files pad no field, so `0:0:1.70` is 1 s and 70 ms.
         self._unpadded = any(map(_UNPADDED.fullmatch, stamps)) and any(
-            len(stamp.partition(".")[2]) == 3 for stamp in stamps
+            re.search(r"\.(?:\d{3}|[1-9]0)\Z", stamp) for stamp in stamps
         )
         self._origin = 0
         if timecodes := list(filter(_TIMECODE.fullmatch, stamps)):

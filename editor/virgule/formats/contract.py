@@ -47,6 +47,9 @@ class Holds(Flag):
     DECISIONS = auto()
     HIGHLIGHTS = auto()
     """With their notes."""
+    COLOUR = auto()
+    PLACE = auto()
+    """Of a caption on screen."""
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from itertools import pairwise
 
 from virgule.formats import project_file, subtitles
 from virgule.formats.contract import Format, Holds, Options
+from virgule.formats.subtitles.cues.fine_losses import finer_losses
 from virgule.transcript.record import count_off_record
 from virgule.transcript.transcript import CUES_EDITED, LABELS_FACT, Transcript
 
@@ -12,13 +13,22 @@ _DESCRIPTIONS = {
     Holds.TIMES: "times",
     Holds.WORD_TIMES: "word times",
     Holds.STYLE: "italics and other styling",
+    Holds.COLOUR: "colours",
+    Holds.PLACE: "positions on screen",
     Holds.CONFIDENCE: "the recogniser's confidence",
     Holds.DECISIONS: "your rejections",
     Holds.HIGHLIGHTS: "your highlights",
 }
+LOOKS = Holds.STYLE | Holds.COLOUR | Holds.PLACE
+"""What a viewer of captions would miss."""
 
 
-def left_out(transcript: Transcript, target: Format, options: Options | None = None) -> str:
+def left_out(
+    transcript: Transcript,
+    target: Format,
+    options: Options | None = None,
+    among: Holds = ~Holds.NOTHING,
+) -> str:
     """Name what the transcript has and a file of this format would lack, if anything."""
     has = Holds.NOTHING
     words = transcript.words
@@ -27,6 +37,8 @@ def left_out(transcript: Transcript, target: Format, options: Options | None = N
         (Holds.TIMES, any(word.start is not None for word in words)),
         (Holds.WORD_TIMES, any(word.start is not None and not word.estimated for word in words)),
         (Holds.STYLE, any(word.style for word in words)),
+        (Holds.COLOUR, any(word.colour for word in words)),
+        (Holds.PLACE, any(word.place for word in words)),
         (Holds.CONFIDENCE, any(word.confidence is not None for word in words)),
         (Holds.DECISIONS, any(word.rejected for word in words)),
         (Holds.HIGHLIGHTS, any(word.highlighted or word.note for word in words)),
@@ -40,7 +52,9 @@ def left_out(transcript: Transcript, target: Format, options: Options | None = N
         kept &= ~Holds.SPEAKERS  # These can name a speaker only on screen.
     if Holds.TIMES not in kept:
         has &= ~Holds.WORD_TIMES
-    names = [_DESCRIPTIONS[feature] for feature in has & ~kept]
+    names = [_DESCRIPTIONS[feature] for feature in has & among & ~kept]
+    if target in subtitles.FORMATS:
+        names += finer_losses(transcript, target)
     names += ["your captions"] * loses_cues(transcript, target)
     return " or ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 

@@ -6,10 +6,16 @@ from itertools import groupby
 from virgule.transcript.omissions import with_signs
 from virgule.transcript.secret_gaps import without_gaps
 from virgule.transcript.source import Source, Span
-from virgule.transcript.transcript import CUES_EDITED, LABELS_FACT, LANGUAGE_FACT, Transcript
+from virgule.transcript.transcript import (
+    CUES_EDITED,
+    LABELS_FACT,
+    LANGUAGE_FACT,
+    RATE_FACT,
+    Transcript,
+)
 from virgule.transcript.word import Word
 
-_SAFE_FACTS = (CUES_EDITED, LABELS_FACT, LANGUAGE_FACT)
+_SAFE_FACTS = (CUES_EDITED, LABELS_FACT, LANGUAGE_FACT, RATE_FACT)
 
 
 def runs(words: Sequence[Word], key: Callable[[Word], object]) -> Iterator[range]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from virgule.transcript.line_ends import only_wraps
+from virgule.transcript.line_ends import has_wide_marks, only_wraps
 from virgule.transcript.marks import mark_after
 from virgule.transcript.omissions import with_omissions
 from virgule.transcript.source import Source
@@ -18,6 +18,8 @@ CUES_EDITED = "cues edited"
 """The fact that the cues are the user's own work, to be written as they are."""
 LANGUAGE_FACT = "language"
 """The language that the user chose for the document."""
+RATE_FACT = "frame rate"
+"""The name of the frame rate that the captions are timed to, if one was chosen."""
 LABELS_FACT = "caption labels"
 """`on` or `off`: whether captions name their speakers on screen, if the user has said."""
 
@@ -145,6 +147,7 @@ class Transcript:
     def paragraphs(self) -> Iterator[Paragraph]:
         """Yield the paragraphs to write. A break of ours counts once a sentence ends there."""
         words: list[Word] = []
+        punctuated = has_wide_marks(self.words)
         for word in self.words:
             if not word.text:
                 ends = word.ends_paragraph
@@ -152,7 +155,7 @@ class Transcript:
                 if words and word.speaker != words[-1].speaker:
                     yield Paragraph(words)
                     words = []
-                if words and word.cue is not None and only_wraps(words[-1], word):
+                if words and word.cue is not None and only_wraps(words[-1], word, punctuated):
                     words[-1] = words[-1]._replace(space="")
                 words.append(word)
                 ends = word.has_hard_break or (word.flowed and mark_after(word.text).ends_sentence)

@@ -5,8 +5,10 @@ import re
 from virgule.errors import excerpt
 from virgule.formats.builder import Builder
 from virgule.formats.contract import Format, Holds, Input
+from virgule.formats.frame_rates import RATES
 from virgule.formats.lines import file_lines
 from virgule.formats.subtitles.cues.broadcast import decoded
+from virgule.formats.subtitles.cues.programme import customary_start, from_start
 from virgule.formats.subtitles.cues.reader import read_cues
 from virgule.formats.subtitles.cues.roll_up import unrolled
 from virgule.transcript.transcript import Transcript
@@ -37,6 +39,9 @@ def _read(file: Input) -> Transcript:
         tidy.append(f"{time}\t{' '.join(sound)}")
     content = "\n".join(tidy)
     text, cues = decoded(lambda: to_model(content), builder)
+    rate = RATES["29.97 drop-frame" if ";" in content else "29.97"]
+    zero = customary_start(cues, builder, lambda code: rate.read_timecode(int(code[:2]), 0, 0, 0))
+    cues = from_start(cues, zero)
     return read_cues(
         "scc", text, unrolled(text, cues) if _KEEPS_ROWS.search(content) else cues, builder
     )

@@ -6,7 +6,9 @@ from io import BytesIO
 from virgule.formats.builder import Builder
 from virgule.formats.contract import Format, FormatError, Holds, Input
 from virgule.formats.subtitles.cues.broadcast import decoded
+from virgule.formats.subtitles.cues.programme import customary_start, from_start
 from virgule.formats.subtitles.cues.reader import read_cues
+from virgule.formats.timestamps import read_stamp
 from virgule.transcript.transcript import Transcript
 
 _SIGNATURE = re.compile(rb"...STL\d\d\.01", re.DOTALL)
@@ -29,8 +31,10 @@ def _read(file: Input) -> Transcript:
     stated = re.fullmatch(rb"(\d\d)(\d\d)(\d\d)\d\d", data[_PROGRAMME_START])
     hours, minutes, seconds = map(int, stated.groups()) if stated else (0, 0, 0)
     zero = ((hours * 60 + minutes) * 60 + seconds) * 1000
+    if not zero:
+        zero = customary_start(cues, builder, lambda timecode: read_stamp(timecode[:-3]))
     if cues and cues[-1].start >= zero:
-        cues = [c._replace(start=max(c.start - zero, 0), end=max(c.end - zero, 0)) for c in cues]
+        cues = from_start(cues, zero)
     return read_cues("stl", text, cues, builder)
 
 

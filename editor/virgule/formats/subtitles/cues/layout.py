@@ -16,15 +16,25 @@ from virgule.transcript.word import Cue, Word
 
 
 class Line(NamedTuple):
+    """One line of a caption that is to be written."""
+
     words: Sequence[Word]
     speaker: str | None
     opens_turn: bool = False
 
 
 class Caption(NamedTuple):
+    """A caption that is to be written."""
+
     start: int
     end: int
     lines: list[Line]
+    place: int | None = None
+    """None leaves it where the format, or the block that it replaces, puts it."""
+
+    @property
+    def words(self) -> list[Word]:
+        return [word for line in self.lines for word in line.words]
 
 
 def timed_words(transcript: Transcript) -> list[Word]:
@@ -52,6 +62,13 @@ def same_caption(cues: Sequence[Cue], before: int | None, number: int | None) ->
     return cues[number].joined and cues[number][:2] == cues[before][:2]
 
 
+def caption_spans(words: Sequence[Word], cues: Sequence[Cue]) -> list[range]:
+    """Return the words of each caption, or of each of a recogniser's segments."""
+    pairs = enumerate(pairwise(words), 1)
+    starts = [at for at, (word, after) in pairs if not same_caption(cues, word.cue, after.cue)]
+    return [range(*edges) for edges in pairwise([0, *starts, len(words)])] if words else []
+
+
 def captions(transcript: Transcript, options: Options) -> list[Caption]:
     """Keep captions' cues and lines; cut other text into cues of two lines at most."""
     if transcript.is_captioned:
@@ -63,7 +80,7 @@ def captions(transcript: Transcript, options: Options) -> list[Caption]:
     for caption in result:
         for index, line in enumerate(caption.lines):
             name = line.speaker if options.speakers else None
-            caption.lines[index] = Line(line.words, name, labelled and name not in (None, speaker))
+            caption.lines[index] = Line(line.words, name, labelled and name != speaker)
             speaker = name
     return result
 
@@ -77,7 +94,7 @@ def _as_they_are(transcript: Transcript) -> Iterator[Caption]:
             caption.lines.extend(lines)
         else:
             cue = spoken_span(words) if number is None else transcript.cues[number]
-            yield (caption := Caption(cue.start, cue.end, lines))
+            yield (caption := Caption(cue.start, cue.end, lines, words[0].place))
         before = number
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from virgule.formats.lines import FileLine, file_lines
 from virgule.formats.subtitles.cues.layout import Caption
-from virgule.formats.subtitles.cues.rebuild import Place, placement
+from virgule.formats.subtitles.cues.rebuild import Extent
 from virgule.formats.subtitles.cues.timed_blocks import TimeLines
 from virgule.formats.timestamps import STAMP, read_stamp, write_stamp
 from virgule.transcript.word import Cue
@@ -16,25 +16,33 @@ _TIME_TAG = re.compile(f"<({STAMP})>")
 
 
 class LineBlocks(NamedTuple):
+    """Spells the blocks of one of these formats."""
+
     time_lines: TimeLines
     times: Callable[[int, int], str]
     payload: Callable[[Caption], str]
     counted: bool = False
     """Cues are numbered in order."""
     time_tags: bool = False
+    placed: Callable[[str, str, int | None], tuple[str, str]] = lambda settings, *_: (settings, "")
+    """Given a cue's settings, its text and any new place: its settings, and its text's opening."""
 
     def afresh(self, captions: Sequence[Caption]) -> str:
         return "".join(
-            f"{number}\n" * self.counted
-            + f"{self.times(caption.start, caption.end)}\n{self.payload(caption)}\n\n"
+            f"{number}\n" * self.counted + self._spelled(caption, "", "") + "\n\n"
             for number, caption in enumerate(captions, 1)
         )
 
-    def around(self, text: str, places: Sequence[Place]) -> list[Place]:
+    def _spelled(self, caption: Caption, settings: str, like: str) -> str:
+        settings, opening = self.placed(settings, like, caption.place)
+        times = self.times(caption.start, caption.end)
+        return f"{times}{settings}\n{opening}{self.payload(caption)}"
+
+    def around(self, text: str, extents: Sequence[Extent]) -> list[Extent]:
         lines = file_lines(text)
         heads = [at for at, line in enumerate(lines) if self.time_lines.match(line.text)]
-        found: list[Place] = []
-        for start, end in places:
+        found: list[Extent] = []
+        for start, end in extents:
             if not (count := bisect_right(heads, start, key=lambda at: lines[at].start)):
                 return []
             head = heads[count - 1]
@@ -70,12 +78,8 @@ class LineBlocks(NamedTuple):
     def rewritten(self, like: str, caption: Caption, named: bool) -> str:
         line, settings, _ = self._head(like)
         name = like[: line.start].strip() if named or self.counted else ""
-        return (
-            (name and f"{name}\n")
-            + f"{self.times(caption.start, caption.end)}{settings.rstrip()}\n"
-            + (placement(like[line.end :].lstrip()) if self.counted else "")
-            + self.payload(caption)
-        )
+        spelled = self._spelled(caption, settings.rstrip(), like[line.end :].lstrip())
+        return (name and f"{name}\n") + spelled
 
     def numbered(self, block: str, number: int) -> str:
         return re.sub(r"\A\d+(?=\s*[\r\n])", str(number), block) if self.counted else block

@@ -3,16 +3,20 @@
 import html
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
 from virgule.formats.styles import STYLE_TAGS
+from virgule.formats.subtitles.cues.colours import BASIC_COLOURS, read_colour
 from virgule.formats.timestamps import STAMP, read_stamp
 from virgule.transcript.word import Style
 
 JOINER = "\u2060"
 """Invisible. Where a format has no escapes, it keeps text from being taken for something else."""
+NOBODY = 2 * JOINER
+"""Stands as a label does, where a speaker with no name follows one who has a label."""
+_FONT_COLOUR = re.compile(r"""color\s*=\s*["']?(rgba?\([^()]*|[#\w]+)""", re.IGNORECASE)
 _TAG_NAME = re.compile(r"</?(\w*)")
 
 
@@ -25,13 +29,22 @@ class Run(NamedTuple):
     style: Style = Style.PLAIN
     time: int | None = None
     """When the file says that this run begins."""
+    colour: str | None = None
+    until: int | None = None
+    """When the file says that it ends."""
 
     @property
     def literal(self) -> bool:
         return len(self.text) == self.end - self.start
 
 
+RunReader = Callable[[str, int, int], Iterable[Run]]
+"""Reads the part of a file's text between two offsets."""
+
+
 class Patch(NamedTuple):
+    """New text for the part of a file between two offsets."""
+
     start: int
     end: int
     text: str
@@ -40,8 +53,7 @@ class Patch(NamedTuple):
 class Dialect(NamedTuple):
     """How a format spells the text of a cue."""
 
-    runs: Callable[[str, int, int], Iterable[Run]]
-    """Reads the part of a file's text between two offsets."""
+    runs: RunReader
     escape: Callable[[str], str]
     escape_name: Callable[[str], str] = str
     """For a name in the format's own speaker field."""
@@ -87,7 +99,8 @@ def clipped(runs: Sequence[Run], start: int, end: int) -> list[Run]:
         if run.literal and (run.start < start or end < run.end):
             begins, ends = max(run.start, start), min(run.end, end)
             text = run.text[begins - run.start : ends - run.start]
-            run = Run(begins, ends, text, run.style, run.time if begins == run.start else None)
+            time = run.time if begins == run.start else None
+            run = run._replace(start=begins, end=ends, text=text, time=time)
         if run.text:
             inside.append(run)
     return inside
@@ -107,23 +120,41 @@ def split_markup(
         yield start, end, False
 
 
-def tag_runs(*patterns: str) -> Callable[[str, int, int], Iterator[Run]]:
-    """Make a reader of HTML-like text, in which the patterns match each tag and entity."""
+def tag_runs(*patterns: str, classes: Mapping[str, str] = BASIC_COLOURS) -> RunReader:
+    """Make a reader of HTML-like text, in which the patterns match each tag and entity.
+
+    `classes` gives the colour of each class that a `<c>` may have.
+    """
     markup = re.compile("|".join([*patterns, JOINER]), re.IGNORECASE)
 
     def runs(text: str, start: int, end: int) -> Iterator[Run]:
         style, time = Style.PLAIN, None
+        colours: list[str | None] = [None]
         for begins, ends, is_markup in split_markup(markup, text, start, end):
             found = text[begins:ends]
             name = tag[1].lower() if is_markup and (tag := _TAG_NAME.match(found)) else ""
             if not is_markup or found[0] == "&" or name == "br":
                 shown = "\n" if name else html.unescape(found) if is_markup else found
                 if shown:
-                    yield Run(begins, ends, shown, style, time)
+                    yield Run(begins, ends, shown, style, time, colours[-1])
                     time = None
             elif flag := STYLE_TAGS.get(name):
                 style = style & ~flag if found[1] == "/" else style | flag
+            elif name in ("font", "c") and found[1] == "/":
+                colours[1:] = colours[1:-1]
+            elif name in ("font", "c"):
+                given = _colour_in(found, classes)
+                colours.append(read_colour(given) if given else colours[-1])
             elif name.isdecimal() and re.fullmatch(STAMP, found[1:-1]):
                 time = read_stamp(found[1:-1])
 
     return runs
+
+
+def _colour_in(tag: str, classes: Mapping[str, str]) -> str:
+    if match := _FONT_COLOUR.search(tag):
+        return match[1]
+    # YouTube names a class for its colour: `colorFFD700`.
+    names = tag[1:-1].split(".")[1:]
+    found = [classes.get(name) or name[5:] * name.startswith("color") for name in names]
+    return next(filter(None, reversed(found)), "")

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from itertools import groupby
 
-from virgule.formats.subtitles.cues.markup import Dialect, Patch
+from virgule.formats.subtitles.cues.markup import NOBODY, Dialect, Patch
 from virgule.formats.subtitles.cues.raw_cue import BLANK
 from virgule.formats.subtitles.cues.reader import NAMED_BY_FORMAT
 from virgule.formats.subtitles.cues.text_patch import reworded
@@ -49,7 +49,12 @@ def corrections(
         if only is None or span.cue in only:
             (names if span.names_speaker else places)[span.cue].append(span)
     by_format = NAMED_BY_FORMAT in source.details
-    opening = dialect.voice if by_format else lambda name: f"{dialect.escape(label(name))}: "
+
+    def opening(name: str) -> str | None:
+        if by_format:
+            return dialect.voice(name) if dialect.voice and name else None
+        return f"{dialect.escape(label(name))}: " if name else NOBODY
+
     renames = _renames(source, places, names, words)
     # Several cues may take their speaker from one place, and must then agree.
     speakers: dict[tuple[int, int], tuple[Span, str]] = {}
@@ -64,16 +69,19 @@ def corrections(
                 return None
         text, turns = _with_turns(words[cue], speaker)
         speaker = turns[-1] if turns else speaker
-        if turns and opening is None:
+        openings = list(filter(None, map(opening, turns)))
+        if len(openings) < len(turns):
             return None
-        openings = [opening(name) for name in turns if opening]
         for span in spans:
             patches += _corrections(source, span, text, openings, dialect, len(spans) > 1)
     for span, name in speakers.values():
         if by_format:
             spelled = _in_form(source, span, dialect.escape_name(name))
-        else:
+        elif name:
             spelled = _label_in_place(source.text, span, dialect.escape(label(name)))
+            spelled = _in_form(source, span, spelled)
+        else:
+            continue
         if name != name_at(source, span) or (not by_format and spelled.startswith("[")):
             patches.append(Patch(span.start, span.end, spelled))
     return patches
@@ -105,10 +113,10 @@ def _renames(
 def _with_turns(words: Sequence[Word], speaker: str) -> tuple[str, list[str]]:
     """Return a cue's text, marked where a speaker begins whom the file does not name there."""
     pieces, turns = [], []
-    for name, group in groupby(words, key=lambda word: word.speaker):
-        is_turn = name is not None and name != speaker
-        pieces.append(_TURN * is_turn + one_line(list(group)))
-        if name and is_turn:
+    unplaced = speaker  # Of words typed into a file that had none.
+    for name, group in groupby(words, lambda w: w.speaker or unplaced * (w.cue is None)):
+        pieces.append(_TURN * (name != speaker) + one_line(list(group)))
+        if name != speaker:
             speaker = name
             turns.append(name)
     return " ".join(pieces), turns

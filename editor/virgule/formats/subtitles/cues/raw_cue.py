@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from virgule.formats.subtitles.cues.markup import Run
+from virgule.transcript.word import Role
 
 OPEN_ENDED_MS = 3000
 """How long a last cue lasts if its file does not say."""
@@ -36,6 +37,10 @@ class RawCue(NamedTuple):
     """Where the same text stands again, as in rolling captions."""
     form: str = ""
     """What takes the place of the text, if there is none and it cannot just be inserted."""
+    place: int | None = None
+    """On screen: see `places`."""
+    role: Role = Role.SPEECH
+    """What the format says that all of its text is."""
 
 
 def laid_out(cues: Sequence[tuple[int, int, Sequence[Run]]]) -> tuple[str, list[RawCue]]:

@@ -5,17 +5,20 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from virgule.formats.builder import Builder, check_word_count
-from virgule.formats.subtitles.cues.markup import Shown, clipped
+from virgule.formats.subtitles.cues.highlights import without_highlights
+from virgule.formats.subtitles.cues.markup import Run, Shown, clipped
+from virgule.formats.subtitles.cues.places import BOTTOM, row_of
 from virgule.formats.subtitles.cues.raw_cue import RawCue, Voice
+from virgule.formats.subtitles.cues.signs import mark_signs, mark_translations
 from virgule.formats.subtitles.cues.speakers import with_labels
 from virgule.transcript.source import Source, Span
 from virgule.transcript.times import shares
 from virgule.transcript.tokens import split_word, tokenize
 from virgule.transcript.transcript import MOST_WORDS, Transcript
-from virgule.transcript.word import Style
 
 NAMED_BY_FORMAT = "named by format"
 """In `Source.details` if speakers are in fields or tags. Only a label outlasts its cue."""
+_LOOKAHEAD = 10
 
 
 class _Part(NamedTuple):
@@ -31,21 +34,22 @@ def read_cues(
     name: str, text: str, cues: Sequence[RawCue], builder: Builder, language: str | None = None
 ) -> Transcript:
     source = Source(name, text=text)
-    labelled = None
+    cues, labelled = without_highlights(cues), None
     if not any(voice.name for cue in cues for voice in cue.voices):
         labelled = with_labels(text, cues)
     if not labelled and any(cue.voices for cue in cues):
         source.details[NAMED_BY_FORMAT] = "yes"
     word_timed = any(run.time is not None for cue in cues for run in cue.runs)
+    # Some tools align every cue to the left, which says nothing about any one of them.
+    placed = len({cue.place for cue in cues}) > 1 or any(row_of(c.place) != BOTTOM for c in cues)
     speaker = None
-    for cue, following in pairwise([*(labelled or cues), None]):
-        assert cue
+    for at, cue in enumerate(labelled or cues):
         parts, echoes = _parts(cue), [_parts(echo) for echo in cue.echoes]
-        # Automatic captions stay on screen while the next are spoken.
-        until = following.start if following and cue.start < following.start < cue.end else cue.end
+        until = _spoken_until(cue, cues[at + 1 : at + _LOOKAHEAD])
         times = shares([part.shown.text for part in parts], cue.start, until)
         if cue.form:
             source.details[f"form {cue.text_start}"] = cue.form
+        first = len(builder.words)
         for index, part in enumerate(parts):
             number = builder.add_cue(cue.start, cue.end, joined=index > 0)
             for each in (parts, *echoes):
@@ -53,7 +57,20 @@ def read_cues(
                     _note(source, each[index], number)
             speaker = part.voice.name if part.voice else speaker if labelled else None
             _add_words(builder, part.shown, times[index], word_timed, speaker, number)
+        place = cue.place if placed and cue.place != BOTTOM else None
+        if place or cue.role:
+            own = builder.words[first:]
+            builder.words[first:] = [word._replace(place=place, role=cue.role) for word in own]
+    mark_signs(builder.words)
+    mark_translations(builder.words, builder.cues)
     return builder.build(source, language)
+
+
+def _spoken_until(cue: RawCue, later: Sequence[RawCue]) -> int:
+    """Automatic captions stay on screen while the next are spoken. A sign cuts no speech short."""
+    starts = (each.start for each in later if (each.place, each.role) == (cue.place, cue.role))
+    following = next(starts, cue.end)
+    return following if cue.start < following < cue.end and not cue.role else cue.end
 
 
 def _parts(cue: RawCue) -> list[_Part]:
@@ -86,11 +103,13 @@ def _add_words(
 ) -> None:
     check_word_count(len(shown.text.split(maxsplit=MOST_WORDS)))
     tokens = list(tokenize(shown.text.rstrip() + " "))
-    styles, stamps = _styles_and_stamps(shown, tokens, times[0])
+    runs, stamps = _runs_and_stamps(shown, tokens, times[0])
     for (first, start), (stop, end) in pairwise([*stamps.items(), (len(tokens), times[1])]):
+        if stop > first and (until := runs[stop - 1].until) and start < until < end:
+            end = until
         spread = shares([word for word, _ in tokens[first:stop]], start, end)
         for index, (begins, ends) in enumerate(spread, first):
-            word, space = tokens[index]
+            (word, space), run = tokens[index], runs[index]
             builder.add_word(
                 word,
                 begins,
@@ -99,25 +118,27 @@ def _add_words(
                 space="\n" if "\n" in space or "\r" in space else space[:1] and " ",
                 estimated=not word_timed or stop - first > 1,
                 cue=cue,
-                style=styles[index],
+                style=run.style,
             )
+            if run.colour:
+                builder.words[-1] = builder.words[-1]._replace(colour=run.colour)
 
 
-def _styles_and_stamps(
+def _runs_and_stamps(
     shown: Shown, tokens: Sequence[tuple[str, str]], start: int
-) -> tuple[list[Style], dict[int, int]]:
-    """Return each word's style, and the times that the cue gives, by the word's number."""
-    if not any(run.style or run.time is not None for run in shown.runs):
-        return [Style.PLAIN] * len(tokens), {0: start}
+) -> tuple[list[Run], dict[int, int]]:
+    """Return the run that styles each word, and the times that the cue gives, by word number."""
+    if not any(run.style or run.colour or run.time is not None for run in shown.runs):
+        return [Run(0, 0, "")] * len(tokens), {0: start}
     offset = len(shown.text) - len(shown.text.lstrip())
-    styles, stamps, passed, latest = [], {0: start}, 0, start
+    runs, stamps, passed, latest = [], {0: start}, 0, start
     for index, (word, space) in enumerate(tokens):
         at = shown.run_at(offset + len(split_word(word).before))
-        styles.append(shown.runs[at].style)
         for run in shown.runs[passed : at + 1]:
             if run.time is not None:
                 stamps[index] = latest = max(run.time, latest)
         # The time of a later syllable is not the next word's.
         passed = shown.run_at(offset + len(word) - 1) + 1
+        runs.append(shown.runs[at]._replace(until=shown.runs[passed - 1].until))
         offset += len(word) + len(space)
-    return styles, stamps
+    return runs, stamps

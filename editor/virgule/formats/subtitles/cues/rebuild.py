@@ -1,30 +1,30 @@
 """Writes new cuts and times into a caption file, keeping all that it says of the other cues."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import Protocol
 
 from virgule.formats.subtitles.cues.layout import Caption
 from virgule.formats.subtitles.cues.markup import Dialect, Patch
 from virgule.formats.subtitles.cues.patch import applied, corrections
+from virgule.formats.subtitles.cues.places import BOTTOM
+from virgule.formats.subtitles.cues.reader import NAMED_BY_FORMAT
 from virgule.transcript.line_ends import ends_line
 from virgule.transcript.source import Source
 from virgule.transcript.transcript import Transcript
 from virgule.transcript.word import Cue, Word
 
 Label = Callable[[str], str]
-Place = tuple[int, int]
-_SPACE = re.compile(r"\s*")
-_STYLE_OVERRIDE = re.compile(r"\\[ibu]\d*(?![\w(])")
+Extent = tuple[int, int]
+"""Two offsets in a file's text."""
 
 
 class Blocks(Protocol):
     """How a format spells a whole cue: its name, its times, its settings and its text."""
 
-    def around(self, text: str, places: Sequence[Place]) -> list[Place]:
-        """Widen the place of each cue's text to its whole block."""
+    def around(self, text: str, extents: Sequence[Extent]) -> list[Extent]:
+        """Widen the extent of each cue's text to its whole block."""
 
     def separator(self, text: str, start: int) -> str:
         """Return what stands between the block at `start` and one that is added after it."""
@@ -35,12 +35,6 @@ class Blocks(Protocol):
         """Write a caption with another block's settings and, if `named`, its identifier."""
 
     def numbered(self, block: str, number: int) -> str: ...
-
-
-def placement(text: str) -> str:
-    r"""Return the overrides that open a cue's text, such as `{\an8}`, without word styles."""
-    opening = re.match(r"(?:\{\\[^{}]*\})*", text)
-    return _STYLE_OVERRIDE.sub("", opening[0] if opening else "").replace("{}", "")
 
 
 def rebuilt(
@@ -60,56 +54,76 @@ def rebuilt(
     source = original.source
     assert source
     leaders = _leaders(original.cues)
-    places = _places(source, leaders, blocks)
-    if not places:
+    extents = _extents(source, leaders, blocks)
+    if not extents:
         return None
-    homes = _homes(captions, original, leaders)
     moved = _moved(transcript.words, original.words, leaders)
+    if NAMED_BY_FORMAT in source.details:  # A field cannot take a second speaker.
+        shared = (
+            a.cue
+            for a, b in pairwise(transcript.words)
+            if a.cue == b.cue and a.speaker != b.speaker
+        )
+        moved |= {leaders[cue] for cue in shared if cue is not None and cue < len(leaders)}
     speakers: dict[int, str] = {}
     speaker = ""
-    for caption, home in zip(captions, homes, strict=True):
-        if label and _own(caption, leaders) == home and home not in moved:
-            speakers[home] = speaker
-        speaker = caption.lines[-1].speaker or speaker
+    for caption in captions:
+        if label and (own := _own(caption, leaders)) is not None and own not in moved:
+            speakers[own] = speaker
+        speaker = caption.lines[-1].speaker or ""
     kept = {number for number, leader in enumerate(leaders) if leader in speakers}
     patches = corrections(transcript, source, dialect, label or str, kept, speakers)
     if patches is None:
         return None
-    pending = sorted(patches, reverse=True)
+    order = sorted(extents, key=extents.__getitem__)
+    pieces = _corrected(source.text, [edge for home in order for edge in extents[home]], patches)
+    texts = dict(zip(order, pieces[1::2], strict=True))
+    firsts = {leaders[word.cue or 0]: word for word in reversed(original.words)}
+    usual = min((n for n, word in firsts.items() if not (word.place or word.role)), default=0)
 
-    def corrected(start: int, end: int) -> str:
-        own = []
-        while pending and pending[-1].end <= end:
-            at, to, text = pending.pop()
-            own.append(Patch(at - start, to - start, text))
-        return applied(source.text[start:end], own)
+    def spelled(caption: Caption, origin: int | None) -> str:
+        like = usual if origin is None else origin
+        is_own = _own(caption, leaders) == like
+        if is_own and like in speakers:
+            old, new = original.cues[like], Cue(caption.start, caption.end)
+            return texts[like] if old[:2] == new[:2] else blocks.retimed(texts[like], old, new)
+        was = (firsts[like].place if like in firsts else None) or BOTTOM
+        read_as = _as_read(caption, original)
+        place = caption.place or (read_as and read_as.place) or BOTTOM
+        caption = dressed(caption._replace(place=None if place == was else place))
+        return blocks.rewritten(texts[like], caption, is_own).replace("\n", source.newline)
 
-    housed: dict[int, list[Caption]] = defaultdict(list)
-    for caption, home in zip(captions, homes, strict=True):
-        housed[home].append(caption)
-    spoken = {leaders[word.cue] for word in original.words if word.cue is not None}
-    recounts = any(len(housed[home]) != 1 for home in spoken)
-    pieces, position, count = [], 0, 0
-    for home, (start, end) in sorted(places.items(), key=lambda item: item[1]):
-        pieces.append(corrected(min(position, start), start))
-        block, position = corrected(start, end), end
-        written = [] if home in spoken or housed[home] else [block]
-        for caption in housed[home]:
-            own = _own(caption, leaders) == home
-            if own and home in speakers:
-                old, new = original.cues[home], Cue(caption.start, caption.end)
-                written.append(block if old[:2] == new[:2] else blocks.retimed(block, old, new))
-            else:
-                fresh = blocks.rewritten(block, dressed(caption), own)
-                written.append(fresh.replace("\n", source.newline))
+    origins = [_origin(caption, original, leaders) for caption in captions]
+    anchors = list(accumulate(origins, lambda last, n: last if n is None else n, initial=0))[1:]
+    # The blocks trade places if need be, so that the captions are written in their order.
+    homes = sorted(anchor or 0 for anchor in anchors)
+    housed: dict[int, list[str]] = defaultdict(list)
+    for caption, origin, home in zip(captions, origins, homes, strict=True):
+        housed[home].append(spelled(caption, origin))
+    recounts = homes != origins or any(len(housed[home]) != 1 for home in firsts)
+    count = 0
+    for at, home in enumerate(order):
+        written = housed[home] or [texts[home]] * (home not in firsts)
         if recounts:
             written = [blocks.numbered(each, count + n) for n, each in enumerate(written, 1)]
         count += len(written)
-        separator = blocks.separator(source.text, start).replace("\n", source.newline)
-        pieces.append(separator.join(written))
-        if not written and (space := _SPACE.match(source.text, end)):
-            position = space.end()
-    return "".join(pieces) + corrected(position, len(source.text))
+        separator = blocks.separator(source.text, extents[home][0]).replace("\n", source.newline)
+        pieces[2 * at + 1] = separator.join(written)
+        if not written:
+            pieces[2 * at + 2] = pieces[2 * at + 2].lstrip()
+    return "".join(pieces)
+
+
+def _corrected(text: str, edges: Sequence[int], patches: Sequence[Patch]) -> list[str]:
+    """Cut the text at the edges, and apply each patch to its piece."""
+    pending, pieces = sorted(patches, reverse=True), []
+    for start, end in pairwise([0, *edges, len(text)]):
+        own = []
+        while pending and pending[-1].end <= end:
+            at, to, new = pending.pop()
+            own.append(Patch(at - start, to - start, new))
+        pieces.append(applied(text[start:end], own))
+    return pieces
 
 
 def _leaders(cues: Sequence[Cue]) -> list[int]:
@@ -120,9 +134,9 @@ def _leaders(cues: Sequence[Cue]) -> list[int]:
     return leaders
 
 
-def _places(source: Source, leaders: Sequence[int], blocks: Blocks) -> dict[int, Place]:
+def _extents(source: Source, leaders: Sequence[int], blocks: Blocks) -> dict[int, Extent]:
     spans = [span for span in source.spans if not span.names_speaker]
-    texts: dict[int, Place] = {}
+    texts: dict[int, Extent] = {}
     for start, end, cue, _ in spans:
         texts[leaders[cue]] = texts.get(leaders[cue], (start,))[0], end
     found = blocks.around(source.text, list(texts.values()))
@@ -136,28 +150,29 @@ def _own(caption: Caption, leaders: Sequence[int]) -> int | None:
     return leaders[number] if number is not None and number < len(leaders) else None
 
 
-def _homes(captions: Sequence[Caption], original: Transcript, leaders: Sequence[int]) -> list[int]:
-    """Choose the block at whose place each caption is written, keeping them in order."""
-    owns = [_own(caption, leaders) for caption in captions]
-    limits, limit = [], leaders[-1]
-    for own in reversed(owns):
-        limits.append(limit := limit if own is None else own)
-    homes, home = [], 0
-    for caption, own, limit in zip(captions, owns, reversed(limits), strict=True):
-        ids = (word.id for line in caption.lines for word in line.words)
-        was = next((original.words[at].cue for at in ids if at < len(original.words)), None)
-        homes.append(home := min(max(leaders[was or 0], home), limit) if own is None else own)
-    return homes
+def _origin(caption: Caption, original: Transcript, leaders: Sequence[int]) -> int | None:
+    """Return the block that a caption is, or that its first word was in. A new one has none."""
+    if (own := _own(caption, leaders)) is not None:
+        return own
+    word = _as_read(caption, original)
+    return leaders[word.cue or 0] if word else None
+
+
+def _as_read(caption: Caption, original: Transcript) -> Word | None:
+    """Return the first of a caption's words that is from the file, as it was there."""
+    words = original.words
+    return next((words[word.id] for word in caption.words if word.id < len(words)), None)
 
 
 def _moved(words: Sequence[Word], original: Sequence[Word], leaders: Sequence[int]) -> set[int]:
-    """Find the blocks that words have left or entered, or whose lines break elsewhere."""
+    """Find the blocks that words have left or entered, or whose lines or styling have changed."""
     numbers: set[int | None] = set()
     for word in words:
         # A reader numbers its words from nought.
         was = original[word.id] if word.id < len(original) else word._replace(file_space=None)
         # Chinese breaks a line where it has no space, and a patch would close that up.
         closed_up = ends_line(word) and not word.space
-        if word.cue != was.cue or ends_line(word) != ends_line(was) or closed_up:
+        restyled = word.style != was.style or word.place not in (None, was.place or BOTTOM)
+        if word.cue != was.cue or ends_line(word) != ends_line(was) or closed_up or restyled:
             numbers |= {word.cue, was.cue}
     return {leaders[number] for number in numbers if number is not None and number < len(leaders)}

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from virgule.formats.subtitles.cues.markup import Shown, clipped
+from virgule.formats.subtitles.cues.colours import nearest_basic
+from virgule.formats.subtitles.cues.markup import JOINER, Shown, clipped
 from virgule.formats.subtitles.cues.raw_cue import RawCue
 from virgule.transcript.times import shares
 
@@ -30,8 +31,16 @@ def _rows(text: str, cue: RawCue) -> list[_Row]:
     for line in re.compile(r"[^\r\n]+").finditer(text, cue.text_start, cue.text_end):
         runs = clipped(cue.runs, *line.span())
         if words := " ".join(Shown(runs).text.split()):
-            rows.append(_Row(words, RawCue(cue.start, cue.end, *line.span(), runs)))
+            # YouTube greys the words that it is unsure of.
+            runs = [run._replace(colour=None) if _is_grey(run.colour) else run for run in runs]
+            rows.append(
+                _Row(words, RawCue(cue.start, cue.end, *line.span(), runs, place=cue.place))
+            )
     return rows
+
+
+def _is_grey(colour: str | None) -> bool:
+    return colour is not None and nearest_basic(colour) == "white"
 
 
 def rolls(text: str, cues: Sequence[RawCue]) -> bool:
@@ -41,6 +50,8 @@ def rolls(text: str, cues: Sequence[RawCue]) -> bool:
     scrolls = 0
     for before, now in pairwise(sample):
         if count := _repeated(text, before, now):
+            if JOINER in text[now[0].cue.text_start : now[0].cue.text_end]:
+                return False  # We mark a real repetition so.
             held = (before[-1].cue.end + _HOLD_MS) == now[0].cue.end == now[0].cue.start + _HOLD_MS
             if held or before[-1].timed:
                 return True

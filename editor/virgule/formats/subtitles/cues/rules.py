@@ -2,17 +2,19 @@
 
 import math
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import lru_cache
 
+from virgule.formats.frame_rates import FrameRate
 from virgule.transcript.line_ends import ends_line
 from virgule.transcript.word import Word
 
 
 @dataclass(frozen=True)
 class Rules:
-    """The defaults are for an export that no preset was asked for."""
+    """The limits of a caption. The defaults are for an export that no preset was asked for."""
 
     line_length: int = 42
     lines: int = 2
@@ -21,6 +23,19 @@ class Rules:
     shortest_ms: int = 800
     longest_ms: int = 7000
     gap_ms: int = 0
+    dash: str | None = None
+    """What opens each line of a caption that two speakers share. Without one, none is shared."""
+    frames: FrameRate | None = None
+    """Every time that is set lies on one of these frames."""
+
+    def on_frame(self, moment: int, rounding: Callable[[Fraction], int] = round) -> int:
+        """A time that is within a millisecond of a frame is on it, whatever the `rounding`."""
+        if self.frames is None:
+            return moment
+        nearest = self.frames.time_of(self.frames.frame_at(moment))
+        if abs(nearest - moment) <= 1:
+            return nearest
+        return self.frames.time_of(rounding(moment * self.frames.per_second / 1000))
 
 
 def width(text: str) -> int:

@@ -4,12 +4,14 @@ import re
 from collections.abc import Sequence
 
 from virgule.formats.labels import LABEL, speaker_names
-from virgule.formats.subtitles.cues.markup import JOINER, Shown
-from virgule.formats.subtitles.cues.raw_cue import RawCue, Voice
+from virgule.formats.subtitles.cues.markup import JOINER, NOBODY, Shown
+from virgule.formats.subtitles.cues.raw_cue import BLANK, RawCue, Voice
 
 _LABEL = re.compile(
     rf"(?<![^\r\n])[ \t]*+(?:\[(?P<bracketed>[^\[\]\r\n]{{1,200}})\]:(?=\s|$)|{LABEL})"
 )
+# As whisper.cpp writes it.
+_NUMBERED = re.compile(rf"\(speaker (?:(\d{{1,3}})|\?)\)|{NOBODY}")
 _Found = list[tuple[Voice, bool]]
 
 
@@ -36,7 +38,7 @@ def with_labels(text: str, cues: Sequence[RawCue]) -> list[RawCue] | None:
     def believed(labels: _Found) -> list[Voice]:
         return [voice for voice, sure in labels if sure or voice.name in names]
 
-    if not any(map(believed, found)):
+    if not any(voice.name for labels in found for voice in believed(labels)):
         return None
     return [
         cue._replace(
@@ -49,9 +51,13 @@ def with_labels(text: str, cues: Sequence[RawCue]) -> list[RawCue] | None:
 
 def _candidates(text: str, cue: RawCue) -> _Found:
     """List what may be labels, each with whether it is unmistakable."""
+    found = [
+        (Voice(f"Speaker {m[1]}" if m[1] else "", m.span(), *m.span(), _label_form(m[0])), True)
+        for m in _NUMBERED.finditer(text, cue.text_start, cue.text_end)
+    ]
     if not any(":" in run.text for run in cue.runs):
-        return []
-    shown, found = Shown(cue.runs), []
+        return found
+    shown = Shown(cue.runs)
     for match in _LABEL.finditer(shown.text):
         group = "bracketed" if match["bracketed"] else "name"
         name, place = " ".join(match[group].split()), shown.place(*match.span(group))
@@ -59,7 +65,11 @@ def _candidates(text: str, cue: RawCue) -> _Found:
         if name and colon.literal and text[place[0] - 1 : place[0]] != JOINER:
             voice = Voice(name, place, *shown.place(*match.span()))
             found.append((voice, group == "bracketed" or _is_heading(match)))
-    return found
+    return sorted(found, key=lambda each: each[0].part_start)
+
+
+def _label_form(replaced: str) -> str:
+    return f"{BLANK}:" + " " * (replaced == NOBODY)
 
 
 def _is_heading(label: re.Match[str]) -> bool:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from virgule.errors import excerpt
 from virgule.formats.builder import Builder, check_word_count
+from virgule.formats.clocks import Clock
 from virgule.formats.lines import FileLine, file_lines
 from virgule.formats.subtitles.cues.markup import Dialect
 from virgule.formats.subtitles.cues.raw_cue import BLANK, RawCue
@@ -15,9 +16,12 @@ _WORD_END = re.compile(r"(?<=[^\W\d])[,.?!]?\s")
 LONGEST_TIME_LINE = 500
 _ARROW = r"\s*(?:-{1,3} ?>|[–—]>|→)\s*"
 _DAMAGED_STAMP = r"-?\d\w{0,3}: ?\w{1,3}[:.,][\w:.,]*+"
-_ARROW_LINE = re.compile(
-    rf"(?:\d+\s+)?({STAMP}){_ARROW}({STAMP})(?:\s+[\w-]+:\S+)*+"
-    r"(?:(?:(?<=[.,]\d{3})|(?<=%))\s+(?P<text>.+))?"
+_SECONDS = r"\d{1,6}(?:\.\d{1,20})?"
+_SETTINGS = r"(?:\s+[\w-]+:\S+)*+(?:(?:(?<=[.,]\d{3})|(?<=%))\s+(?P<text>.+))?"
+_ARROW_LINE = re.compile(rf"(?:\d+\s+)?({STAMP}){_ARROW}({STAMP}){_SETTINGS}")
+# Only WebVTT, whose text cannot hold an arrow, is read with bare seconds.
+_WEB_LINE = re.compile(
+    rf"(?:\d+\s+)?({STAMP}|{_SECONDS}(?=\s*-->)){_ARROW}({STAMP}|{_SECONDS}){_SETTINGS}"
 )
 _DAMAGED_ARROW_LINE = re.compile(
     rf"{_DAMAGED_STAMP}\s*(?:--?>.*|-*\s*{_DAMAGED_STAMP}(?<=[.,]\d{{3}}))"
@@ -33,18 +37,21 @@ NOT_A_CUE = re.compile(
 
 
 class TimeLines(NamedTuple):
+    """The patterns of a format's time line, whole and damaged."""
+
     sound: re.Pattern[str]
     damaged: re.Pattern[str]
 
     def match(self, line: str) -> bool:
         return (
-            ":" in line[:30]
+            (":" in line[:30] or "-->" in line[:30])
             and len(line) < LONGEST_TIME_LINE
             and bool(self.sound.fullmatch(line) or self.damaged.fullmatch(line))
         )
 
 
 ARROWS = TimeLines(_ARROW_LINE, _DAMAGED_ARROW_LINE)
+WEB_ARROWS = TimeLines(_WEB_LINE, _DAMAGED_ARROW_LINE)
 COMMAS = TimeLines(_COMMA_LINE, _DAMAGED_COMMA_LINE)
 
 
@@ -74,10 +81,12 @@ def find_cues(
     dialect: Dialect,
     spoken: Callable[[Between], Sequence[Sequence[FileLine]]],
     builder: Builder,
+    place_of: Callable[[str, str], int | None] = lambda settings, text: None,
 ) -> list[RawCue]:
     """Find every cue, keeping the text of damaged ones.
 
-    `spoken` picks out the cue's own lines, and then any stray blocks of text.
+    `spoken` picks out the cue's own lines, and then any stray blocks of text. `place_of` reads a
+    cue's place on screen from its time line and its text.
     """
     # Refuse early on a cheap count. Rolling captions, with their `<c>`, show each word thrice.
     words = len(_WORD_END.findall(text)) // (3 if "<c>" in text else 1)
@@ -87,27 +96,35 @@ def find_cues(
     first_index = _last_number(lines[: heads[0]]) if heads else None
     cues: list[RawCue] = []
 
-    def add(start: int, end: int, place: tuple[int, int], form: str = "") -> None:
-        runs = list(dialect.runs(text, *place))
-        cues.append(RawCue(start, max(start, end), *place, runs, form=form))
+    matches = {head: time_lines.sound.fullmatch(lines[head].text) for head in heads}
+    clock = Clock(stamp for match in matches.values() if match for stamp in match.group(1, 2))
+    read = clock.read
+    for warning in clock.warnings:
+        builder.warn(warning)
+
+    def add(start: int, end: int, span: tuple[int, int], line: str = "", form: str = "") -> None:
+        runs, place = list(dialect.runs(text, *span)), place_of(line, text[slice(*span)])
+        cues.append(RawCue(start, max(start, end), *span, runs, form=form, place=place))
 
     for count, (head, stop) in enumerate(zip([-1, *heads], [*heads, len(lines)], strict=True)):
         next_index = count + (1 if first_index is None else first_index)
         is_last, indexed = stop == len(lines), first_index is not None
         between = Between(lines[head + 1 : stop], head < 0, is_last, next_index, indexed)
         blocks = [[line for line in block if line.text] for block in spoken(between)]
-        following = None if is_last else time_lines.sound.fullmatch(lines[stop].text)
-        latest, limit = cues[-1].end if cues else 0, read_stamp(following[1]) if following else 0
+        following = matches.get(stop)
+        latest, limit = cues[-1].end if cues else 0, read(following[1]) if following else 0
         if head >= 0:
             line, own = lines[head], blocks.pop(0)
-            match = time_lines.sound.fullmatch(line.text)
+            match = matches[head]
             if match and match["text"]:
                 own.insert(0, line._replace(start=text.rindex(match["text"], line.start, line.end)))
-            start, latest = _times(line, match, latest, limit, builder)
+            start, latest = _times(
+                line, match and (read(match[1]), read(match[2])), latest, limit, builder
+            )
             if own:
-                add(start, latest, (own[0].start, own[-1].end))
+                add(start, latest, (own[0].start, own[-1].end), line.text)
             else:
-                add(start, latest, (line.end, line.end), "\n" + BLANK)
+                add(start, latest, (line.end, line.end), line.text, "\n" + BLANK)
         for stray in filter(None, blocks):
             builder.warn("text outside any cue; it is kept, with estimated times", stray[0].number)
             add(latest, limit, (stray[0].start, stray[-1].end))
@@ -115,15 +132,15 @@ def find_cues(
 
 
 def _times(
-    line: FileLine, match: re.Match[str] | None, latest: int, limit: int, builder: Builder
+    line: FileLine, given: tuple[int, int] | None, latest: int, limit: int, builder: Builder
 ) -> tuple[int, int]:
-    if match is None:
+    if given is None:
         shown = excerpt(line.text, 200)
         problem = f"damaged time line {shown}; the cue is kept, with estimated times"
         builder.warn(problem, line.number)
         readable = re.match(rf"((?>{STAMP}))(?:[-,\s]|$)", line.text)
         return read_stamp(readable[1]) if readable else latest, limit
-    start, end = read_stamp(match[1]), read_stamp(match[2])
+    start, end = given
     if end < start:
         builder.warn("the cue ends before it starts; its text is kept", line.number)
     return start, end

@@ -3,13 +3,15 @@
 import re
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from virgule.formats.contract import FormatError, Input, Options
 from virgule.formats.lines import with_line_feeds
 from virgule.formats.subtitles.cues.layout import Caption, Line, captions
-from virgule.formats.subtitles.cues.markup import JOINER, Dialect, Patch
+from virgule.formats.subtitles.cues.markup import JOINER, NOBODY, Dialect, Patch
 from virgule.formats.subtitles.cues.patch import applied, corrections, name_at
+from virgule.formats.subtitles.cues.places import row_of
 from virgule.formats.subtitles.cues.reader import NAMED_BY_FORMAT
 from virgule.formats.subtitles.cues.rebuild import Blocks, Label, rebuilt
 from virgule.formats.subtitles.cues.rules import label_of
@@ -18,10 +20,13 @@ from virgule.transcript.source import Source
 from virgule.transcript.transcript import CUES_EDITED, LABELS_FACT, Transcript
 from virgule.transcript.word import Style
 
+_SAMPLED_LINES = 400
 _Read = Callable[[str], Transcript]
 
 
 class Writer(NamedTuple):
+    """Writes one caption format."""
+
     name: str
     dialect: Dialect
     read: Callable[[Input], Transcript]
@@ -31,18 +36,33 @@ class Writer(NamedTuple):
     """The format has a place of its own for a speaker, which is not shown."""
 
     def write(self, transcript: Transcript, options: Options) -> str:
-        """Whether `Ana:` is a label depends on the whole file, so the reader is asked."""
         read = lru_cache(2)(lambda text: self.read(Input(text.encode(), encoding="utf-8")))
+        text, source = self._with_labels(transcript, options, read), transcript.source
+        # After some edits, the lines of rolling captions are no longer known as repeats.
+        edited = source and source.format == self.name and text != source.text
+        if (
+            edited
+            and source
+            and _first_repeat(source)
+            and _by_cue(read(text)) != _by_cue(transcript)
+        ):
+            return self._replace(name="")._with_labels(transcript, options, read)
+        return text
+
+    def _with_labels(self, transcript: Transcript, options: Options, read: _Read) -> str:
+        """Whether `Ana:` is a label depends on the whole file, so the reader is asked."""
         text, labels = self._rendered(transcript, options, set(), read)
         unchanged = transcript.source is not None and text == transcript.source.text
         if unchanged or not (labels or any(":" in word.text for word in transcript.words)):
             return text
-        found = _labels(read(text))
-        if missed := labels - {name for name, _ in found}:
-            text, labels = self._rendered(transcript, options, missed, read)
-            labels |= {bracketed(name)[1:-1] for name in missed}
+        found, in_brackets = _labels(read(text)), set[str]()
+        while missed := labels - in_brackets - {name for name, _ in found}:
+            in_brackets |= missed
+            text, labels = self._rendered(transcript, options, in_brackets, read)
             found = _labels(read(text))
-        return applied(text, [Patch(at, at, JOINER) for name, at in found if name not in labels])
+        labels |= {bracketed(name)[1:-1] for name in in_brackets}
+        unmeant = [at for name, at in found if name not in labels and text[at] != "("]
+        return applied(text, [Patch(at, at, JOINER) for at in unmeant])
 
     def _rendered(
         self, transcript: Transcript, options: Options, in_brackets: set[str], read: _Read
@@ -60,11 +80,12 @@ class Writer(NamedTuple):
                 return with_line_feeds(source.text), labels
             if source.spans:
                 if (text := self._in_place(transcript, source, options, label, read)) is not None:
-                    return text, labels
+                    return text if _first_repeat(source) else _not_rolling(text, read), labels
                 labels.clear()
         result = captions(transcript, options)
         in_text = choice == "on" or not self.names_speakers
-        return self.afresh(_labelled(result, label) if in_text else result), labels
+        text = self.afresh(_labelled(result, label) if in_text else result)
+        return _not_rolling(text, read), labels
 
     def _in_place(
         self, transcript: Transcript, source: Source, options: Options, label: Label, read: _Read
@@ -75,7 +96,8 @@ class Writer(NamedTuple):
         same_names = not transcript.speakers or (options.speakers and wants_labels == had_labels)
         if CUES_EDITED not in transcript.facts and (same_names or not options.speakers):
             patches = corrections(transcript, source, self.dialect, label) if same_names else None
-            return None if patches is None else applied(source.text, patches)
+            if patches is not None or not same_names:
+                return None if patches is None else applied(source.text, patches)
         original = read(source.text)
         if not (self.blocks and original.source and original.source.spans == source.spans):
             return None
@@ -98,7 +120,30 @@ class Writer(NamedTuple):
             found = captions(read(text), Options()) if text else []
         except FormatError:  # Such as a style that needs a namespace which the file lacks.
             return None
-        return text if _outline(found, not in_text) == _outline(wanted, not in_text) else None
+        same = _outline(found, not in_text) == _outline(wanted, not in_text)
+        places = {(_hundredths(each.start), row_of(each.place)) for each in found}
+        placed = all((_hundredths(c.start), row_of(c.place)) in places for c in wanted if c.place)
+        return text if same and placed else None
+
+
+def _first_repeat(source: Source) -> int | None:
+    """Return where a cue's text first stands again, as in rolling captions."""
+    spans = [span for span in source.spans if not span.names_speaker]
+    return next((again.start for span, again in pairwise(spans) if span.cue == again.cue), None)
+
+
+def _not_rolling(text: str, read: _Read) -> str:
+    """Mark a line that is really said again, if the file would be taken for rolling captions."""
+    lines = [line for line in map(str.strip, text.splitlines()[:_SAMPLED_LINES]) if line]
+    if len(set(lines)) == len(lines) or not (source := read(text).source):
+        return text
+    at = _first_repeat(source)
+    return text if at is None else applied(text, [Patch(at, at, JOINER)])
+
+
+def _by_cue(transcript: Transcript) -> list[tuple[int, str]]:
+    starts = groupby(transcript.words, lambda w: w.cue is not None and transcript.cues[w.cue].start)
+    return [(at, text) for at, words in starts if (text := "".join([w.text for w in words]))]
 
 
 def _still_names(text: str, source: Source, transcript: Transcript) -> bool:
@@ -114,23 +159,32 @@ def _labels(written: Transcript) -> list[tuple[str, int]]:
     source = written.source
     if source is None or NAMED_BY_FORMAT in source.details:
         return []
-    return [(name_at(source, span), span.start) for span in source.spans if span.names_speaker]
+    names = [(name_at(source, span), span.start) for span in source.spans if span.names_speaker]
+    return [(name, at) for name, at in names if name]
 
 
 def _outline(result: Sequence[Caption], with_speakers: bool) -> set[tuple[int, int, str]]:
-    return {  # ASS holds hundredths of a second.
-        ((each.start + 5) // 10, (each.end + 5) // 10, with_speakers * (line.speaker or ""))
+    return {
+        (_hundredths(each.start), _hundredths(each.end), with_speakers * (line.speaker or ""))
         for each in result
         for line in each.lines
     }
+
+
+def _hundredths(milliseconds: int) -> int:
+    """ASS holds no finer times."""
+    return (milliseconds + 5) // 10
 
 
 def _labelled(result: Sequence[Caption], label: Label) -> list[Caption]:
     """Make each speaker's name a word of the line where the turn begins."""
 
     def with_label(line: Line) -> Line:
-        if not (line.speaker and line.opens_turn):
+        if not line.opens_turn:
             return Line(line.words, None)
+        if not line.speaker:
+            first, *rest = line.words
+            return Line([first._replace(text=NOBODY + first.text), *rest], None)
         text = label_of(label(line.speaker)).rstrip()
         name = line.words[0]._replace(text=text, space=" ", style=Style.PLAIN)
         return Line([name, *line.words], None)

@@ -2,23 +2,27 @@
 
 import re
 from bisect import bisect_right
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from xml.etree.ElementTree import Element
 
 from virgule.errors import excerpt
 from virgule.formats.builder import Builder
 from virgule.formats.lines import file_lines
+from virgule.formats.subtitles.cues.colours import read_colour
 from virgule.formats.subtitles.cues.markup import Run
+from virgule.formats.subtitles.cues.programme import customary_start, from_start
 from virgule.formats.subtitles.cues.raw_cue import BLANK, OPEN_ENDED_MS, RawCue, Voice
-from virgule.formats.subtitles.timed_text.markup import Tag, pieces
-from virgule.formats.subtitles.timed_text.times import Clock
-from virgule.transcript.word import Style
+from virgule.formats.subtitles.timed_text.markup import Quirks, Tag, pieces
+from virgule.formats.subtitles.timed_text.styling import (
+    ROLES,
+    Styling,
+    place_in,
+    style_in,
+    styling_of,
+)
+from virgule.formats.subtitles.timed_text.times import TimeBase
+from virgule.transcript.word import Role
 
-STYLE_ATTRIBUTES = {
-    Style.ITALIC: ("fontStyle", "italic", "oblique"),
-    Style.BOLD: ("fontWeight", "bold"),
-    Style.UNDERLINE: ("textDecoration", "underline"),
-}
 _AGENT = re.compile(r"""[\s:]agent\s*=\s*(["'])(.*?)\1""", re.DOTALL)
 _NOBODY = Voice("", None, 0, 0)
 
@@ -36,7 +40,7 @@ class _Open:
     element: Element
     begin: int = 0
     end: int | None = None
-    style: Style = Style.PLAIN
+    styling: Styling = field(default_factory=dict)
     voice: Voice = _NOBODY
     sequential: bool = False
     keeps_breaks: bool = False
@@ -46,13 +50,20 @@ class _Open:
 
 
 class CueFinder:
+    """Walks a document once. `cues` must be called before the other members are read."""
+
     def __init__(self, text: str, root: Element, builder: Builder) -> None:
         self._text, self._builder = text, builder
         self._elements = root.iter()
-        self._clock = Clock(attributes(root))
+        self._root = attributes(root)
+        start = next((e.text for e in root.iter() if e.tag.endswith("StartOfProgramme")), None)
+        self.clock = TimeBase(self._root, start or "")
+        self.absolute_times = _nests_absolute_times(root, self.clock)
+        self.regions: dict[int | None, str] = {}
+        """The identifier of a region for each place on screen that has one."""
         self._line_starts: list[int] = []
         self._open = [_Open(Tag(0, 0, "", True, False), root)]
-        self._styles: dict[str, dict[Style, bool]] = {}
+        self._styles: dict[str, Styling] = {}
         self._agents: dict[str, Voice] = {}
         self._cues: list[RawCue] = []
         self._open_ended: set[int] = set()
@@ -63,7 +74,7 @@ class CueFinder:
         self._time: int | None = None
 
     def cues(self) -> list[RawCue]:
-        for piece in pieces(self._text, 0, len(self._text)):
+        for piece in pieces(self._text, 0, len(self._text), Quirks.of(self._text)):
             if isinstance(piece, Run):
                 self._add(piece)
                 continue
@@ -73,12 +84,17 @@ class CueFinder:
                 self._enter(piece, next(self._elements))
             if piece.closes:
                 self._leave(piece)
-        return [
+        cues = [
             cue._replace(end=max(cue.start, after.start if after else cue.start + OPEN_ENDED_MS))
             if cue.text_start in self._open_ended
             else cue
             for cue, after in zip(self._cues, [*self._cues[1:], None], strict=False)
         ]
+        if not self.clock.zero and self._root.get("timeBase") == "smpte":
+            self.clock.zero = customary_start(cues, self._builder, self.clock.milliseconds)
+        if not cues or cues[-1].start < self.clock.zero:
+            self.clock.zero = 0
+        return from_start(cues, self.clock.zero)
 
     @property
     def agents(self) -> dict[str, str]:
@@ -93,21 +109,20 @@ class CueFinder:
         parent, own = self._open[-1], attributes(element)
         base = parent.reached if parent.sequential else parent.begin
         begin, end, duration = (self._time_of(own, name, tag) for name in ("begin", "end", "dur"))
-        start = base + (begin or 0)
-        ends = [origin + at for origin, at in ((base, end), (start, duration)) if at is not None]
+        offset = 0 if self.absolute_times else base
+        start = base if begin is None else offset + begin
+        ends = [origin + at for origin, at in ((offset, end), (start, duration)) if at is not None]
         if ends and min(ends) < start:
             self._warn("the cue ends before it starts; its text is kept", tag.start)
         if parent.end is not None and parent.end >= start:
             ends.append(parent.end)
-        style, switches = parent.style, self._switches(own)
-        for flag, on in switches.items():
-            style = style | flag if on else style & ~flag
+        styling = styling_of(own, self._styles)
         entered = _Open(
             tag,
             element,
             start,
             min(ends, default=None),
-            style,
+            {**parent.styling, **styling} if styling and tag.kind != "tt" else parent.styling,
             self._voice(own["agent"], tag) if "agent" in own else parent.voice,
             own.get("timeContainer") == "seq",
             own["space"] == "preserve" if "space" in own else parent.keeps_breaks,
@@ -115,8 +130,13 @@ class CueFinder:
             start,
         )
         self._open.append(entered)
-        if tag.kind in ("style", "region") and "id" in own:
-            self._styles[own["id"]] = switches
+        if tag.kind == "region" and "id" in own:
+            for child in element:  # A region may hold its styles.
+                styling = styling_of(attributes(child), self._styles) | styling
+            self._styles[own["id"]] = styling
+            self.regions.setdefault(place_in(styling, self._root), own["id"])
+        elif tag.kind == "style" and "id" in own:
+            self._styles[own["id"]] = styling
         elif tag.kind == "body":
             self._in_body = True
         elif tag.kind == "p" and self._paragraph is None:
@@ -125,21 +145,11 @@ class CueFinder:
             self._time = start
 
     def _time_of(self, own: dict[str, str], name: str, tag: Tag) -> int | None:
-        time = self._clock.milliseconds(own[name]) if name in own else None
+        time = self.clock.milliseconds(own[name]) if name in own else None
         if time is None and name in own:
             problem = f"damaged time {excerpt(own[name])}; the text is kept, with an estimate"
             self._warn(problem, tag.start)
         return time
-
-    def _switches(self, own: dict[str, str]) -> dict[Style, bool]:
-        """Tell which styles an element turns on or off, itself or by reference."""
-        switches: dict[Style, bool] = {}
-        for name in [own.get("region", ""), *own.get("style", "").split()]:
-            switches |= self._styles.get(name, {})
-        for flag, (name, *values) in STYLE_ATTRIBUTES.items():
-            if name in own:
-                switches[flag] = any(value in values for value in own[name].split())
-        return switches
 
     def _voice(self, agent: str, tag: Tag) -> Voice:
         names = agent.split()
@@ -160,7 +170,9 @@ class CueFinder:
                     inside.voice._replace(part_start=run.start, text_start=run.start)
                 )
             run, self._time = run._replace(time=self._time), None
-        self._runs.append(run._replace(style=inside.style))
+        until = inside.end if inside.tag.kind == "span" else None
+        colour = read_colour(inside.styling.get("color", ""))
+        self._runs.append(run._replace(style=style_in(inside.styling), colour=colour, until=until))
 
     def _leave(self, tag: Tag) -> None:
         left = self._open.pop()
@@ -204,9 +216,9 @@ class CueFinder:
             end = paragraph.reached
         if end is None:
             self._open_ended.add(place[0])
-        self._cues.append(
-            RawCue(start, max(start, end or 0), *place, self._runs, self._voices, form=form)
-        )
+        cue = RawCue(start, max(start, end or 0), *place, self._runs, self._voices, form=form)
+        role = ROLES.get(paragraph.styling.get("role", ""), Role.SPEECH)
+        self._cues.append(cue._replace(place=place_in(paragraph.styling, self._root), role=role))
         self._paragraph, self._runs, self._voices, self._time = None, [], [], None
 
     def _keep_stray_text(self) -> None:
@@ -221,3 +233,20 @@ class CueFinder:
 def _opened(empty: Tag, content: str) -> tuple[tuple[int, int], str]:
     """Return the place of the `/>` that ends an empty element, and the form that fills it."""
     return (empty.end - 2, empty.end), f">{content}</{empty.name}>"
+
+
+def _nests_absolute_times(root: Element, clock: TimeBase) -> bool:
+    """Apple counts a span's times from the start of the document, not from its parent's."""
+
+    def times(element: Element) -> list[int | None]:
+        return [clock.milliseconds(element.get(name, "")) for name in ("begin", "end")]
+
+    overflows = False
+    for parent in root.iter():
+        begin, end = times(parent) if len(parent) else (None, None)
+        for first, last in map(times, parent) if begin and end else ():
+            if begin and end and first is not None:
+                if first < begin:
+                    return False
+                overflows |= begin + (last or first) > end
+    return overflows

@@ -6,16 +6,17 @@ from fractions import Fraction
 
 from virgule.errors import excerpt
 from virgule.formats.contract import FormatError
-from virgule.formats.timestamps import STAMP, read_stamp
+from virgule.formats.frame_rates import FrameRate
+from virgule.formats.timestamps import STAMP, read_stamp, write_stamp
 
 _WITH_FRAMES = re.compile(r"(\d{1,4}):(\d\d):(\d\d)[:;](\d{1,3})(?:\.(\d{1,3}))?")
 _OFFSET = re.compile(r"(\d{1,20}(?:\.\d{1,20})?)(h|ms|m|s|f|t|)")
 
 
-class Clock:
+class TimeBase:
     """Reads times by the parameters of a document's root element."""
 
-    def __init__(self, parameters: Mapping[str, str]) -> None:
+    def __init__(self, parameters: Mapping[str, str], programme_start: str = "") -> None:
         def rate(name: str, default: Fraction | int) -> Fraction:
             if name not in parameters:
                 return Fraction(default)
@@ -32,6 +33,15 @@ class Clock:
         self._seconds |= {"ms": Fraction(1, 1000), "f": 1 / self._frames, "t": 1 / ticks}
         self._counts_frames = parameters.get("timeBase") == "smpte"
         self._drops = parameters.get("dropMode") == "dropNTSC"
+        self.zero = self.milliseconds(programme_start) or 0
+        """The document's time at which the recording begins."""
+
+    def spelled(self, milliseconds: int) -> str:
+        """Write a time of the recording as the document counts it."""
+        milliseconds += self.zero
+        if not self._counts_frames:
+            return write_stamp(milliseconds)
+        return FrameRate(self._frames, self._drops).timecode(milliseconds).replace(";", ":")
 
     def milliseconds(self, expression: str) -> int | None:
         """Return None for what is not a time."""

@@ -6,16 +6,24 @@ from functools import partial
 
 from virgule.formats.builder import Builder
 from virgule.formats.contract import Format, Holds, Input, Options
+from virgule.formats.frame_rates import RATES
 from virgule.formats.subtitles.cues.layout import Caption
 from virgule.formats.subtitles.cues.markup import Dialect
+from virgule.formats.subtitles.cues.places import BOTTOM, row_of
 from virgule.formats.subtitles.cues.reader import read_cues
 from virgule.formats.subtitles.cues.writer import Writer
 from virgule.formats.subtitles.timed_text.blocks import Paragraphs
 from virgule.formats.subtitles.timed_text.cues import CueFinder, attributes
-from virgule.formats.subtitles.timed_text.markup import escape, escape_quoted, runs
-from virgule.transcript.transcript import Transcript
+from virgule.formats.subtitles.timed_text.markup import Quirks, escape, escape_quoted, runs
+from virgule.formats.subtitles.timed_text.styling import REGIONS, ROLES
+from virgule.transcript.identification import language_of
+from virgule.transcript.transcript import RATE_FACT, Transcript
 
 _NAMESPACE = "http://www.w3.org/ns/ttml"
+_TEXT_STYLE = (
+    'tts:fontFamily="proportionalSansSerif" tts:fontSize="80%" tts:lineHeight="125%"'
+    ' tts:color="white" tts:textOutline="black 5%" tts:textAlign="center"'
+)
 _ROOT = re.compile(r"<((?:[\w-]+:)?)tt[\s>]")
 _DECLARATION = re.compile(r"\s*(<\?xml\s[^>]*>)")
 _DECLARES_NARROW_ENCODING = re.compile(r"""\s*<\?xml[^>]*encoding\s*=\s*["'](?!utf)""", re.I)
@@ -41,7 +49,7 @@ def _dialect(original: str) -> Dialect:
 
     root = _ROOT.search(original)
     return Dialect(
-        runs,
+        partial(runs, Quirks.of(original)),
         lambda text: encodable(escape(text)),
         lambda name: encodable(escape_quoted(name)),
         line_break=f"<{root[1] if root else ''}br/>",
@@ -55,24 +63,51 @@ def _declaration(original: str) -> str:
     return f"{found[1]}\n" if (found := _DECLARATION.match(original)) else ""
 
 
-def _afresh(declaration: str, language: str, captions: Sequence[Caption]) -> str:
+def _region(place: int) -> str:
+    name, origin, extent, along = REGIONS[place]
+    return (
+        f'<region xml:id="{name}" tts:origin="{origin}" tts:extent="{extent}"'
+        f' tts:displayAlign="{along}"/>'
+    )
+
+
+def _afresh(declaration: str, transcript: Transcript, captions: Sequence[Caption]) -> str:
+    """Write the Text Profile of IMSC 1.1."""
     dialect = _dialect(declaration)
     names = dict.fromkeys(line.speaker for c in captions for line in c.lines if line.speaker)
-    agents = {name: f"speaker{number}" for number, name in enumerate(names, 1)}
-    paragraphs = Paragraphs(dialect, "", agents)
-    declared = "".join(
-        f'      <ttm:agent xml:id="{identifier}" type="person">'
+    agents = "".join(
+        f'      <ttm:agent xml:id="speaker{number}" type="person">'
         f'<ttm:name type="full">{dialect.escape(name)}</ttm:name></ttm:agent>\n'
-        for name, identifier in agents.items()
+        for number, name in enumerate(names, 1)
     )
-    return (
+    rows = sorted({BOTTOM, *(row_of(each.place) for each in captions)})
+    head = (
         f'{declaration}<tt xmlns="{_NAMESPACE}" xmlns:ttm="{_NAMESPACE}#metadata"'
-        f' xmlns:tts="{_NAMESPACE}#styling" xml:lang="{escape_quoted(language)}">\n'
-        + (f"  <head>\n    <metadata>\n{declared}    </metadata>\n  </head>\n" if agents else "")
-        + "  <body>\n    <div>\n"
-        + "".join(f"      {paragraphs.rewritten('<p>', each, False)}\n" for each in captions)
-        + "    </div>\n  </body>\n</tt>\n"
+        f' xmlns:tts="{_NAMESPACE}#styling" xmlns:ttp="{_NAMESPACE}#parameter"\n'
+        f'    ttp:contentProfiles="{_NAMESPACE}/profile/imsc1.1/text" ttp:timeBase="media"'
+        f'{_rate(transcript)} xml:lang="{escape_quoted(language_of(transcript))}">\n  <head>\n'
+        + (f"    <metadata>\n{agents}    </metadata>\n" if agents else "")
+        + f'    <styling>\n      <style xml:id="text" {_TEXT_STYLE}/>\n    </styling>\n'
+        + "    <layout>\n"
+        + "".join(f"      {_region(row)}\n" for row in rows)
+        + '    </layout>\n  </head>\n  <body style="text">\n    <div>\n'
     )
+    foot = "    </div>\n  </body>\n</tt>\n"
+    paragraphs, roles = Paragraphs(dialect, head + foot), {v: k for k, v in ROLES.items()}
+
+    def paragraph(caption: Caption) -> str:
+        role = roles.get(caption.words[0].role)
+        like = f'<p ttm:role="{role}">' if role else "<p>"
+        return paragraphs.rewritten(like, caption._replace(place=caption.place or BOTTOM), False)
+
+    return head + "".join(f"      {paragraph(each)}\n" for each in captions) + foot
+
+
+def _rate(transcript: Transcript) -> str:
+    if (rate := RATES.get(transcript.facts.get(RATE_FACT, ""))) is None:
+        return ""
+    multiplier = ' ttp:frameRateMultiplier="1000 1001"' * (rate.per_second.denominator > 1)
+    return f' ttp:frameRate="{round(rate.per_second)}"{multiplier}'
 
 
 def _write(transcript: Transcript, options: Options) -> str:
@@ -80,21 +115,21 @@ def _write(transcript: Transcript, options: Options) -> str:
     text = source.text if source and source.format == "ttml" else ""
     dialect, afresh = (
         _dialect(text),
-        partial(_afresh, _declaration(text), transcript.language or ""),
+        partial(_afresh, _declaration(text), transcript),
     )
     # The head of the file names the speakers, so it cannot be kept if they are withheld.
     withheld = not options.speakers and transcript.speakers
-    blocks = None if withheld else Paragraphs(dialect, text)
+    blocks = None if withheld or not text else Paragraphs(dialect, text)
     return Writer("ttml", dialect, _read, afresh, blocks).write(transcript, options)
 
 
 FORMAT = Format(
     "ttml",
-    "TTML captions",
+    "TTML (IMSC) captions",
     (".ttml", ".dfxp"),
     _detect,
     _read,
     _write,
-    Holds.SPEAKERS | Holds.TIMES | Holds.STYLE,
+    Holds.SPEAKERS | Holds.TIMES | Holds.STYLE | Holds.COLOUR | Holds.PLACE,
     saves_in_place=True,
 )

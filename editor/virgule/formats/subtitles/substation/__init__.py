@@ -1,0 +1,1 @@
+"""Advanced SubStation Alpha, and the SubStation Alpha before it."""

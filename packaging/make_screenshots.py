@@ -17,25 +17,26 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from virgule.transcript.marks import Mark
-from virgule.ui import opening
-from virgule.ui.window import MainWindow
+from virgule.ui.app import FEATURES, MENUS
+from virgule.ui.dialogs import open_file
+from virgule.ui.shell.window import MainWindow
 
 SIZE = (1180, 780)
 
 
 class Studio:
     def __init__(self, folder):
-        self.folder, self.window = folder, MainWindow()
+        self.folder, self.window = folder, MainWindow(FEATURES, MENUS)
         self.window.resize(*SIZE)
         self.window.show()
-        opening.open_demo(self.window)
+        open_file.open_demo(self.window.context)
         self.workspace, self.editor = self.window.workspace, self.window.workspace.editor
-        self.workspace.notices.dismiss(opening.DEMO_NOTICE)
+        self.workspace.notices.dismiss(open_file.DEMO_NOTICE)
         self.settle()
 
     def settle(self):
         QTest.qWait(600)
-        while self.workspace.worker.busy:
+        while self.workspace.session.worker.busy:
             QTest.qWait(50)
 
     def run(self, *names, answer=None):
@@ -98,7 +99,7 @@ def corrections(studio):
 
 
 def interview(studio):
-    studio.workspace.accepting.above(0)
+    studio.workspace.bulk.above(0)
     studio.select("I was working", "hated it.")
     studio.run("highlight")
     studio.select("I had three", "over,")

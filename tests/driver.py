@@ -9,8 +9,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox, QPushButton
 
 from virgule.learning.database import connect
-from virgule.ui import opening
-from virgule.ui.features.learning import Learning
+from virgule.ui.dialogs import open_file
 
 PATIENCE_MS = 120_000
 
@@ -18,6 +17,16 @@ PATIENCE_MS = 120_000
 def entering(text):
     """Answer a dialog that asks for a text or a choice."""
     return lambda dialog: (dialog.setTextValue(text), dialog.accept())
+
+
+class OpenFeature:
+    """Stands for a feature of whichever document is open."""
+
+    def __init__(self, window, kind):
+        self._window, self._kind = window, kind
+
+    def __getattr__(self, name):
+        return getattr(self._window.target(self._kind), name)
 
 
 class Driver:
@@ -67,6 +76,10 @@ class Driver:
         return self.window.workspace
 
     @property
+    def session(self):
+        return self.workspace.session
+
+    @property
     def editor(self):
         return self.workspace.editor
 
@@ -89,11 +102,11 @@ class Driver:
 
     def settle(self):
         QApplication.processEvents()
-        self.wait(lambda: not self.workspace.worker.busy)
+        self.wait(lambda: not self.workspace.session.worker.busy)
 
     def open(self, content, name="talk.txt"):
         (path := self.folder / name).write_text(content, encoding="utf-8")
-        opening.open_paths(self.window, [path])
+        open_file.open_paths(self.window.context, [path])
         self.settle()
         return path
 
@@ -127,7 +140,7 @@ class Driver:
         QTest.mouseClick(button, Qt.MouseButton.LeftButton)
 
     def corrections(self, count, columns="outcome, before, after"):
-        self.window.feature(Learning).queue.flush()
-        assert self.window.feature(Learning).queue.size == count
+        self.window.context.profile.queue.flush()
+        assert self.window.context.profile.queue.size == count
         with closing(connect()) as database:
             return database.execute(f"SELECT {columns} FROM corrections ORDER BY id").fetchall()

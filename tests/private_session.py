@@ -15,7 +15,6 @@ from PySide6.QtWidgets import QApplication
 from driver import Driver
 from virgule.cli.main import main
 from virgule.ui import app as starting
-from virgule.ui.features.learning import Learning
 
 BEGIN = starting.begin
 
@@ -45,10 +44,9 @@ def work(app):
     app.press("Ctrl+E")
     app.wait((app.folder / "window.docx").exists)
     app.window.commands["learn"].trigger()
-    learner, ends = app.window.feature(Learning).learner, []
-    learner.ended.connect(ends.append)
-    app.wait(lambda: ends)
-    assert ends == [True]
+    learner = app.window.context.profile.learner
+    app.wait(lambda: learner.message)
+    assert learner.completed
     app.will_answer("Carry On")
     QTimer.singleShot(0, lambda: {}[app.text])  # A fault whose message is the whole text.
     app.wait(lambda: any("went wrong" in text for text in app.asked))

@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable
-from concurrent.futures import Executor, ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor, wait
 from typing import Any, Generic, TypeVar, cast
 
 from virgule.errors import VirguleError
@@ -41,16 +41,14 @@ class Task(Generic[_Result]):
         *,
         each: Callable[[Any], object] | None = None,
         failed: Callable[[VirguleError], object] | None = None,
-        executor: Executor | None = None,
     ) -> None:
         self.share = 0.0
         self.cancelled = self._delivered = False
         self._then, self._each, self._failed = then, each, failed
         self._items: deque[object] = deque()
-        thread = executor or ThreadPoolExecutor(1, "task")
+        thread = ThreadPoolExecutor(1, "task")
         self._future = thread.submit(self._run, work)
-        if not executor:
-            thread.shutdown(wait=False)
+        thread.shutdown(wait=False)
 
     @property
     def active(self) -> bool:
@@ -86,14 +84,51 @@ class Task(Generic[_Result]):
             self._then(self.result())
 
     def _run(self, work: Callable[[Progress], _Result]) -> _Result:
-        self._report(0)
         result = work(self._report)
         for item in cast(Iterable[object], result) if self._each else ():
             self._items.append(item)
-            self._report(0)
+            self._report(self.share)
         return result
 
     def _report(self, share: float) -> None:
         if self.cancelled:
             raise Cancelled
-        self.share = max(self.share, share)
+        self.share = share
+
+
+class Tasks:
+    """The active tasks of one owner, which are delivered and cancelled together."""
+
+    def __init__(self, started: Callable[[], object] = int) -> None:
+        self._tasks: list[Task[Any]] = []
+        self._started = started
+
+    def __len__(self) -> int:
+        return sum(task.active for task in self._tasks)
+
+    @property
+    def busy(self) -> bool:
+        return len(self) > 0
+
+    def start(
+        self,
+        work: Callable[[Progress], _Result],
+        then: Callable[[_Result], object] | None = None,
+        *,
+        each: Callable[[Any], object] | None = None,
+        failed: Callable[[VirguleError], object] | None = None,
+    ) -> Task[_Result]:
+        self._tasks.append(task := Task(work, then, each=each, failed=failed))
+        self._started()
+        return task
+
+    def deliver(self) -> bool:
+        """Return whether any task has ended."""
+        before = self._tasks = [task for task in self._tasks if task.active]
+        for task in list(before):
+            task.deliver()
+        return not all(task.active for task in before)
+
+    def cancel(self) -> None:
+        for task in self._tasks:
+            task.cancel()

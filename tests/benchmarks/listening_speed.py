@@ -25,8 +25,10 @@ from PySide6.QtWidgets import QApplication
 from virgule.audio.player import Player
 from virgule.audio.recording import open_recording
 from virgule.project.document import Document
-from virgule.ui.features.listening import Listening
-from virgule.ui.window import MainWindow
+from virgule.ui.app import FEATURES, MENUS
+from virgule.ui.dialogs.save_file import close_document
+from virgule.ui.features.playback.feature import Playback
+from virgule.ui.shell.window import MainWindow
 
 SIZES = (1_000, 100_000)
 WORD_S, BUSY_S = WORD_MS / 1000, 3
@@ -50,13 +52,13 @@ def measure_waveform(window, folder, size):
     )
     (path := folder / f"{size}.jsonl").write_text("\n".join(map(json.dumps, words)))
     write_tone(sound := folder / f"{size}.wav", int(WORD_S * size))
-    workspace = window.show_document(Document.open(path))
-    workspace.worker._timer.stop()  # The tagger's time would count as the peaks'.
+    workspace = window.context.show(Document.open(path))
+    workspace.session.worker.busy = False  # The tagger's time would count as the peaks'.
     QApplication.processEvents()
     tracemalloc.start()
     started = time.process_time()
     workspace.transport.attach(sound)
-    wave, player = window.feature(Listening).session.waveform, workspace.transport.player
+    wave, player = window.target(Playback).waveform, workspace.transport.player
     while wave.peaks.busy:
         time.sleep(0.01)
     figures = {
@@ -77,7 +79,7 @@ def measure_waveform(window, folder, size):
     for name, seconds in (("7 s", 7), ("a minute", 60), ("everything", 10**6)):
         wave.zoom(wave.view.scale * wave.width() / (1000 * seconds))
         figures[f"Drawing {name}, ms"] = cost(lambda: (wave.redraw(), wave.repaint()))
-    window.close_document()
+    close_document(window.context)
     return figures
 
 
@@ -120,7 +122,7 @@ def silence_during(load, folder, speed):
 def main():
     with tempfile.TemporaryDirectory() as name:
         os.environ["VIRGULE_HOME"], folder = name, Path(name)
-        app, window = QApplication([]), MainWindow()
+        app, window = QApplication([]), MainWindow(FEATURES, MENUS)
         window.show()
         small, large = (measure_waveform(window, folder, size) for size in SIZES)
         window.close()

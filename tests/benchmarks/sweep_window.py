@@ -11,11 +11,12 @@ from PySide6.QtCore import QTimer, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
 import virgule
-from virgule.ui import opening
-from virgule.ui.features.listening import Listening
-from virgule.ui.features.recording import FromRecording
-from virgule.ui.features.recording.models import ModelFolders
-from virgule.ui.window import MainWindow
+from virgule.ui.app import FEATURES, MENUS
+from virgule.ui.dialogs import open_file
+from virgule.ui.features.playback.feature import Playback
+from virgule.ui.features.speech.feature import Speech
+from virgule.ui.features.speech.models import ModelFolders
+from virgule.ui.shell.window import MainWindow
 
 _APPLICATION = QApplication([])
 qInstallMessageHandler(lambda _kind, _place, text: None if "This plugin" in text else print(text))
@@ -43,7 +44,7 @@ def _warmed(measure):
 
 @contextmanager
 def _window():
-    window = MainWindow()
+    window = MainWindow(FEATURES, MENUS)
     window.show()
     yield window
     if window.workspace:
@@ -68,8 +69,8 @@ def _confirmed(command):
 
 
 def _open(window, path):
-    opening.open_paths(window, [path])
-    window_speed.run_until(lambda: not window.workspace.worker.busy)
+    open_file.open_paths(window.context, [path])
+    window_speed.run_until(lambda: not window.workspace.session.worker.busy)
     return window.workspace
 
 
@@ -88,7 +89,7 @@ def tools(window, sample):
     material.write_tone(sound := sample.folder / "sound.wav", sample.talk.words[-1].end // 1000)
     yield "Open, to the last suggestion", _cost(lambda: _open(window, path))
     workspace = window.workspace
-    wave = window.feature(Listening).session.waveform
+    wave = window.target(Playback).waveform
     yield "Waveform", _cost(lambda: workspace.transport.attach(sound), lambda: not wave.peaks.busy)
     field = workspace.find_bar.field
     field.setText("the")
@@ -110,11 +111,11 @@ def tools(window, sample):
 def listening(window, sample):
     text, _ = material.write_speech(sample.folder / "talk.txt", sample.count)
     transcript = _open(window, text).document.transcript
-    bar = window.feature(FromRecording).session.bar
-    yield "Align", _cost(window.commands["align"].trigger, lambda: not bar.busy)
+    bar = window.target(Speech).bar
+    yield "Align", _cost(window.commands["align"].trigger, lambda: not bar.is_busy())
     assert transcript.words[-1].start
     if sample.voices:
         ModelFolders({"Resemblyzer": str(sample.voices.parent)}).store()
         command = window.commands["find_speakers"]
-        yield "Find speakers", _cost(lambda: _confirmed(command), lambda: not bar.busy)
+        yield "Find speakers", _cost(lambda: _confirmed(command), lambda: not bar.is_busy())
         assert transcript.speakers

@@ -25,8 +25,10 @@ from PySide6.QtWidgets import QApplication, QPlainTextEdit
 
 import virgule
 from virgule.evaluation.comparison import Conditions, stripped
-from virgule.ui import opening
-from virgule.ui.window import MainWindow
+from virgule.ui.app import FEATURES, MENUS
+from virgule.ui.dialogs import open_file
+from virgule.ui.dialogs.save_file import close_document
+from virgule.ui.shell.window import MainWindow
 
 WORD_S = 0.36
 TYPED = "and then some more words " * 3
@@ -86,11 +88,11 @@ def total_and_stall(name, work):
 
 def measure(window, path):
     def first_suggestion():
-        opening.open_paths(window, [path])
+        open_file.open_paths(window.context, [path])
         run_until(lambda: window.workspace.editor.chips)
 
     def settle():
-        run_until(lambda: not workspace.worker.busy)
+        run_until(lambda: not workspace.session.worker.busy)
 
     rows = [*total_and_stall("Open, to the first suggestion", first_suggestion)]
     workspace, editor = window.workspace, window.workspace.editor
@@ -106,7 +108,7 @@ def measure(window, path):
 
     rows += total_and_stall("Tag the rest", settle)
     workspace.transport.toggle()
-    rows += total_and_stall("Accept all", lambda: workspace.accepting.above(0))
+    rows += total_and_stall("Accept all", lambda: workspace.bulk.above(0))
     settle()
     rows += total_and_stall("Undo that", editor.undo)
     settle()
@@ -114,11 +116,11 @@ def measure(window, path):
     workspace.find_bar.replacement.setText("teh")
     rows += total_and_stall("Replace all", workspace.find_bar.replace_all)
 
-    workspace.asks_before_saving = False
+    workspace.session.saving.warns_of_undecided = False
     rows += total_and_stall("Save", window.commands["save"].trigger)
     plain = QPlainTextEdit(editor.toPlainText(), font=editor.font())
     plain.resize(editor.viewport().size())
-    window.close_document()
+    close_document(window.context)
     plain.show()
     rows.append(("Keystroke in a bare QPlainTextEdit", typing(plain)))
     rows.append(("Scroll in a bare QPlainTextEdit", scrolling(plain, 3)))
@@ -140,7 +142,7 @@ def main(source, *sizes):
     texts = [word.text for word in stripped(virgule.load(source), Conditions()).words]
     with tempfile.TemporaryDirectory() as folder:
         os.environ["VIRGULE_HOME"] = folder
-        app, window, columns = QApplication([]), MainWindow(), []
+        app, window, columns = QApplication([]), MainWindow(FEATURES, MENUS), []
         window.show()
         # The first document loads the model, and is not counted.
         for number, size in enumerate([sizes[0], *sizes]):

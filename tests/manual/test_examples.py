@@ -118,7 +118,7 @@ class Reader:
         user = self._fixture("app")
         editor.begin(user.window, paths, demo, encoding)
         user.settle()
-        assert user.workspace.count() and user.workspace.transport.player
+        assert user.workspace.session.worker.count() and user.workspace.transport.player
         return 0
 
     def python(self, block):

@@ -14,8 +14,8 @@ from virgule.formats.reader import MOST_BYTES
 from virgule.formats.registry import WRITABLE
 from virgule.speech import MOST_SPEAKERS
 from virgule.transcript.transcript import MOST_WORDS
-from virgule.ui.actions import COMMANDS, MENUS
-from virgule.ui.command import plain_title
+from virgule.ui.app import MENUS
+from virgule.ui.command import commands_in, plain_title
 from virgule.wording import term_files
 from virgule.wording.glossary import LONGEST_TERM
 
@@ -35,7 +35,7 @@ def test_keys_md_lists_every_command_of_the_window_with_its_keys():
         menu: [row[:2] for row in rows(text)] for menu, text in sections("docs/keys.md").items()
     }
     assert listed == {
-        plain_title(menu): [[title_of(c), " or ".join(c.keys)] for c in entries if c]
+        plain_title(menu): [[title_of(c), " or ".join(c.keys.split())] for c in entries if c]
         for menu, entries in MENUS.items()
     }
 
@@ -55,7 +55,10 @@ def test_every_menu_item_that_a_page_or_a_message_names_is_there():
 @pytest.mark.parametrize("page", PAGES)
 def test_every_key_that_a_page_names_has_a_command(page):
     named = set(re.findall(r"\b(?:Ctrl|Alt)(?:\+Shift)?\+[A-Z]\w*", text_of(page)))
-    assert named - {key for command in COMMANDS.values() for key in command.keys} == set()
+    assert (
+        named - {key for command in commands_in(MENUS).values() for key in command.keys.split()}
+        == set()
+    )
 
 
 def test_commands_md_has_a_section_for_every_command():

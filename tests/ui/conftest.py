@@ -4,7 +4,8 @@ import pytest
 from PySide6.QtWidgets import QApplication
 
 from driver import Driver
-from virgule.ui.window import MainWindow
+from virgule.ui.app import FEATURES, MENUS
+from virgule.ui.shell.window import MainWindow
 
 
 @pytest.fixture
@@ -12,7 +13,7 @@ def app(qtbot, tmp_path):
     """A user at the real window. The test fails if it leaves a thread or a dialog behind."""
     QApplication.setStyle("Fusion")
     threads = set(threading.enumerate())
-    window = MainWindow()
+    window = MainWindow(FEATURES, MENUS)
     window.resize(1180, 760)
     with qtbot.waitActive(window):
         window.show()

@@ -24,7 +24,9 @@ def nameless(root):
 def heard(app, monkeypatch):
     monkeypatch.setattr(QAccessible, "isActive", lambda: True)
     texts = []
-    app.window.feature(Accessibility).announced.connect(texts.append)
+    app.window.context.opened.connect(
+        lambda: app.window.target(Accessibility).announced.connect(texts.append)
+    )
     return texts
 
 

@@ -5,11 +5,12 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 
+from driver import OpenFeature
 from support import read, timed, wait_for
 from virgule.audio.video import Video
 from virgule.transcript.transcript import LANGUAGE_FACT
-from virgule.ui import opening
-from virgule.ui.features.captions import Captions
+from virgule.ui.dialogs import open_file
+from virgule.ui.features.captions.feature import Captions
 
 SRT = (
     "1\n00:00:00,500 --> 00:00:04,000\nWe sail at dawn, and nobody is to know of it.\n\n"
@@ -40,11 +41,11 @@ def second_of(still):
 @pytest.fixture
 def captions(app):
     app.window.resize(1180, 760)  # A narrow window hides its side.
-    return app.window.feature(Captions)
+    return OpenFeature(app.window, Captions)
 
 
 def entries(captions):
-    track = captions.session.track
+    track = captions.model.track
     return [tuple(track.entry(row)) for row in range(len(track))]
 
 
@@ -74,7 +75,7 @@ def test_a_caption_file_is_put_right_from_the_keyboard(app, captions):
     app.caret_after("dawn,")
     app.press("Ctrl+Shift+T")
     app.wait(lambda: captions.panel.summary.text() == "3 captions · all pass")
-    app.workspace.asks_before_saving = False
+    app.session.saving.warns_of_undecided = False
     app.press("Ctrl+S")
     assert path.read_text() == SRT.replace("dawn, ", "dawn,\n").replace("08,400", "09,000")
 
@@ -92,7 +93,7 @@ def test_each_change_is_one_step_to_undo(app, captions):
         ["and nobody is to know of it."],
     ]
     assert [start for start, *_ in states[3]] == [1000, 5500, 8500]
-    assert captions.session.rules.line_length == 32
+    assert captions.model.rules.line_length == 32
     for state in reversed(states[:-1]):
         app.press("Ctrl+Z")
         assert entries(captions) == state
@@ -118,7 +119,7 @@ def test_the_checks_follow_typing_and_the_list_follows_the_caret(app, captions):
 def test_a_hidden_tab_does_no_work_and_a_shown_one_marks_the_cuts(app, captions):
     app.open(SRT, "film.srt")
     app.type("So ")
-    assert captions.session._track is None
+    assert captions.model._track is None
     app.editor.clearFocus()
     plain = app.editor.viewport().grab().toImage()
     app.workspace.show_tab(captions.panel)
@@ -150,19 +151,19 @@ def test_chinese_is_cut_and_split_between_characters(app, captions):
         ["我们明天一早出发，"],
         ["谁也不要告诉。"],
     ]
-    assert captions.session.rules.line_length == 32
+    assert captions.model.rules.line_length == 32
 
 
 def test_the_limits_follow_a_change_of_language(app, captions):
     app.open(SRT, "film.srt")
-    assert captions.session.rules.line_length == 42
+    assert captions.model.rules.line_length == 42
     app.workspace.document.set_fact(LANGUAGE_FACT, "zh")
-    app.workspace.worker.choose_again()
-    app.wait(lambda: captions.session.rules.line_length == 32)
+    app.session.worker.choose_again()
+    app.wait(lambda: captions.model.rules.line_length == 32)
 
 
 def test_a_cut_that_the_user_must_wait_for_is_applied(app, captions, monkeypatch):
-    monkeypatch.setattr("virgule.ui.waiting._UNNOTICED_S", 0)
+    monkeypatch.setattr("virgule.ui.wait._UNNOTICED_S", 0)
     app.open(timed("We sail at dawn. " * 100), "talk.jsonl")
     app.will_answer(filled())
     app.press("Ctrl+Shift+R")
@@ -174,7 +175,7 @@ def test_a_preset_of_ones_own_is_kept_and_a_bad_time_is_explained(app, captions)
     app.will_answer(filled(Name="Cinema", Characters=50.0))
     app.window.commands["caption_limits"].trigger()
     app.open(SRT, "other.srt")
-    assert (captions.session.preset_name, captions.session.rules.line_length) == ("cinema", 50)
+    assert (captions.model.preset_name, captions.model.rules.line_length) == ("cinema", 50)
 
     def mistype(form):
         form.rows["&Start"].setText("soon")
@@ -190,16 +191,16 @@ def test_a_preset_of_ones_own_is_kept_and_a_bad_time_is_explained(app, captions)
 
 def test_a_video_shows_its_picture_with_the_caption_and_gives_the_frame_rate(app, captions):
     path = app.open(SRT, "film.srt")
-    opening.open_paths(app.window, [make_video(app.folder / "clip.mp4")])
-    picture = captions.screening.picture
+    open_file.open_paths(app.window.context, [make_video(app.folder / "clip.mp4")])
+    picture = captions.video_sync.picture
     app.wait(picture.isVisible)
     app.press("Alt+Down")
     app.wait(lambda: second_of(picture.still) == 4 and picture.lines == ["The tide turns."])
     app.window.commands["caption_timecode"].trigger()
-    assert captions.session.time_text(5000) == "00:00:05;00"
+    assert captions.model.time_text(5000) == "00:00:05;00"
     app.workspace.transport.seek(6500)
     app.press("Ctrl+]")
-    app.workspace.asks_before_saving = False
+    app.session.saving.warns_of_undecided = False
     app.press("Ctrl+S")
     assert read(path.read_text()).cues[1][:2] == (5000, 6506)
 

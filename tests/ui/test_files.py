@@ -11,8 +11,8 @@ from driver import entering
 from sounds import write_scale
 from support import SHARED, bare, needs_shared, replace_text, texts, timed
 from virgule.project.document import Document
-from virgule.ui import opening
 from virgule.ui.app import begin
+from virgule.ui.dialogs import open_file
 
 SRT = "1\n00:00:01,000 --> 00:00:02,000\nwe are <i>back</i>\n"
 WHISPER = json.dumps({"segments": [{"start": 0, "end": 2, "text": " we are back"}]})
@@ -25,7 +25,7 @@ def test_with_nothing_open_it_offers_the_demo(app):
     assert "synthetic" in app.workspace.notices.texts["demo"]
     assert app.workspace.document.transcript.speakers == ["Host", "Guest"]
     assert app.text == bare(app.text)
-    assert app.workspace.count() > 50
+    assert app.session.worker.count() > 50
     app.wait(lambda: 110_000 < app.workspace.transport.player.recording.duration < 130_000)
 
 
@@ -61,7 +61,7 @@ def test_a_bad_file_costs_nothing_that_is_open(app, content):
     app.press("Tab")
     (bad := app.folder / "<b>bad.json").write_bytes(content)
     app.will_answer("OK")
-    opening.open_paths(app.window, [bad])
+    open_file.open_paths(app.window.context, [bad])
     assert app.asked[0].startswith(str(bad))
     assert app.text == "We are back"
 
@@ -93,7 +93,7 @@ def test_a_recognisers_json_is_saved_as_a_project_that_resumes(app):
     app.will_answer(app.folder / "a")
     app.press("Del", "F7", "Ctrl+S", "Ctrl+W")
     assert path.read_text() == WHISPER
-    opening.open_paths(app.window, [app.folder / "a.virgule"])
+    open_file.open_paths(app.window.context, [app.folder / "a.virgule"])
     app.settle()
     assert [chip.ghost for chip in app.editor.chips] == ["."]
     assert app.editor.caret_word() == 2
@@ -114,7 +114,7 @@ def test_a_file_changed_by_another_program_is_not_overwritten_unasked(app):
     path = app.open("We are back.")
     app.type("So. ")
     app.settle()
-    app.workspace.asks_before_saving = False
+    app.session.saving.warns_of_undecided = False
     path.write_text("theirs")
     app.will_answer("Save As…", app.folder / "mine.txt")
     app.press("Ctrl+S")
@@ -155,7 +155,7 @@ def review_by_keys(app):
     """Accept, reject and replace some, take the rest by paragraph, and save."""
     app.press("Tab", "Tab", "F7", "Del", "F8", "Tab")
     app.settle()
-    while app.workspace.count():
+    while app.session.worker.count():
         app.press("Ctrl+Return")
         app.settle()
     app.press("Ctrl+S")
@@ -193,7 +193,7 @@ def test_youtube_captions_as_plain_text_go_from_open_through_review_to_save(app)
 
 def test_a_guessed_encoding_is_said_and_can_be_corrected(app):
     (path := app.folder / "a.txt").write_bytes("a naïve café".encode("mac_roman"))
-    opening.open_paths(app.window, [path])
+    open_file.open_paths(app.window.context, [path])
     assert "is a guess" in app.workspace.notices.texts["opening"]
     app.will_answer(entering("Older Mac"))
     app.window.commands["encoding"].trigger()

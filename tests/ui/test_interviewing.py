@@ -8,8 +8,8 @@ from sounds import write_scale
 from support import timed
 from virgule.transcript.transcript import Cueing
 from virgule.transcript.word import Cue
-from virgule.ui import waiting
-from virgule.ui.features.interview import Interview
+from virgule.ui import wait
+from virgule.ui.features.interview.feature import Interview
 
 TALK = timed("Who signed it?", "Host")
 TALK += timed("I did not. The mayor signed it. Ask her yourself.", "Mara", 2000)
@@ -27,7 +27,7 @@ def marked(app, mark):
 
 
 def listed(app):
-    tab = app.window.feature(Interview).tab
+    tab = app.window.target(Interview).panel
     app.wait(lambda: not tab.outdated)
     return [tab.list.item(row).text() for row in range(tab.list.count())]
 
@@ -53,7 +53,7 @@ def test_a_journalist_goes_from_highlights_to_an_export_and_a_project_by_keys(ap
         "Mara, 00:02. I did not.. Note: the denial",
         "Mara, 00:03 · Off the record. The mayor",
     ]
-    row = app.window.feature(Interview).tab.speakers.topLevelItem(0)
+    row = app.window.target(Interview).panel.speakers.topLevelItem(0)
     assert [row.text(column) for column in range(5)] == ["Host", "00:01", "22%", "1", "1"]
     app.press("Down", "Down")
     assert app.editor.textCursor().selectedText() == "The mayor"
@@ -191,7 +191,7 @@ def test_selected_words_become_another_speakers_turn_and_speakers_merge(app):
 
 
 def test_text_without_spaces_is_split_joined_found_and_replaced(app, monkeypatch):
-    monkeypatch.setattr(waiting, "_UNNOTICED_S", 0)
+    monkeypatch.setattr(wait, "_UNNOTICED_S", 0)
     app.open("我们用iPad看天气，天气很好。")
     app.caret_after("天气，")
     app.press("Ctrl+Shift+J")

@@ -5,11 +5,12 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QTreeWidget
 
-from virgule.ui.actions import COMMANDS
-from virgule.ui.features.keys import Keys
-from virgule.ui.features.keys.bindings import Bindings, KeyPreferences, objection
-from virgule.ui.palette import Palette
-from virgule.ui.window import MainWindow
+from virgule.ui.app import FEATURES, MENUS
+from virgule.ui.command import commands_in
+from virgule.ui.shell.keys.bindings import Bindings, KeyPreferences, objection
+from virgule.ui.shell.keys.shortcuts import Shortcuts
+from virgule.ui.shell.palette import Palette
+from virgule.ui.shell.window import MainWindow
 
 RAW = "we left at dawn and the road was empty why did you wait so long"
 
@@ -45,9 +46,13 @@ def test_a_new_key_works_is_shown_and_is_kept(app):
     assert not app.workspace.find_bar.isVisible()
     app.press("Ctrl+Shift+F12")
     assert app.workspace.find_bar.isVisible()
-    row = Palette(app.window, [app.window.commands["find"]]).findChild(QTreeWidget).topLevelItem(0)
+    row = (
+        Palette(app.window, MENUS, {"find": app.window.commands["find"]})
+        .findChild(QTreeWidget)
+        .topLevelItem(0)
+    )
     assert row.text(1) == "Ctrl+Shift+F12"
-    later = MainWindow()
+    later = MainWindow(FEATURES, MENUS)
     assert later.commands["find"].toolTip() == "Find and Replace (Ctrl+Shift+F12)"
     later.close()
     later.deleteLater()
@@ -89,10 +94,12 @@ def test_a_key_that_qt_knows_goes_to_its_new_command(app):
 def test_damaged_preferences_cost_no_other_key(app, home, keys):
     home.mkdir(exist_ok=True)
     (home / "keys.json").write_text(json.dumps({"changed": {"find": keys, "gone": ["Ctrl+S"]}}))
-    bindings = Bindings(COMMANDS, KeyPreferences.load().changed)
+    bindings = Bindings(commands_in(MENUS), KeyPreferences.load().changed)
     assert set(bindings.changed) <= {"find"} and bindings.keys["find"] in ([], ["Ctrl+F"])
 
 
 def test_every_original_key_could_be_chosen(app):
-    keys = app.window.feature(Keys).bindings.keys
-    assert [k for name in keys for k in keys[name] if not k or objection(COMMANDS[name], k)] == []
+    keys = app.window.target(Shortcuts).bindings.keys
+    assert [
+        k for name in keys for k in keys[name] if not k or objection(commands_in(MENUS)[name], k)
+    ] == []

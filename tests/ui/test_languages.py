@@ -1,12 +1,12 @@
 from driver import entering
-from virgule.ui import opening
+from virgule.ui.dialogs import open_file
 
 GERMAN = "ich glaube dass die straße nach berlin gesperrt ist wir nehmen deshalb den zug"
 CHINESE = "因为今天下雨所以我们没有去公园你明天有时间吗"
 
 
 def language(app, position=0):
-    return app.workspace.worker.review.pack_at(position).language
+    return app.session.review.pack_at(position).language
 
 
 def test_chinese_is_reviewed_and_edited_without_gaining_spaces(app):
@@ -65,7 +65,7 @@ def test_the_users_choice_of_language_is_kept_by_a_project(app):
     app.will_answer(entering("Polish"), project := app.folder / "talk.virgule")
     app.window.commands["language"].trigger()
     app.window.commands["save_as"].trigger()
-    opening.open_paths(app.window, [project])
+    open_file.open_paths(app.window.context, [project])
     app.settle()
     assert language(app) == "pl"
 

@@ -10,23 +10,27 @@ from virgule.learning.personal_pack import personalised
 from virgule.learning.profiles import DEFAULT
 from virgule.learning.quick import learn_quickly
 from virgule.learning.versions import Shelf
+from virgule.session import scheduler
 from virgule.transcript.edit import Origin, difference
-from virgule.ui.features import learning as module
-from virgule.ui.features.learning import Learning
+from virgule.ui.features.learning import operations
+from virgule.ui.features.learning.feature import Learning
 
 STORM = "the storm did a lot of damage the town has since been rebuilt"
 
 
 @pytest.fixture
 def learning(app, monkeypatch):
-    monkeypatch.setattr(module, "_PAUSE_S", 0)
-    return app.window.feature(Learning)
+    monkeypatch.setattr(scheduler, "_PAUSE_S", 0)
+    return app.window.context.profile
+
+
+def panel(app):
+    return app.window.target(Learning).panel
 
 
 def reviews(learning):
     """What was seen of each word's mark."""
-    learning.recorder.catch_up()
-    learning.queue.flush()
+    learning.flush()
     return [each.marks for each in passages()]
 
 
@@ -68,7 +72,7 @@ def test_bulk_accepts_are_learned_from_only_once_proofread(app, learning):
 def test_a_corrected_name_is_followed_at_once_and_in_the_next_document(app, learning):
     def suggested():
         app.settle()
-        return [each.suggestion.value for each in app.workspace.worker.review.suggestions()]
+        return [each.suggestion.value for each in app.session.review.suggestions()]
 
     app.open("we run it on kubeflare now and the kubeflare cluster is cheap")
     app.caret_after("on kube")
@@ -109,14 +113,14 @@ def test_a_document_can_be_excluded_after_the_fact_and_after_being_moved(app, le
     app.press("Ctrl+W")
     app.open(STORM, "moved.txt")
     app.press("Tab")
-    assert app.corrections(0) == [] and learning.excluded
+    assert app.corrections(0) == [] and app.session.recorder.excluded
 
 
 def test_forgetting_follows_a_document_to_its_new_name(app, learning, home):
     app.open(STORM)
     app.press("Tab", "Tab")
     app.workspace.document.save_as(app.folder / "kept.virgule")
-    learning.recorder.catch_up()
+    learning.flush()
     assert set(app.corrections(2, "document")) == {(str(app.folder / "kept.virgule"),)}
     app.will_answer("Erase, with Autosaves")
     app.window.commands["forget"].trigger()
@@ -125,24 +129,24 @@ def test_forgetting_follows_a_document_to_its_new_name(app, learning, home):
 
 
 def test_it_learns_by_itself_and_the_panel_rolls_back(app, learning, pack, monkeypatch):
-    monkeypatch.setattr(module, "ENOUGH_WORDS", 100)
+    monkeypatch.setattr(scheduler, "ENOUGH_WORDS", 100)
     queue_text(house_style(30))
     app.open(bare(house_style(2, 5)))
     app.press("Ctrl+L")
-    app.wait(lambda: (review := app.workspace.worker.review) and "ZorBlat" in review.pack.terms)
-    versions = learning.panel.versions
-    app.wait(lambda: "version 1 is in use" in learning.panel.message.text())
+    app.wait(lambda: (review := app.session.review) and "ZorBlat" in review.pack.terms)
+    versions = panel(app).versions
+    app.wait(lambda: "version 1 is in use" in panel(app).message.text())
     assert [versions.topLevelItem(at).text(0) for at in (0, 1)] == ["1, quick (in use)", "Base"]
     versions.setCurrentItem(versions.topLevelItem(1))
     app.push("Use This Version")
-    app.wait(lambda: app.workspace.worker.review.pack.id == pack.id)
+    app.wait(lambda: app.session.review.pack.id == pack.id)
 
 
 def test_after_an_upgrade_it_says_so_and_learns_again(app, learning, pack, home, monkeypatch):
     learning.queue.flush()
     learned_earlier(home, "deep")
     app.open(bare(house_style(2, 5)))
-    assert "ZorBlat" in app.workspace.worker.review.pack.terms
+    assert "ZorBlat" in app.session.review.pack.terms
     app.press("Ctrl+L")
     stop = app.window.commands["stop_learning"]
     app.wait(stop.isEnabled)
@@ -150,10 +154,10 @@ def test_after_an_upgrade_it_says_so_and_learns_again(app, learning, pack, home,
     (notice,) = app.workspace.notices.texts.values()
     assert "English has a new model" in notice
     assert Shelf.of(DEFAULT, "en").last_tried(pack) and "ZorBlat" in personalised(pack).terms
-    assert learning.panel.versions.findItems("Terms only", Qt.MatchFlag.MatchExactly, 2)
+    assert panel(app).versions.findItems("Terms only", Qt.MatchFlag.MatchExactly, 2)
 
     started = []
-    monkeypatch.setattr(module, "require_extra", lambda: None)
+    monkeypatch.setattr(operations, "require_extra", lambda: None)
     monkeypatch.setattr(learning.learner, "start", lambda *arguments: started.append(arguments))
     app.will_answer("Start")
     app.workspace.notices.findChild(QPushButton).click()
@@ -170,10 +174,10 @@ def test_a_profile_has_its_own_queue_and_model(app, learning, pack):
     learn_quickly(pack, DEFAULT)
     app.open(STORM)
     app.wait(lambda: learning.survey)
-    assert app.workspace.worker.review.pack == personalised(pack) != pack
+    assert app.session.review.pack == personalised(pack) != pack
     app.will_answer(name_it)
     app.window.commands["profile"].trigger()
-    app.wait(lambda: app.workspace.worker.review.pack == pack)
+    app.wait(lambda: app.session.review.pack == pack)
     app.settle()
     app.press("Tab")
     assert app.corrections(1, "profile") == [("Museum",)]
@@ -182,9 +186,9 @@ def test_a_profile_has_its_own_queue_and_model(app, learning, pack):
 def test_the_plot_follows_the_acceptance_rate(app, learning):
     app.open(bare(house_style(45, name="old")))
     app.press(*["Tab"] * 20, *["Del"] * 20, "Ctrl+L")
-    app.wait(lambda: len(learning.panel.plot.rates) == 2)
-    assert [rate.accepted for rate in learning.panel.plot.rates] == [1, 0]
-    assert learning.panel.queued.text().startswith("40 decisions")
+    app.wait(lambda: len(panel(app).plot.rates) == 2)
+    assert [rate.accepted for rate in panel(app).plot.rates] == [1, 0]
+    assert panel(app).queued.text().startswith("40 decisions")
 
 
 def test_the_browser_filters_deletes_and_exports(app, learning):

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QAbstractSlider, QApplication
 import virgule
 from sounds import PedalPort, add_headphones, listening, write_scale
 from support import bare, interview, timed
-from virgule.ui.features.listening import Listening, ListeningPreferences
-from virgule.ui.features.listening.drawing import Drawing
+from virgule.ui.features.playback.drawing import Drawing
+from virgule.ui.features.playback.feature import Playback, PlaybackPreferences
 
 WORDS = "zero one two three four five six seven eight nine".split()
 COUNTING = "\n".join(
@@ -70,8 +70,8 @@ def test_a_damaged_recording_is_reported_and_the_transcript_opens(app):
     assert app.editor.chips
 
 
-def session(app):
-    return app.window.feature(Listening).session
+def playback(app):
+    return app.window.target(Playback)
 
 
 @pytest.fixture
@@ -80,7 +80,7 @@ def wave(app, player):
 
 
 def shown_waveform(app):
-    wave = session(app).waveform
+    wave = playback(app).waveform
     app.wait(lambda: wave.view.duration and not wave.peaks.busy)
     wave.zoom(0.01)
     wave.repaint()
@@ -104,7 +104,7 @@ def test_the_waveform_takes_room_only_with_a_recording(app, wave):
     assert not wave.isVisible()
     app.window.commands["waveform"].trigger()
     app.open(COUNTING, "other.jsonl")
-    assert not session(app).waveform.isVisible()
+    assert not playback(app).waveform.isVisible()
 
 
 def test_a_click_seeks_and_on_a_word_moves_the_caret(app, player, wave):
@@ -136,7 +136,7 @@ def test_a_dragged_caption_edge_pushes_its_neighbour_and_is_saved(app):
     cues = "1\n00:00:01,000 --> 00:00:02,000\nOne.\n\n2\n00:00:03,000 --> 00:00:04,000\nTwo.\n"
     path = app.open(cues, "count.srt")
     drag(shown_waveform(app), "cues", 2000, 6000)
-    app.workspace.asks_before_saving = False
+    app.session.saving.warns_of_undecided = False
     app.press("Ctrl+S")
     first, second = virgule.load(path).cues
     assert 3500 < first.end < second.start < second.end == 4000
@@ -211,7 +211,7 @@ def test_a_key_plays_for_as_long_as_it_is_held(sound_server, app, player):
     QTest.keyPress(app.editor, Qt.Key.Key_F12)
     app.wait(lambda: player.position >= 6000)
     QApplication.sendEvent(app.window, QEvent(QEvent.Type.WindowDeactivate))
-    assert not app.window.feature(Listening).holding.down
+    assert not app.window.target(Playback).pedals.down
 
 
 def test_a_usb_pedal_plays_while_down_and_rewinds(sound_server, app, monkeypatch):
@@ -236,7 +236,7 @@ def test_the_output_is_chosen_and_remembered(sound_server, app, player):
     with listening("phones") as heard:
         app.press("Esc")
         app.wait(heard)
-    assert ListeningPreferences.load().device == "Headphones"
+    assert PlaybackPreferences.load().device == "Headphones"
 
 
 def test_following_yields_to_scrolling_until_asked_back(app):
@@ -253,7 +253,7 @@ def test_following_yields_to_scrolling_until_asked_back(app):
     app.wait(bar.value)
     bar.triggerAction(QAbstractSlider.SliderAction.SliderToMinimum)
     reach(51_000)
-    assert (bar.value(), transport.following.left_behind) == (0, True)
+    assert (bar.value(), transport.auto_scroll.left_behind) == (0, True)
     app.window.commands["voice"].trigger()
     app.wait(bar.value)
 
@@ -262,7 +262,7 @@ def test_following_yields_to_scrolling_until_asked_back(app):
 def doubts(sound_server, app):
     write_scale(app.folder / "talk.wav", seconds=200, rate=1000)
     app.open(timed(bare(" ".join(interview()))), "talk.jsonl")
-    found = app.workspace.worker.review.doubts()
+    found = app.session.review.doubts()
     assert len(set(found)) > 2
     return found
 
@@ -270,17 +270,17 @@ def doubts(sound_server, app):
 def test_the_review_mode_plays_each_doubt_and_passes_over_the_rest(app, doubts):
     player, visited = app.workspace.transport.player, []
     app.press("Ctrl+F8")
-    while session(app).doubts.is_on():
+    while playback(app).doubts.is_on():
         position, suggestion = app.editor.current
         assert suggestion.certainty == "doubtful"
         assert player.playing and not player.playing_on
         assert abs(player.position - app.words[position].start) <= 2000
         visited.append(position)
         app.press("Tab")
-        app.wait(lambda: not session(app).doubts._next.isActive())
+        app.wait(lambda: not playback(app).doubts._next.isActive())
     assert visited[0] == doubts[0]
-    assert not len(app.workspace.worker.review.doubts())
-    assert app.workspace.count()
+    assert not len(app.session.review.doubts())
+    assert app.session.worker.count()
 
 
 def test_all_doubts_play_in_turn_until_paused(app, doubts):
@@ -288,4 +288,4 @@ def test_all_doubts_play_in_turn_until_paused(app, doubts):
     app.window.commands["play_doubts"].trigger()
     app.wait(lambda: app.editor.current.position == sorted(set(doubts))[1])
     app.press("Esc")
-    app.wait(lambda: not session(app).doubts.is_on(hands_free=True))
+    app.wait(lambda: not playback(app).doubts.is_on(hands_free=True))

@@ -6,14 +6,15 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton, QToolButton
 
 import virgule
-from virgule.ui import opening
-from virgule.ui.features.listening.waveform import Waveform
-from virgule.ui.features.recent import Recent
-from virgule.ui.palette import Palette
+from virgule.ui.app import MENUS
+from virgule.ui.dialogs import open_file
+from virgule.ui.features.playback.waveform import Waveform
+from virgule.ui.shell.palette import Palette
+from virgule.ui.shell.recent import Recent
 
 
 def recent(app):
-    return [action.text() for action in app.window.feature(Recent).menu.actions()[:-2]]
+    return [action.text() for action in app.window.target(Recent).menu.actions()[:-2]]
 
 
 def test_recent_files_reopen_and_are_forgotten(app, home):
@@ -25,7 +26,7 @@ def test_recent_files_reopen_and_are_forgotten(app, home):
     app.wait(lambda: app.workspace and app.workspace.document.path == first)
     second.unlink()
     app.will_answer("OK")
-    app.window.feature(Recent).menu.actions()[1].trigger()
+    app.window.target(Recent).menu.actions()[1].trigger()
     app.wait(lambda: recent(app) == ["Q&&A.txt"])
     app.will_answer(app.folder / "kept.virgule")
     app.press("Ctrl+Shift+S")
@@ -39,12 +40,12 @@ def test_a_dropped_folder_is_shown_to_choose_from(app):
     (folder := app.folder / "calls").mkdir()
     (folder / "first.txt").write_text("we met")
     app.will_answer(Path("first.txt"))
-    opening.open_paths(app.window, [folder])
+    open_file.open_paths(app.window.context, [folder])
     assert app.workspace.document.path == folder / "first.txt"
 
 
 def test_the_palette_finds_a_command_by_its_menu_too(app):
-    palette = Palette(app.window, app.window.commands.values())
+    palette = Palette(app.window, MENUS, app.window.commands)
     palette.field.setText("theme dark")
     assert palette.chosen is app.window.commands["dark"]
     palette.field.setText("file")
@@ -58,7 +59,7 @@ def test_the_side_panel_opens_wide_enough_for_its_tabs(app):
 
 
 def test_a_low_window_crushes_no_tab_and_keeps_its_room_for_the_text(app):
-    opening.open_demo(app.window)
+    open_file.open_demo(app.window.context)
     tabs, waveform = app.workspace.tabs, app.workspace.findChild(Waveform)
     app.window.resize(1000, 420)
     app.settle()

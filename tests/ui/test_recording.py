@@ -3,7 +3,7 @@ from PySide6.QtWidgets import QLineEdit
 
 from recordings import model_file, on_time, text_of, write_drowned, write_recording
 from virgule.speech.downloads import LETTERS, VOICES
-from virgule.ui.features.recording import FromRecording
+from virgule.ui.features.speech.feature import Speech
 
 
 @pytest.fixture
@@ -12,7 +12,7 @@ def words(app):
 
 
 def finish(app):
-    app.wait(lambda: not app.window.feature(FromRecording).session.bar.busy)
+    app.wait(lambda: not app.window.target(Speech).bar.is_busy())
 
 
 def test_alignment_is_offered_and_is_one_step_that_spares_what_was_typed_meanwhile(app, words):
@@ -31,11 +31,10 @@ def test_cancelling_changes_nothing(app, words):
     app.open(text_of(words))
     app.window.commands["align"].trigger()
     app.push("Cancel")
-    bar = app.window.feature(FromRecording).session.bar
-    assert not bar.busy
-    ended = []
-    bar.run("Next…", lambda _: None, ended.append)  # It waits its turn behind the alignment.
-    app.wait(lambda: ended)
+    bar = app.window.target(Speech).bar
+    assert not bar.is_busy()
+    app.wait(lambda: bar._task.wait(0))
+    app.session.advance()
     assert not app.workspace.document.history.can_undo
 
 

@@ -10,7 +10,7 @@ import virgule
 from support import bare, interview, read, shown, timed
 from virgule.transcript.marks import Mark
 from virgule.transcript.suggestion import Certainty
-from virgule.ui import opening
+from virgule.ui.dialogs import open_file
 
 STORM = "the storm did a lot of damage the town has since been rebuilt"
 TURNS = "\n\n".join(f"{'AB'[n % 2]}: {bare(turn)}" for n, turn in enumerate(interview()))
@@ -126,7 +126,7 @@ def test_the_tooltip_gives_the_probability_and_the_runner_up(app):
 
 def test_accepting_above_a_threshold_shows_the_count_first_and_is_one_step(app):
     app.open(TURNS)
-    raw, sure = app.text, app.workspace.count(0.9)
+    raw, sure = app.text, app.session.worker.count(0.9)
     assert app.window.tools.accept.text() == f"Accept ({sure})"
     app.will_answer("Accept")
     app.press("Ctrl+Shift+A")
@@ -215,14 +215,14 @@ def test_a_pasted_endless_line_gets_paragraphs(app):
 
 def test_the_visible_text_is_tagged_first_and_closing_cancels_the_rest(app):
     (path := app.folder / "long.txt").write_text("\n\n".join([TURNS] * 100))
-    opening.open_paths(app.window, [path])
+    open_file.open_paths(app.window.context, [path])
     QApplication.processEvents()
     app.press("Ctrl+End")
     app.type(" yes")
     app.wait(lambda: app.editor.chips)
-    assert app.workspace.worker.review.untagged > len(app.words) / 2
+    assert app.session.review.untagged > len(app.words) / 2
     assert app.window.status.progress.isVisible()
-    worker = app.workspace.worker
+    worker = app.session.worker
     app.will_answer("Don't Save")
     app.press("Ctrl+W")
     assert not worker.busy

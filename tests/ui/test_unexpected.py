@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication
 
 from virgule.project.journal import Journal
 from virgule.suggest.review import Job
-from virgule.ui.unexpected import Unexpected
+from virgule.ui.shell.error_report import ErrorReporter
 
 
 @pytest.fixture
@@ -31,7 +31,7 @@ def fail(app, monkeypatch):
 @pytest.mark.qt_no_exception_capture
 @pytest.mark.parametrize("on_a_thread", [False, True])
 def test_an_error_is_told_once_and_without_the_text(app, fail, home, capsys, on_a_thread):
-    Unexpected(app.window).install()
+    ErrorReporter(app.window.context).install()
     app.will_answer("Copy Details")
     for _ in range(2):
         threading.Thread(target=fail).start() if on_a_thread else QTimer.singleShot(0, fail)
@@ -47,7 +47,7 @@ def test_an_error_is_told_once_and_without_the_text(app, fail, home, capsys, on_
 
 @pytest.mark.qt_no_exception_capture
 def test_work_that_could_not_be_stored_is_not_called_safe(app, fail, monkeypatch):
-    Unexpected(app.window).install()
+    ErrorReporter(app.window.context).install()
     app.workspace.document.autosave.flush()
     monkeypatch.setattr(Journal, "add_version", lambda *_: fail())
     app.will_answer("Save As…", app.folder / "rescued.virgule")
@@ -58,10 +58,10 @@ def test_work_that_could_not_be_stored_is_not_called_safe(app, fail, monkeypatch
 
 @pytest.mark.qt_no_exception_capture
 def test_a_tagger_that_fails_does_not_keep_the_user_waiting(app, fail, monkeypatch):
-    Unexpected(app.window).install()
+    ErrorReporter(app.window.context).install()
     monkeypatch.setattr(Job, "run", lambda _: fail())
     app.will_answer("Copy Details")
     app.type("then ")
     app.wait(lambda: app.asked)
-    assert not app.workspace.worker.busy
+    assert not app.session.worker.busy
     assert app.text.startswith("so then the")

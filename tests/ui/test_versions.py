@@ -1,6 +1,6 @@
 from support import read
+from virgule.ui.dialogs.version_report import report
 from virgule.ui.theme import load_theme
-from virgule.ui.version_report import report
 
 
 def first_shown(app):

@@ -4,15 +4,12 @@ from PySide6.QtWidgets import QApplication
 
 from support import bare
 from virgule.transcript.suggestion import Aspect
-from virgule.ui.features.learning import Learning
-from virgule.ui.features.spelling import Spelling
-from virgule.ui.features.wording import Wording
+from virgule.ui.features.wording.feature import Wording
 
 
 def settle(app):
-    wording, checker = app.window.feature(Wording), app.window.feature(Spelling).checker
     app.editor.refresh()
-    app.wait(lambda: not (wording.errands.busy or checker.busy or app.workspace.worker.busy))
+    app.wait(lambda: not app.session.busy)
 
 
 def run(app, *commands):
@@ -22,12 +19,12 @@ def run(app, *commands):
 
 
 def wordings(app):
-    pending = app.workspace.worker.review.suggestions()
+    pending = app.session.review.suggestions()
     return [(s.runner_up, s.value) for _, s in pending if s.aspect is Aspect.WORDING]
 
 
 def terms(app):
-    return app.window.feature(Wording).tab.terms.lines.stringList()
+    return app.window.target(Wording).panel.terms.lines.stringList()
 
 
 def underlined(app):
@@ -82,7 +79,7 @@ def test_accepting_a_selection_or_paragraph_survives_the_loss_of_words(app, text
 def test_the_bulk_accept_changes_no_word(app):
     app.open("um the boat cost uh twenty five dollars")
     run(app, "clean_read", "figures")
-    app.workspace.accepting.above(0)
+    app.workspace.bulk.above(0)
     assert bare(app.text).strip() == "um the boat cost uh twenty five dollars"
 
 
@@ -128,11 +125,11 @@ def test_each_profile_has_its_own_glossary(app):
     app.open("We run cooper netties here.")
     app.press("Ctrl+Shift+G")
     app.type("Kubernetes\r")
-    app.window.feature(Learning).switch_profile("Another client")
+    app.window.context.profile.switch("Another client")
     app.wait(lambda: not terms(app))
     settle(app)
     assert wordings(app) == []
-    app.window.feature(Learning).switch_profile("Default")
+    app.window.context.profile.switch("Default")
     app.wait(lambda: terms(app))
     settle(app)
     assert wordings(app) == [("cooper netties", "Kubernetes")]

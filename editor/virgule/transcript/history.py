@@ -1,14 +1,10 @@
 """One undo history for typing and decisions."""
 
-from collections.abc import Callable, Sequence
-from itertools import pairwise
+from collections.abc import Callable
 
 from virgule.transcript.edit import Edit, Origin
 from virgule.transcript.secret_gaps import guarded
-from virgule.transcript.transcript import NO_CUEING, Cueing, Transcript
-from virgule.transcript.word import Word
-
-_PIECE_WORDS = 1500
+from virgule.transcript.transcript import Transcript
 
 
 class History:
@@ -16,8 +12,6 @@ class History:
         self.transcript = transcript
         self.listeners: list[Callable[[Edit, bool], None]] = []
         """Called with an edit and whether it now stands. Typing repeats an id as it grows."""
-        self.breathe: Callable[[], None] | None = None
-        """If set, a long edit is made in pieces, and this is called between them."""
         self._done: list[Edit] = []
         self._undone: list[Edit] = []
         self._saved: str | None = ""
@@ -52,8 +46,7 @@ class History:
 
     def apply(self, edit: Edit) -> None:
         edit, typed = guarded(edit, self.transcript), edit.origin is Origin.TYPING
-        # What was typed or pasted is on the page already, whole.
-        self._splice(edit.start, edit.old, edit.new, edit.new_cueing, whole=typed)
+        self.transcript.splice(edit.start, len(edit.old), edit.new, edit.new_cueing)
         if typed and self._typing and self._done[-1].touches(edit):
             edit = self._done.pop().merged(edit)
         self._done.append(edit)
@@ -67,7 +60,7 @@ class History:
         self.end_typing()
         edit = self._done.pop()
         self._undone.append(edit)
-        self._splice(edit.start, edit.new, edit.old, edit.old_cueing)
+        self.transcript.splice(edit.start, len(edit.new), edit.old, edit.old_cueing)
         self._tell(edit, stands=False)
         return edit
 
@@ -76,31 +69,9 @@ class History:
             return None
         edit = self._undone.pop()
         self._done.append(edit)
-        self._splice(edit.start, edit.old, edit.new, edit.new_cueing)
+        self.transcript.splice(edit.start, len(edit.old), edit.new, edit.new_cueing)
         self._tell(edit, stands=True)
         return edit
-
-    def _splice(
-        self,
-        start: int,
-        old: Sequence[Word],
-        new: Sequence[Word],
-        cueing: Cueing,
-        whole: bool = False,
-    ) -> None:
-        if whole or not self.breathe or len(old) <= _PIECE_WORDS or cueing != NO_CUEING:
-            self.transcript.splice(start, len(old), new, cueing)
-            return
-        # Each piece begins at a word that stays, so that listeners can see what is unchanged.
-        places = {word.id: at for at, word in enumerate(new)}
-        cuts = [(0, 0)]
-        for at in range(_PIECE_WORDS, len(old), _PIECE_WORDS):
-            if places.get(old[at].id, 0) > cuts[-1][1]:
-                cuts.append((at, places[old[at].id]))
-        for (first, new_first), (stop, new_stop) in pairwise([*cuts, (len(old), len(new))]):
-            if old[first:stop] != new[new_first:new_stop]:
-                self.breathe()
-                self.transcript.splice(start + new_first, stop - first, new[new_first:new_stop])
 
     def _tell(self, edit: Edit, stands: bool) -> None:
         for listener in self.listeners:

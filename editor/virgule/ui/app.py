@@ -1,4 +1,4 @@
-"""Starts the editor."""
+"""Puts the window together from its features, and starts it."""
 
 import os
 import signal
@@ -11,9 +11,55 @@ from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from virgule.errors import VirguleError
-from virgule.ui import opening
-from virgule.ui.unexpected import Unexpected
-from virgule.ui.window import MainWindow
+from virgule.ui.dialogs import open_file
+from virgule.ui.features.accessibility import Accessibility
+from virgule.ui.features.captions import commands as captions
+from virgule.ui.features.captions.feature import Captions
+from virgule.ui.features.interview import commands as interview
+from virgule.ui.features.interview.feature import Interview
+from virgule.ui.features.languages import commands as languages
+from virgule.ui.features.languages.feature import Languages
+from virgule.ui.features.learning import commands as learning
+from virgule.ui.features.learning.feature import Learning
+from virgule.ui.features.lone_label import LoneLabel
+from virgule.ui.features.playback import commands as playback
+from virgule.ui.features.playback.feature import Playback
+from virgule.ui.features.speech import commands as speech
+from virgule.ui.features.speech.feature import Speech
+from virgule.ui.features.spelling import commands as spelling
+from virgule.ui.features.spelling.feature import Spelling
+from virgule.ui.features.wording import commands as wording
+from virgule.ui.features.wording.feature import Wording
+from virgule.ui.shell import commands as shell
+from virgule.ui.shell.error_report import ErrorReporter
+from virgule.ui.shell.menu_bar import merged
+from virgule.ui.shell.window import MainWindow
+
+FEATURES = (
+    Accessibility,
+    Captions,
+    Interview,
+    Languages,
+    LoneLabel,
+    Speech,
+    Spelling,
+    Wording,
+    Learning,
+    Playback,
+)
+"""In the order of their tabs, and of their parts of the context menu and the status bar."""
+MENUS = merged(
+    shell.MENUS,
+    speech.MENUS,
+    captions.MENUS,
+    interview.MENUS,
+    languages.MENUS,
+    learning.MENUS,
+    playback.MENUS,
+    spelling.MENUS,
+    wording.MENUS,
+    shell.CLOSING_MENUS,
+)
 
 
 class _Application(QApplication):
@@ -35,9 +81,9 @@ def run(paths: Sequence[Path], demo: bool, encoding: str | None) -> int:
     app.setApplicationName("Virgule")
     app.setDesktopFileName("virgule")
     app.setStyle("Fusion")
-    window = MainWindow()
-    Unexpected(window).install()
-    app.asked_to_open.connect(lambda path: opening.open_paths(window, [path]))
+    window = MainWindow(FEATURES, MENUS)
+    ErrorReporter(window.context).install()
+    app.asked_to_open.connect(lambda path: open_file.open_paths(window.context, [path]))
     window.show()
     QTimer.singleShot(0, window, lambda: begin(window, paths, demo, encoding))
     return app.exec()
@@ -45,7 +91,7 @@ def run(paths: Sequence[Path], demo: bool, encoding: str | None) -> int:
 
 def begin(window: MainWindow, paths: Sequence[Path], demo: bool, encoding: str | None) -> None:
     if demo:
-        opening.open_demo(window)
+        open_file.open_demo(window.context)
     elif paths:
-        opening.open_paths(window, paths, encoding)
-    opening.offer_recovery(window)
+        open_file.open_paths(window.context, paths, encoding)
+    open_file.offer_recovery(window.context)

@@ -1,58 +1,47 @@
 """A command of the window, as data."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple
+from dataclasses import KW_ONLY, dataclass, replace
+from typing import Any, Generic, TypeVar
 
-if TYPE_CHECKING:
-    from virgule.ui.window import MainWindow
-    from virgule.ui.workspace import Workspace
-
-OnWindow = Callable[["MainWindow"], object]
-OnDocument = Callable[["MainWindow", "Workspace"], object]
+_Target = TypeVar("_Target")
 
 
-class Command(NamedTuple):
+@dataclass(frozen=True)
+class Command(Generic[_Target]):
+    """An entry of the menus, the palette and the list of keys."""
+
     name: str
     title: str
-    keys: tuple[str, ...]
-    on_window: OnWindow | None = None
-    on_document: OnDocument | None = None
-    """Takes the place of `on_window` in a command that needs an open document."""
+    _: KW_ONLY
+    on: type[_Target]
+    """What the functions below are given. While the window has none, the command is disabled."""
+    run: Callable[[_Target], object]
+    enabled: Callable[[_Target], bool] | None = None
+    ticked: Callable[[_Target], bool] | None = None
+    keys: str = ""
+    """The default keys, with spaces between them."""
     icon: str = ""
+    submenu: str = ""
     in_editor: bool = False
     """The editor handles the keys itself, as they also serve for typing."""
-    ticked: Callable[["MainWindow"], bool] | None = None
-    possible: Callable[["MainWindow", "Workspace"], bool] | None = None
-    submenu: str = ""
-    available: Callable[["MainWindow"], bool] | None = None
-    """Like `possible`, for a command that needs no document."""
 
 
-Menus = dict[str, list[Command | None]]
+Menus = dict[str, list[Command[Any] | None]]
 """By title. None draws a line."""
+
+
+def commands_in(menus: Menus) -> dict[str, Command[Any]]:
+    return {command.name: command for menu in menus.values() for command in menu if command}
 
 
 def plain_title(title: str) -> str:
     return title.replace("&", "").rstrip("…")
 
 
-def place_of(menu: str, command: Command) -> str:
+def place_of(menu: str, command: Command[Any]) -> str:
     return plain_title(" > ".join(filter(None, (menu, command.submenu))))
 
 
-def under(submenu: str, *commands: Command) -> list[Command]:
-    return [command._replace(submenu=submenu) for command in commands]
-
-
-def always(name: str, title: str, keys: str, run: OnWindow, icon: str = "") -> Command:
-    return Command(name, title, tuple(keys.split()), on_window=run, icon=icon)
-
-
-def when_open(name: str, title: str, keys: str, run: OnDocument, icon: str = "") -> Command:
-    return Command(name, title, tuple(keys.split()), on_document=run, icon=icon)
-
-
-def switch(
-    name: str, title: str, keys: str, run: OnWindow, ticked: Callable[["MainWindow"], bool]
-) -> Command:
-    return Command(name, title, tuple(keys.split()), on_window=run, ticked=ticked)
+def under(submenu: str, *commands: Command[Any]) -> list[Command[Any]]:
+    return [replace(command, submenu=submenu) for command in commands]

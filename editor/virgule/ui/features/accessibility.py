@@ -6,10 +6,9 @@ from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
 from virgule.transcript.suggestion import Aspect, Placed
 from virgule.transcript.transcript import one_line
 from virgule.transcript.word import Word
-from virgule.ui.feature import Feature
-from virgule.ui.features.interview import describe_marks
+from virgule.ui.context import Context, Feature
 from virgule.ui.text.chips import headline, odds
-from virgule.ui.workspace import Workspace
+from virgule.ui.workspace.workspace import Workspace
 
 _CONTEXT = 4
 
@@ -28,10 +27,12 @@ def suggestion_in_words(placed: Placed, words: list[Word]) -> str:
 
 
 class Accessibility(Feature):
+    """Announces suggestions, speakers, notices and messages."""
+
     announced = Signal(str)
 
-    def opened(self, workspace: Workspace) -> None:
-        self._workspace = workspace
+    def __init__(self, context: Context, workspace: Workspace) -> None:
+        super().__init__(context, workspace)
         self._suggestion: object = None
         self._place: tuple[str, str] = ("", "")
         self._notices: set[str] = set()
@@ -42,21 +43,24 @@ class Accessibility(Feature):
         workspace.find_bar.reported.connect(self.announce)
         workspace.notices.installEventFilter(self)
 
-    def closing(self, workspace: Workspace) -> None:
-        workspace.editor.current_changed.disconnect(self._caret_moved)
-        workspace.notices.removeEventFilter(self)
+    def close(self) -> None:
+        self.editor.current_changed.disconnect(self._caret_moved)
+        self.workspace.notices.removeEventFilter(self)
 
     def announce(self, text: str) -> None:
         if text and QAccessible.isActive():
-            QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self.window, text))
+            QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self.context.window, text))
             self.announced.emit(text)
 
     def _caret_moved(self) -> None:
-        editor = self._workspace.editor
+        editor = self.editor
         if not (QAccessible.isActive() and (words := editor.transcript.words)):
             return
         word, current = words[editor.caret_word()], editor.current
-        place = word.speaker or "", describe_marks(word)
+        place = (
+            word.speaker or "",
+            ". ".join(filter(None, (explain(word) for explain in editor.explainers))),
+        )
         news = [now for now, was in zip(place, self._place, strict=True) if now != was]
         suggestion = current and (words[current.position].id, current.suggestion.value)
         if current and suggestion != self._suggestion:
@@ -66,7 +70,7 @@ class Accessibility(Feature):
 
     def eventFilter(self, _: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.LayoutRequest:
-            texts = self._workspace.notices.texts.values()
+            texts = self.workspace.notices.texts.values()
             self.announce(" ".join(text for text in texts if text not in self._notices))
             self._notices = set(texts)
         return False

@@ -2,12 +2,15 @@
 
 from virgule.formats.text_layout import lone_label
 from virgule.transcript.speakers import label_as_speech
-from virgule.ui.feature import Feature
-from virgule.ui.workspace import Workspace
+from virgule.ui.context import Context, Feature
+from virgule.ui.workspace.workspace import Workspace
 
 
 class LoneLabel(Feature):
-    def opened(self, workspace: Workspace) -> None:
+    """Posts that offer when a text file opens."""
+
+    def __init__(self, context: Context, workspace: Workspace) -> None:
+        super().__init__(context, workspace)
         document = workspace.document
         name = lone_label(document.transcript.source)
         if not (name and document.format and document.format.name == "txt"):

@@ -1,40 +1,36 @@
 """A scroll bar that shows where the remaining doubts are."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
 
 import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QScrollBar
 
+from virgule.suggest.review import Review
 from virgule.transcript.suggestion import Certainty
-
-if TYPE_CHECKING:
-    from virgule.ui.text.page import Page
+from virgule.ui.theme import Theme
 
 _TICK_HEIGHT = 3
 
 
 class DoubtMap(QScrollBar):
-    def __init__(self, page: "Page") -> None:
+    """A scroll bar with a tick for each doubtful suggestion."""
+
+    def __init__(self, review: Callable[[], Review | None], theme: Callable[[], Theme]) -> None:
         super().__init__()
-        self._page = page
+        self._review, self._theme = review, theme
 
     def ticks(self) -> list[int]:
         """Return the top of each tick. Places go by words, so that no layout is needed."""
-        page = self._page
-        if page.review is None:
+        if (review := self._review()) is None:
             return []
-        rows = (
-            page.review.doubts()
-            * (self.height() // _TICK_HEIGHT)
-            // max(len(page.transcript.words), 1)
-        )
+        rows = review.doubts() * (self.height() // _TICK_HEIGHT) // max(len(review.scores), 1)
         return [_TICK_HEIGHT * row for row in np.unique(rows).tolist()]
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
-        colour = self._page.theme.shades[Certainty.DOUBTFUL].ink
+        colour = self._theme().shades[Certainty.DOUBTFUL].ink
         with QPainter(self) as painter:
             painter.setOpacity(0.55)
             for top in self.ticks():

@@ -8,17 +8,16 @@ from PySide6.QtCore import QEvent, QPoint, Qt, Signal
 from PySide6.QtGui import QHelpEvent, QKeyEvent, QKeySequence, QMouseEvent
 from PySide6.QtWidgets import QToolTip
 
-from virgule.suggest.paragraphs import settle_breaks
+from virgule.session.session import Session
 from virgule.transcript.decisions import accepted, decide
 from virgule.transcript.edit import Origin
-from virgule.transcript.history import History
 from virgule.transcript.marks import Mark, mark_in, with_mark
 from virgule.transcript.suggestion import FOLLOWER_REACH, Aspect, Certainty, Decision, Placed
 from virgule.transcript.word import Word
 from virgule.ui.text.chips import headline, odds
-from virgule.ui.text.writing import WritingPage
+from virgule.ui.text.editable_page import EditablePage
 from virgule.ui.theme import Theme
-from virgule.ui.waiting import off_thread
+from virgule.ui.wait import off_thread
 
 _TYPED_MARKS = {text: mark_in(text) for text in ",.?!:;—…，。？！、；："}
 
@@ -27,14 +26,16 @@ def _order(placed: Placed) -> tuple[int, str]:
     return placed.position, placed.suggestion.aspect
 
 
-class Editor(WritingPage):
+class Editor(EditablePage):
     """The suggestion at the caret is the current one, unless typing took the caret there."""
 
     current_changed = Signal()
     word_clicked = Signal(int)
 
-    def __init__(self, history: History, theme: Theme) -> None:
-        super().__init__(history, theme)
+    def __init__(self, session: Session, theme: Theme) -> None:
+        super().__init__(session.history, theme)
+        self.session = session
+        self.mirror.typed.connect(session.worker.pause)
         self.explainers: list[Callable[[Word], str]] = []
         """Each may give a line of plain text for a word's tooltip."""
         self.bound = {"Tab": "accept", "Del": "reject", "Backspace": "reject"}
@@ -126,6 +127,9 @@ class Editor(WritingPage):
             if stepping:
                 self._go_on(current)
 
+    def reject(self) -> None:
+        self.choose(None)
+
     def accept_many(self, suggestions: Sequence[Placed]) -> None:
         if suggestions:
             self._apply(accepted(suggestions), Origin.BULK)
@@ -150,17 +154,15 @@ class Editor(WritingPage):
         caret = self.textCursor().position()
         offset = None if caret >= self.end_of(word) else caret - self.mirror.position_of(word)
         if origin is Origin.DECISION:
-            self.review.expect(decisions[0])
-        carry_out = partial(decide, self.transcript, decisions, origin)
-        edit = off_thread(carry_out) if origin is Origin.BULK else carry_out()
-        self.history.apply(edit)
+            edit = self.session.decide(decisions[0])
+        else:
+            edit = off_thread(partial(decide, self.transcript, decisions, origin))
+            self.history.apply(edit)
         if any(decision.suggestion.aspect is Aspect.WORDING for decision in decisions):
             word = decisions[0].position if origin is Origin.DECISION else word
             kept, earlier = {each.id for each in edit.new}, edit.old[: max(word - edit.start, 0)]
             word -= sum(each.id not in kept for each in earlier)
             word, offset = max(min(word, len(self.transcript.words) - 1), 0), 0
-        if decisions[0].chosen != decisions[0].suggestion.value:
-            settle_breaks(self.review, range(word, word))
         cursor = self.textCursor()
         cursor.setPosition(
             self.end_of(word) if offset is None else self.mirror.position_of(max(word, 0)) + offset
@@ -179,7 +181,7 @@ class Editor(WritingPage):
         if command == "accept" and (current or key == Qt.Key.Key_Tab or not event.text()):
             self.accept()
         elif command == "reject" and current:
-            self.choose(None)
+            self.reject()
         elif key == Qt.Key.Key_Tab:
             self.focusNextChild()
         elif key == Qt.Key.Key_Backtab:

@@ -1,30 +1,36 @@
 """The time and the speaker beside each paragraph."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Mapping, Sequence
 
 from PySide6.QtCore import QRect, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from virgule.transcript.times import clock
-from virgule.transcript.transcript import Paragraph
+from virgule.transcript.transcript import Paragraph, Transcript
 from virgule.transcript.word import Word
-
-if TYPE_CHECKING:
-    from virgule.ui.text.page import Page
+from virgule.ui.theme import Theme
 
 _PADDING = 16
 _WIDEST_NAME = 18
 
 
 class Gutter(QWidget):
+    """Paints the time and the speaker of each paragraph in view."""
+
     time_clicked = Signal(int)
     speaker_clicked = Signal(str)
 
-    def __init__(self, page: "Page") -> None:
+    def __init__(
+        self,
+        page: QWidget,
+        transcript: Transcript,
+        theme: Callable[[], Theme],
+        first_lines: Callable[[], Mapping[int, QRect]],
+    ) -> None:
         super().__init__(page)
-        self._page = page
+        self._page, self._transcript = page, transcript
+        self._theme, self._first_lines = theme, first_lines
         self._read()
 
     def follow(self, old: Sequence[Word], new: Sequence[Word]) -> bool:
@@ -36,13 +42,13 @@ class Gutter(QWidget):
         return changed
 
     def _read(self) -> None:
-        transcript = self._page.transcript
+        transcript = self._transcript
         self._speakers = transcript.speakers
         self._latest = max((w.start for w in transcript.words if w.start is not None), default=None)
 
     def colour_of(self, speaker: str) -> QColor:
         number = self._speakers.index(speaker) if speaker in self._speakers else 0
-        colours = self._page.theme.speakers
+        colours = self._theme().speakers
         return QColor(colours[number % len(colours)])
 
     def _font(self, bold: bool = False) -> QFont:
@@ -62,18 +68,17 @@ class Gutter(QWidget):
         return _PADDING + self._time_width() + min(names, _WIDEST_NAME * metrics.averageCharWidth())
 
     def _rows(self) -> list[tuple[QRect, Paragraph]]:
-        page, rows = self._page, []
-        for number in page.visible_paragraphs() if page.mirror.in_step else ():
-            span = page.transcript.word_range(number)
-            if words := [w for w in page.transcript.words[span.start : span.stop] if w.text]:
-                line = page.caret_box(page.document().findBlockByNumber(number).position())
+        transcript, rows = self._transcript, []
+        for number, line in self._first_lines().items():
+            span = transcript.word_range(number)
+            if words := [w for w in transcript.words[span.start : span.stop] if w.text]:
                 rows.append(
                     (QRect(0, line.top() + 1, self.width(), line.height()), Paragraph(words))
                 )
         return rows
 
     def paintEvent(self, _: QPaintEvent) -> None:
-        theme, middle = self._page.theme, Qt.AlignmentFlag.AlignVCenter
+        theme, middle = self._theme(), Qt.AlignmentFlag.AlignVCenter
         with QPainter(self) as painter:
             for row, paragraph in self._rows():
                 if paragraph.start is not None:

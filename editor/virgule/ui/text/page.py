@@ -13,10 +13,10 @@ from virgule.transcript.transcript import Change
 from virgule.ui.text import shading
 from virgule.ui.text.chips import Chip
 from virgule.ui.text.doubt_map import DoubtMap
+from virgule.ui.text.geometry import box_in, chip_box_in
 from virgule.ui.text.gutter import Gutter
 from virgule.ui.text.mirror import Mirror, qt_length
 from virgule.ui.text.overlay import Overlay
-from virgule.ui.text.placing import box_in, chip_box_in
 from virgule.ui.theme import Theme
 
 _MARGIN = 22
@@ -47,8 +47,8 @@ class Page(QTextEdit):
         self.decorators = self._overlay.decorators
         """Each is asked for a look for every visible word, with its position, at every refresh."""
         self.chips_for = self._overlay.chips_for
-        self.gutter = Gutter(self)
-        self.setVerticalScrollBar(DoubtMap(self))
+        self.gutter = Gutter(self, self.transcript, lambda: self.theme, self._first_lines)
+        self.setVerticalScrollBar(DoubtMap(lambda: self.review, lambda: self.theme))
         self._soon = QTimer(self, singleShot=True)
         self._soon.timeout.connect(self.catch_up)
         self._after_pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
@@ -108,6 +108,11 @@ class Page(QTextEdit):
         # In the top margin, Qt's hit test may answer with the last line laid out.
         first = 0 if self.verticalScrollBar().value() <= _MARGIN else min(first, last)
         return range(first, last + 1)
+
+    def _first_lines(self) -> dict[int, QRect]:
+        """Return where each paragraph in view begins."""
+        numbers = self.visible_paragraphs() if self.mirror.in_step else ()
+        return {n: self.caret_box(self.document().findBlockByNumber(n).position()) for n in numbers}
 
     def first_visible_word(self) -> int:
         return self.transcript.paragraph_starts[self.visible_paragraphs().start]

@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, QObject, QRect, Qt
 from PySide6.QtGui import QPainter, QPen
 
 from virgule.transcript.line_ends import ends_line
-from virgule.ui.features.captions.session import Session
+from virgule.ui.features.captions.model import CaptionModel
 
 
 class Boundary(NamedTuple):
@@ -20,16 +20,16 @@ class Boundary(NamedTuple):
 class Boundaries(QObject):
     """Paints under the text, which is then not laid out again when a cut moves."""
 
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        self._session, self._viewport = session, session.editor.viewport()
+    def __init__(self, model: CaptionModel) -> None:
+        super().__init__(model)
+        self._model, self._viewport = model, model.editor.viewport()
 
     def set_shown(self, shown: bool) -> None:
         (self._viewport.installEventFilter if shown else self._viewport.removeEventFilter)(self)
         self._viewport.update()
 
     def in_view(self) -> Iterator[Boundary]:
-        editor, track = self._session.editor, self._session.track
+        editor, track = self._model.editor, self._model.track
         if not (len(track) and editor.mirror.in_step):
             return
         words = editor.transcript.words
@@ -44,7 +44,7 @@ class Boundaries(QObject):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Paint:
-            editor = self._session.editor
+            editor = self._model.editor
             with QPainter(self._viewport) as painter:
                 for position, row in self.in_view():
                     self._paint(painter, editor.caret_box(position), row)
@@ -52,11 +52,11 @@ class Boundaries(QObject):
 
     def _paint(self, painter: QPainter, caret: QRect, row: int | None) -> None:
         """Every mark is a line's full height, so that none is taken for punctuation."""
-        theme, left = self._session.editor.theme, caret.left() - 3
+        theme, left = self._model.editor.theme, caret.left() - 3
         if row is None:
             painter.setPen(QPen(theme["wave"], 1, Qt.PenStyle.DotLine))
             painter.drawLine(left, caret.top(), left, caret.bottom())
-        elif self._session.is_faulty(row):
+        elif self._model.is_faulty(row):
             painter.fillRect(left, caret.top(), 2, caret.height(), theme["problem"])
             painter.fillRect(left, caret.top(), 8, 2, theme["problem"])
         else:

@@ -1,112 +1,85 @@
-"""What the Captions menu does to the captions at the caret."""
+"""The Captions menu."""
 
-from itertools import chain
+from collections.abc import Callable
+from functools import partial
 
-from virgule.audio.player import Player
-from virgule.captions.draft import Draft
-from virgule.captions.presets import preset_files
-from virgule.captions.timecode import RATE_FACT, RATES
-from virgule.errors import VirguleError
-from virgule.formats.subtitles.cues.layout import shows_labels
-from virgule.transcript.edit import Edit
-from virgule.transcript.transcript import LABELS_FACT
-from virgule.ui.features.captions.session import Session
-from virgule.ui.widgets import ask_choice
-
-_VIDEO_RATE = "That of the video"
+from virgule.ui.command import Command, Menus, under
+from virgule.ui.context import switch
+from virgule.ui.features.captions import dialogs, operations
+from virgule.ui.features.captions.feature import Captions, Operation
+from virgule.ui.features.captions.model import CaptionPreferences
+from virgule.ui.features.captions.recut_dialog import ask_and_recut
 
 
-def split(session: Session) -> Edit:
-    return session.cues.split(session.next_word)
+def _command(
+    name: str,
+    title: str,
+    *,
+    run: Operation,
+    keys: str = "",
+    needs_cues: bool = True,
+    ticked: Callable[[Captions], bool] | None = None,
+) -> Command[Captions]:
+    carry_out = partial(Captions.carry_out, operation=run, needs_cues=needs_cues)
+    return Command(f"caption_{name}", title, keys=keys, on=Captions, run=carry_out, ticked=ticked)
 
 
-def merge(session: Session) -> Edit:
-    return session.cues.merge(session.rows.start, max(len(session.rows), 2))
+_next, _previous = (partial(operations.step, direction=by) for by in (1, -1))
+_next_problem, _previous_problem = (
+    partial(operations.step_to_problem, direction=by) for by in (1, -1)
+)
 
-
-def break_line(session: Session) -> Edit:
-    return session.cues.toggle_line_break(session.next_word)
-
-
-def hand_back(session: Session) -> Edit:
-    return session.cues.move_cut(session.row - 1, session.next_word)
-
-
-def hand_on(session: Session) -> Edit:
-    return session.cues.move_cut(session.row, session.next_word)
-
-
-def balance(session: Session) -> Edit:
-    return session.cues.balance_lines(session.rows)
-
-
-def fit(session: Session) -> Edit:
-    return session.cues.fit(session.rows)
-
-
-def toggle_labels(session: Session) -> Edit:
-    draft = Draft(session.transcript, session.track.span(session.row))
-    draft.facts[LABELS_FACT] = "off" if shows_labels(session.transcript) else "on"
-    return draft.edit()
-
-
-def _player(session: Session) -> Player:
-    if not (player := session.workspace.transport.player):
-        raise VirguleError("there is no recording; choose one with File > Open Recording")
-    return player
-
-
-def _playhead(session: Session) -> int:
-    player = _player(session)
-    rate, on_frames = session.rate, session.preferences.timecode or session.video_rate
-    return rate.time_of(rate.frame_at(player.position)) if on_frames else player.position
-
-
-def start_here(session: Session) -> Edit:
-    moment, (start, end, _) = _playhead(session), session.track.cue(session.row)
-    return session.cues.retime(session.row, moment, end if moment < end else moment + end - start)
-
-
-def end_here(session: Session) -> Edit:
-    """While playing, go on to the next caption, so that a whole film can be timed by ear."""
-    row = session.row
-    edit = session.cues.retime(row, end=_playhead(session))
-    if _player(session).playing and row + 1 < len(session.track):
-        session.go_to(range(row + 1, row + 2), seek=False)
-    return edit
-
-
-def play(session: Session) -> None:
-    _player(session).play(*session.track.cue(session.row)[:2])
-
-
-def step(session: Session, direction: int) -> None:
-    row = min(max(session.row + direction, 0), len(session.track) - 1)
-    session.go_to(range(row, row + 1))
-
-
-def step_to_problem(session: Session, direction: int) -> None:
-    here, count = session.row, len(session.track)
-    onward = chain(range(here + 1, count), range(here + 1))
-    backward = chain(range(here - 1, -1, -1), range(count - 1, here - 1, -1))
-    row = next(filter(session.is_faulty, onward if direction > 0 else backward), None)
-    if row is None:
-        session.workspace.said.emit(f"Every caption meets {session.preset_name}.")
-    else:
-        session.go_to(range(row, row + 1))
-        found = "; ".join(problem.text for problem in session.problems(row))
-        session.workspace.said.emit(f"Caption {row + 1}: {found}.")
-
-
-def choose_preset(session: Session) -> None:
-    question, names = "Hold captions to:", sorted(preset_files())
-    if name := ask_choice(session.workspace, "Preset", question, names, session.preset_name):
-        session.choose_preset(name)
-
-
-def choose_rate(session: Session) -> None:
-    names, facts = [_VIDEO_RATE] * bool(session.video_rate) + list(RATES), session.transcript.facts
-    present = facts.get(RATE_FACT) or (_VIDEO_RATE if session.video_rate else session.rate.name)
-    if name := ask_choice(session.workspace, "Frame Rate", "Frames a second:", names, present):
-        session.transcript.set_fact(RATE_FACT, None if name == _VIDEO_RATE else name)
-        session.review_rules()
+MENUS: Menus = {
+    "&Captions": [
+        _command(
+            "recut", "&Re-cut Captions…", keys="Ctrl+Shift+R", run=ask_and_recut, needs_cues=False
+        ),
+        None,
+        _command("next", "&Next Caption", keys="Alt+Down", run=_next),
+        _command("back", "Pre&vious Caption", keys="Alt+Up", run=_previous),
+        _command("problem", "Next Caption &Problem", keys="F9", run=_next_problem),
+        _command(
+            "problem_back", "Previ&ous Caption Problem", keys="Shift+F9", run=_previous_problem
+        ),
+        _command("play", "Pla&y the Caption", run=operations.play),
+        None,
+        _command("split", "&Split Caption at the Caret", keys="Ctrl+T", run=operations.split),
+        _command("merge", "&Merge with the Next Caption", keys="Ctrl+M", run=operations.merge),
+        _command("hand_back", "&Give Earlier Words to Previous Caption", run=operations.hand_back),
+        _command("hand_on", "Give Later Words to Ne&xt Caption", run=operations.hand_on),
+        _command(
+            "line", "Break or &Join Caption Lines", keys="Ctrl+Shift+T", run=operations.break_line
+        ),
+        _command("balance", "&Balance Caption Lines", run=operations.balance),
+        None,
+        _command("retime", "Re&time Caption…", keys="Ctrl+R", run=dialogs.retime),
+        _command(
+            "start", "St&art Caption at the Playhead", keys="Ctrl+[", run=operations.start_here
+        ),
+        _command("end", "&End Caption at the Playhead", keys="Ctrl+]", run=operations.end_here),
+        _command("shift", "S&hift Captions…", keys="Ctrl+Shift+M", run=dialogs.shift),
+        _command("fit", "Fit Caption Times to the &Words", run=operations.fit),
+        None,
+        *under(
+            "&Caption Settings",
+            _command(
+                "preset",
+                "&Choose a Caption Preset…",
+                run=operations.choose_preset,
+                needs_cues=False,
+            ),
+            _command(
+                "limits", "E&dit the Caption Preset…", run=dialogs.edit_limits, needs_cues=False
+            ),
+            _command("rate", "&Frame Rate…", run=operations.choose_rate, needs_cues=False),
+            _command(
+                "labels",
+                "Speaker &Labels in Captions",
+                run=operations.toggle_labels,
+                ticked=Captions.has_labels,
+            ),
+            switch("caption_timecode", "Show SMPTE T&imecode", CaptionPreferences, "timecode"),
+            switch("caption_picture", "Show the Video Pict&ure", CaptionPreferences, "picture"),
+        ),
+    ]
+}

@@ -21,7 +21,7 @@ from PySide6.QtWidgets import (
 
 from virgule.captions.checks import reading_speed
 from virgule.formats.subtitles.cues.rules import width
-from virgule.ui.features.captions.session import Session
+from virgule.ui.features.captions.model import CaptionModel
 
 _Index = QModelIndex | QPersistentModelIndex
 _TOP = QModelIndex()
@@ -31,27 +31,27 @@ _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
-class _Model(QAbstractListModel):
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        self._session, self._count = session, 0
+class _Rows(QAbstractListModel):
+    def __init__(self, model: CaptionModel) -> None:
+        super().__init__(model)
+        self._model, self._count = model, 0
 
     def rowCount(self, parent: _Index = _TOP) -> int:
         return 0 if parent.isValid() else self._count
 
     def data(self, index: _Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
-        session, row = self._session, index.row()
-        if role not in _SPOKEN_ROLES or not 0 <= row < len(session.track):
+        model, row = self._model, index.row()
+        if role not in _SPOKEN_ROLES or not 0 <= row < len(model.track):
             return None
-        found = [problem.text for problem in session.problems(row)]
+        found = [problem.text for problem in model.problems(row)]
         if role == Qt.ItemDataRole.ToolTipRole:
             return "\n".join(found) or None
-        start, end, lines = session.track.entry(row)
-        times = f"{row + 1}, {session.time_text(start)} to {session.time_text(end)}"
+        start, end, lines = model.track.entry(row)
+        times = f"{row + 1}, {model.time_text(start)} to {model.time_text(end)}"
         return ". ".join([times, " ".join(lines), *found])
 
     def catch_up(self) -> None:
-        count = len(self._session.track)
+        count = len(self._model.track)
         if count > self._count:
             self.beginInsertRows(_TOP, self._count, count - 1)
             self._count = count
@@ -71,16 +71,16 @@ def _smaller(font: QFont) -> QFont:
 class _Card(QStyledItemDelegate):
     """Times and speed, and the lines with their lengths. A figure at fault stands out."""
 
-    def __init__(self, session: Session, view: "CueList") -> None:
+    def __init__(self, model: CaptionModel, view: "CueList") -> None:
         super().__init__(view)
-        self._session, self._view = session, view
+        self._model, self._view = model, view
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: _Index) -> None:
-        session, row, box = self._session, index.row(), option.rect
-        if row >= len(session.track):
+        model, row, box = self._model, index.row(), option.rect
+        if row >= len(model.track):
             return
-        theme, rules, entry = session.editor.theme, session.rules, session.track.entry(row)
-        found = session.problems(row)
+        theme, rules, entry = model.editor.theme, model.rules, model.track.entry(row)
+        found = model.problems(row)
         kinds, small = {problem.kind for problem in found}, _smaller(option.font)
         painter.save()
         selected = option.state & QStyle.StateFlag.State_Selected
@@ -107,13 +107,13 @@ class _Card(QStyledItemDelegate):
             painter.drawText(line, _LEFT, elided)
             area.setTop(line.bottom() + 1)
 
-        times = f"{row + 1}   {session.time_text(entry.start)} – {session.time_text(entry.end)}"
+        times = f"{row + 1}   {model.time_text(entry.start)} – {model.time_text(entry.end)}"
         figures = {
             f"{(entry.end - entry.start) / 1000:.1f} s": "duration" in kinds,
             f"{reading_speed(entry):.1f}/s": "speed" in kinds,
         }
         if "gap" in kinds:
-            gap = session.track.cue(row + 1).start - entry.end
+            gap = model.track.cue(row + 1).start - entry.end
             figures = {"overlaps" if gap < 0 else f"gap {gap}": True} | figures
         write(_smaller(option.font), times, quiet, figures)
         room = self._view.lines
@@ -129,13 +129,13 @@ class _Card(QStyledItemDelegate):
 class CueList(QTableView):
     """A table, because a list view lays out every row."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, model: CaptionModel) -> None:
         super().__init__()
         self.on_screen: int | None = None
         self.lines = 2
-        self._session, self._model, self._following = session, _Model(session), False
-        self.setModel(self._model)
-        self.setItemDelegate(_Card(session, self))
+        self._model, self._rows, self._following = model, _Rows(model), False
+        self.setModel(self._rows)
+        self.setItemDelegate(_Card(model, self))
         self.setAccessibleName("Captions")
         self.setShowGrid(False)
         self.setTabKeyNavigation(False)
@@ -149,16 +149,16 @@ class CueList(QTableView):
 
     def catch_up(self) -> None:
         """Show the captions as they are now, with those at the caret selected."""
-        session, self._following = self._session, True
-        self.lines = max(session.rules.lines, 2)
+        model, self._following = self._model, True
+        self.lines = max(model.rules.lines, 2)
         text, small = self.fontMetrics().height(), QFontMetrics(_smaller(self.font())).height()
         height = self.lines * (text + 1) + small + 2 + _PAD
         if height != self.verticalHeader().defaultSectionSize():
             self.verticalHeader().setDefaultSectionSize(height)
-        self._model.catch_up()
-        if len(session.track) and (rows := session.rows) != self._selected():
-            first, last = self._model.index(rows[0]), self._model.index(rows[-1])
-            self.setCurrentIndex(self._model.index(min(session.row, rows[-1])))
+        self._rows.catch_up()
+        if len(model.track) and (rows := model.rows) != self._selected():
+            first, last = self._rows.index(rows[0]), self._rows.index(rows[-1])
+            self.setCurrentIndex(self._rows.index(min(model.row, rows[-1])))
             replace = QItemSelectionModel.SelectionFlag.ClearAndSelect
             self.selectionModel().select(QItemSelection(first, last), replace)
             self.scrollTo(self.currentIndex())
@@ -168,10 +168,10 @@ class CueList(QTableView):
     def show_on_screen(self, row: int | None) -> None:
         """Follow the playback, unless the user has scrolled away from it or is in the list."""
         if row != self.on_screen:
-            was = self.visualRect(self._model.index(self.on_screen or 0))
+            was = self.visualRect(self._rows.index(self.on_screen or 0))
             in_view = self.on_screen is None or was.intersects(self.viewport().rect())
             if row is not None and in_view and not self.hasFocus():
-                self.scrollTo(self._model.index(row))
+                self.scrollTo(self._rows.index(row))
             self.on_screen = row
             self.viewport().update()
 
@@ -183,4 +183,4 @@ class CueList(QTableView):
 
     def _chosen(self) -> None:
         if not self._following and (rows := self._selected()):
-            self._session.go_to(rows)
+            self._model.go_to(rows)

@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
 from virgule.captions.presets import LIMITS, Preset, shipped_presets, store_preset
 from virgule.captions.timecode import read_time
 from virgule.errors import VirguleError
-from virgule.ui.features.captions.session import Session
+from virgule.ui.features.captions.model import CaptionModel
 from virgule.ui.widgets import counted, label
 
 _LIMIT_TITLES = {
@@ -85,47 +85,47 @@ def tick_box(text: str, ticked: bool) -> QCheckBox:
 class _TimeField(QLineEdit):
     """A time, or with a sign a change to it. Up and Down move it by a frame."""
 
-    def __init__(self, session: Session, moment: int) -> None:
-        super().__init__(session.time_text(moment))
-        self._session, self._moment = session, moment
+    def __init__(self, model: CaptionModel, moment: int) -> None:
+        super().__init__(model.time_text(moment))
+        self._model, self._moment = model, moment
         self.selectAll()
 
     def value(self) -> int:
         text = self.text().strip()
-        if text == self._session.time_text(self._moment):
+        if text == self._model.time_text(self._moment):
             return self._moment  # Timecode would round it to a frame.
-        return read_time(text, self._session.rate) + self._moment * (text[:1] in "+-−")
+        return read_time(text, self._model.rate) + self._moment * (text[:1] in "+-−")
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         step = {Qt.Key.Key_Up: 1, Qt.Key.Key_Down: -1}.get(Qt.Key(event.key()))
         if step is None:
             super().keyPressEvent(event)
             return
-        rate = self._session.rate
+        rate = self._model.rate
         try:
             moment = rate.time_of(max(rate.frame_at(self.value()) + step, 0))
         except VirguleError:
             return
-        self.setText(self._session.time_text(moment))
-        if self._session.workspace.transport.player:
-            self._session.workspace.transport.seek(moment)
+        self.setText(self._model.time_text(moment))
+        if self._model.workspace.transport.player:
+            self._model.workspace.transport.seek(moment)
 
 
-def retime(session: Session) -> None:
-    row = session.row
-    start, end = (_TimeField(session, moment) for moment in session.track.cue(row)[:2])
+def retime(model: CaptionModel) -> None:
+    row = model.row
+    start, end = (_TimeField(model, moment) for moment in model.track.cue(row)[:2])
     Form(
-        session.workspace,
+        model.workspace,
         f"Retime Caption {row + 1}",
         {"&Start": start, "&End": end},
-        f"A time, a timecode at {session.rate.name} fps, or a change such as +200ms or -3f. "
+        f"A time, a timecode at {model.rate.name} fps, or a change such as +200ms or -3f. "
         "Up and Down move by a frame.",
-        lambda: session.editor.history.apply(session.cues.retime(row, start.value(), end.value())),
+        lambda: model.editor.history.apply(model.cues.retime(row, start.value(), end.value())),
     ).ask()
 
 
-def shift(session: Session) -> None:
-    rows, track = session.rows, session.track
+def shift(model: CaptionModel) -> None:
+    rows, track = model.rows, model.track
     scopes = {
         f"The {counted(len(rows), 'selected caption')}" if len(rows) > 1 else "This caption": rows,
         "From here to the end": range(rows.start, len(track)),
@@ -136,25 +136,25 @@ def shift(session: Session) -> None:
     # Words that lie outside their caption have been aligned with the sound, and are right.
     cue, words = track.cue(rows.start), track.words(rows.start)
     agree = cue.start <= (words[len(words) // 2].start or 0) <= cue.end
-    with_words = tick_box("Move the &words' times too", session.transcript.from_captions and agree)
+    with_words = tick_box("Move the &words' times too", model.transcript.from_captions and agree)
 
     def carry_out() -> None:
-        change = read_time(amount.text(), session.rate)
-        edit = session.cues.shift(scopes[scope.currentText()], change, with_words.isChecked())
-        session.editor.history.apply(edit)
+        change = read_time(amount.text(), model.rate)
+        edit = model.cues.shift(scopes[scope.currentText()], change, with_words.isChecked())
+        model.editor.history.apply(edit)
 
     Form(
-        session.workspace,
+        model.workspace,
         "Shift Captions",
         {"&By": amount, "&Move": scope, "words": with_words},
-        f"Such as 1500ms, -2.5s, 12f, or 00:00:01:12 at {session.rate.name} fps. "
+        f"Such as 1500ms, -2.5s, 12f, or 00:00:01:12 at {model.rate.name} fps. "
         "A minus sign moves them earlier.",
         carry_out,
     ).ask()
 
 
-def edit_limits(session: Session) -> None:
-    preset, present = session.preset, session.preset_name
+def edit_limits(model: CaptionModel) -> None:
+    preset, present = model.preset, model.preset_name
     name = QLineEdit(f"my {present}" if present in shipped_presets() else present)
     boxes = {field: QDoubleSpinBox(decimals=int(field == "reading_speed")) for field in LIMITS}
     for field, box in boxes.items():
@@ -169,10 +169,10 @@ def edit_limits(session: Session) -> None:
             chosen = Preset(**values)  # type: ignore[arg-type]
         except ValueError as error:
             raise VirguleError("the shortest time is more than the longest") from error
-        session.choose_preset(store_preset(name.text(), chosen, session.language))
+        model.choose_preset(store_preset(name.text(), chosen, model.language))
 
     Form(
-        session.workspace,
+        model.workspace,
         "Save a Preset",
         {"&Name": name} | {_LIMIT_TITLES[field]: box for field, box in boxes.items()},
         "A wide character, as in Chinese, counts as two.",

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QComboBox, QHBoxLayout, QVBoxLayout, QWidget
 from virgule.captions.presets import preset_files
 from virgule.ui.features.captions.boundaries import Boundaries
 from virgule.ui.features.captions.cue_list import CueList
-from virgule.ui.features.captions.session import Session
+from virgule.ui.features.captions.model import CaptionModel
 from virgule.ui.widgets import button, counted, label
 
 _BUTTONS = {"Split": "split", "Merge": "merge", "Retime…": "retime", "Shift…": "shift"}
@@ -18,15 +18,15 @@ _CATCH_UP_MS = 30
 
 
 class CaptionPanel(QWidget):
-    def __init__(self, session: Session, commands: Mapping[str, QAction]) -> None:
+    def __init__(self, model: CaptionModel, commands: Mapping[str, QAction]) -> None:
         super().__init__()
-        self._session = session
-        self.boundaries = Boundaries(session)
+        self._model = model
+        self.boundaries = Boundaries(model)
         self.presets = QComboBox()
         self.presets.setAccessibleName("Preset")
-        self.presets.textActivated.connect(session.choose_preset)
+        self.presets.textActivated.connect(model.choose_preset)
         self.summary = label(wrap=True)
-        self.list = CueList(session)
+        self.list = CueList(model)
         self.list.activated.connect(commands["caption_play"].trigger)
         self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.list.addActions([commands[f"caption_{name}"] for name in _MENU])
@@ -53,10 +53,10 @@ class CaptionPanel(QWidget):
         self._soon.timeout.connect(self._catch_up)
         self._checking = QTimer(self, singleShot=True, interval=5)
         self._checking.timeout.connect(self._count)
-        session.changed.connect(self._outdate)
-        session.changed.connect(session.editor.viewport().update)
-        session.editor.cursorPositionChanged.connect(self._outdate)
-        session.editor.selectionChanged.connect(self._outdate)
+        model.changed.connect(self._outdate)
+        model.changed.connect(model.editor.viewport().update)
+        model.editor.cursorPositionChanged.connect(self._outdate)
+        model.editor.selectionChanged.connect(self._outdate)
 
     def showEvent(self, event: QShowEvent) -> None:
         self.boundaries.set_shown(True)
@@ -77,14 +77,14 @@ class CaptionPanel(QWidget):
             self._soon.start()
 
     def _catch_up(self) -> None:
-        session, rules, count = self._session, self._session.rules, len(self._session.track)
-        if self.presets.findText(session.preset_name) < 0:
+        model, rules, count = self._model, self._model.rules, len(self._model.track)
+        if self.presets.findText(model.preset_name) < 0:
             self._list_presets()
-        self.presets.setCurrentText(session.preset_name)
+        self.presets.setCurrentText(model.preset_name)
         self.presets.setToolTip(
             f"{counted(rules.lines, 'line')} of {rules.line_length} · {rules.reading_speed:g} a "
             f"second · {rules.shortest_ms / 1000:.2g}–{rules.longest_ms / 1000:g} s · "
-            f"{session.rate.name} fps"
+            f"{model.rate.name} fps"
         )
         self._recut.setText("Re-cut…" if count else "Cut…")
         for tool in self._tools:
@@ -93,7 +93,7 @@ class CaptionPanel(QWidget):
         self._count()
 
     def _count(self) -> None:
-        count, faulty = len(self._session.track), self._session.count_faulty()
+        count, faulty = len(self._model.track), self._model.count_faulty()
         if faulty is None:
             self._checking.start()
         verdict = "checking…" if faulty is None else f"{faulty:,} to fix" if faulty else "all pass"

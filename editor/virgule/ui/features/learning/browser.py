@@ -24,7 +24,7 @@ from virgule.learning.exchange.importer import import_exports
 from virgule.learning.store import Filter, Row, StoredPassage, read_rows
 from virgule.learning.summary import READ
 from virgule.ui.features.learning.export_dialog import export_rows
-from virgule.ui.features.learning.waiting import wait_for
+from virgule.ui.wait import wait_for
 from virgule.ui.widgets import ask, button, counted, label, tell
 
 _Index = QModelIndex | QPersistentModelIndex

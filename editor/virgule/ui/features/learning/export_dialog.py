@@ -19,11 +19,11 @@ from virgule.learning.exchange.preview import texts_by_document
 from virgule.learning.profiles import contributor_label
 from virgule.learning.store import Row, StoredCorrection
 from virgule.tasks import Progress
-from virgule.ui.features.learning.waiting import wait_for
+from virgule.ui.wait import wait_for
 from virgule.ui.widgets import counted, label, tell
 
 
-class ExportDialog(QDialog):
+class CorrectionsExportDialog(QDialog):
     def __init__(self, parent: QWidget, rows: Sequence[Row]) -> None:
         super().__init__(parent)
         self.setWindowTitle("Export Corrections")
@@ -73,7 +73,7 @@ def export_rows(parent: QWidget, rows: Sequence[Row], folder: Path) -> None:
     if not rows:
         tell(parent, "There is nothing to export.")
         return
-    dialog = ExportDialog(parent, rows)
+    dialog = CorrectionsExportDialog(parent, rows)
     if dialog.exec() and (
         name := QFileDialog.getSaveFileName(
             parent, "Name a New Folder for the Export", str(folder / "corrections")

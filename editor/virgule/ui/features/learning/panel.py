@@ -1,10 +1,10 @@
 """The Learning tab: what is queued, what each version gained, and the acceptance rate."""
 
 from datetime import datetime
-from typing import TYPE_CHECKING
+from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -21,11 +21,11 @@ from PySide6.QtWidgets import (
 )
 
 from virgule.learning.summary import READ, Model, Survey
+from virgule.session.session import Session
+from virgule.ui.context import Context
+from virgule.ui.features.learning import operations
 from virgule.ui.features.learning.plot import AcceptancePlot
 from virgule.ui.widgets import button, counted, label
-
-if TYPE_CHECKING:
-    from virgule.ui.features.learning import Learning
 
 
 def _heading(text: str) -> QLabel:
@@ -45,26 +45,28 @@ def _row(*widgets: QWidget, stretched: int | None = None) -> QHBoxLayout:
 
 
 class LearningPanel(QScrollArea):
-    def __init__(self, learning: "Learning") -> None:
+    """The Learning tab."""
+
+    def __init__(self, context: Context, session: Session) -> None:
         super().__init__(widgetResizable=True)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self._learning = learning
+        self._context, self._scheduler, commands = context, session.scheduler, context.commands
         self._listed: list[Model] = []
         self.profile = QComboBox(minimumContentsLength=8)
         self.profile.setAccessibleName("Profile")
         self.profile.setSizeAdjustPolicy(
             QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
         )
-        self.profile.textActivated.connect(learning.switch_profile)
+        self.profile.textActivated.connect(partial(operations.switch_profile, context))
         self.queued, self.message = label(), label(muted=True, wrap=True)
         self.excluded = QCheckBox("Do not learn from this document")
-        self.excluded.clicked.connect(lambda: learning.toggle_exclusion())
-        self._quick = button("Learn Now", learning.learn, primary=True)
-        self._deep = button("Learn Deeply…", learning.learn_deeply)
+        self.excluded.clicked.connect(lambda: commands["do_not_learn"].trigger())
+        self._quick = button("Learn Now", commands["learn"].trigger, primary=True)
+        self._deep = button("Learn Deeply…", commands["learn_deeply"].trigger)
         self.progress = QProgressBar(textVisible=False)
         self.progress.setAccessibleName("Progress of learning")
-        self._stop = button("Stop", learning.learner.cancel)
+        self._stop = button("Stop", context.profile.learner.cancel)
         self.versions = QTreeWidget()
         self.versions.setRootIsDecorated(False)
         self.versions.setAccessibleName("Versions")
@@ -79,7 +81,7 @@ class LearningPanel(QScrollArea):
         page = QWidget()
         column = QVBoxLayout(page)
         column.setContentsMargins(18, 14, 18, 12)
-        new = button("New…", learning.new_profile)
+        new = button("New…", commands["profile"].trigger)
         column.addLayout(_row(label("Profile"), self.profile, new, stretched=1))
         for widget in (_heading("Queue"), self.queued, self.excluded):
             column.addWidget(widget)
@@ -88,20 +90,25 @@ class LearningPanel(QScrollArea):
         column.addWidget(self.message)
         column.addWidget(_heading("Versions"))
         column.addWidget(self.versions)
-        column.addLayout(_row(self._use_button, button("Corrections…", learning.browse)))
+        column.addLayout(
+            _row(self._use_button, button("Corrections…", commands["corrections"].trigger))
+        )
         column.addWidget(_heading("Suggestions accepted"))
         column.addWidget(self.plot)
         column.addStretch()
         self.setWidget(page)
         self.setFocusProxy(self.profile)
-        learning.learner.changed.connect(self.show_progress)
         self.show_progress()
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._learning.survey_soon()
+        self._scheduler.in_full = True
+        self._scheduler.survey_soon()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._scheduler.in_full = False
 
     def show_progress(self) -> None:
-        learner = self._learning.learner
+        learner = self._context.profile.learner
         self.progress.setValue(int(100 * learner.progress))
         for widget in (self.progress, self._stop):
             widget.setVisible(learner.running)
@@ -161,4 +168,4 @@ class LearningPanel(QScrollArea):
 
     def _use(self) -> None:
         if chosen := self._chosen():
-            self._learning.use(chosen)
+            operations.use(self._context, chosen)

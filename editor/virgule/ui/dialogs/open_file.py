@@ -1,0 +1,178 @@
+"""Opening transcripts, recordings, the demo and recovered work."""
+
+from collections.abc import Callable, Sequence
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QFileDialog
+
+from virgule.audio.companions import MEDIA_SUFFIXES, find_recording, find_transcript, is_media
+from virgule.errors import VirguleError
+from virgule.formats.reader import ENCODING_IS_A_GUESS, read_file
+from virgule.formats.registry import READABLE
+from virgule.project.document import Document
+from virgule.project.recovery import discard, unsaved_work
+from virgule.storage import bundled
+from virgule.ui.context import Context
+from virgule.ui.dialogs.save_file import close_document
+from virgule.ui.wait import off_thread
+from virgule.ui.widgets import ask, ask_text, tell
+from virgule.ui.workspace.workspace import Workspace
+
+_TRANSCRIPT_SUFFIXES = list(dict.fromkeys(suffix for each in READABLE for suffix in each.suffixes))
+DEMO_NOTICE = "demo"
+_NOTES_SHOWN = 3
+_ENCODINGS = {
+    "Western European": "cp1252",
+    "Central European": "cp1250",
+    "Cyrillic": "cp1251",
+    "Greek": "cp1253",
+    "Turkish": "cp1254",
+    "Hebrew": "cp1255",
+    "Arabic": "cp1256",
+    "Chinese, simplified": "gb18030",
+    "Chinese, traditional": "big5",
+    "Japanese": "cp932",
+    "Korean": "cp949",
+    "Older Mac": "mac_roman",
+    "UTF-8": "utf-8",
+}
+
+
+def _patterns(suffixes: Sequence[str]) -> str:
+    return " ".join(f"*{suffix}" for suffix in suffixes)
+
+
+def choose_transcript(context: Context, folder: Path | None = None) -> None:
+    kinds = f"Transcripts ({_patterns(_TRANSCRIPT_SUFFIXES)});;All files (*)"
+    start = str(folder or context.folder)
+    name, _ = QFileDialog.getOpenFileName(context.window, "Open Transcript", start, kinds)
+    if name:
+        open_paths(context, [Path(name)])
+
+
+def choose_audio(workspace: Workspace) -> None:
+    kinds = f"Sound and video ({_patterns(MEDIA_SUFFIXES)});;All files (*)"
+    start = str(workspace.folder)
+    if name := QFileDialog.getOpenFileName(workspace.window(), "Open Recording", start, kinds)[0]:
+        _attach(workspace, Path(name))
+
+
+def open_paths(context: Context, paths: Sequence[Path], encoding: str | None = None) -> None:
+    """Open a transcript, a recording, or one of each in either order."""
+    if folder := next(filter(Path.is_dir, paths), None):
+        choose_transcript(context, folder)
+        return
+    audio = next(filter(is_media, paths), paths[1] if len(paths) > 1 else None)
+    transcript = next((path for path in paths if path != audio), None)
+    if transcript is None and audio and not context.workspace:
+        transcript = find_transcript(audio, _TRANSCRIPT_SUFFIXES)
+        if transcript is None:
+            tell(
+                context.window, f"{audio.name} has no transcript of the same name. Open one first."
+            )
+            return
+    if transcript is None and audio and context.workspace:
+        _attach(context.workspace, audio)
+    elif transcript and _let_go_of(context, transcript, encoding):
+        _open(context, lambda: Document.open(transcript, encoding), audio)
+
+
+def reopen_with_encoding(context: Context) -> None:
+    path = context.workspace.document.path if context.workspace else None
+    if path is None:
+        return
+    if name := ask_text(
+        context.window, "Reopen with Encoding", "Encoding:", "Western European", list(_ENCODINGS)
+    ):
+        open_paths(context, [path], _ENCODINGS.get(name, name))
+
+
+def _let_go_of(context: Context, path: Path, encoding: str | None) -> bool:
+    """Close the document if it is this file, so that it can be read again, provided that it can."""
+    present = context.workspace.document.path if context.workspace else None
+    if present is None or present.resolve() != path.resolve():
+        return True
+    try:
+        off_thread(partial(read_file, path, encoding))
+    except VirguleError as error:
+        tell(context.window, str(error))
+        return False
+    return close_document(context)
+
+
+def open_demo(context: Context) -> None:
+    folder = bundled("resources") / "demo"
+    transcript = read_file(folder / "interview.jsonl").transcript
+    transcript.audio = folder / "interview.opus"
+    if (
+        _open(context, lambda: Document.untitled(transcript, "Demo interview"))
+        and context.workspace
+    ):
+        introduce_demo(context.workspace)
+
+
+def introduce_demo(workspace: Workspace) -> None:
+    keys = {name: sign.text() for name, sign in workspace.panel.keys.items()}
+    aims = {"play": "listen", "accept": "accept a suggestion", "reject": "reject it"}
+    hints = ", ".join(f"{keys[name]} to {aim}" for name, aim in aims.items() if keys[name])
+    text = "This interview and its voices are synthetic." + (hints and f" Press {hints}.")
+    workspace.notices.post(DEMO_NOTICE, text)
+
+
+def offer_recovery(context: Context) -> None:
+    """Offer back what a crash left unsaved, one document at a time until one is taken."""
+    for unsaved in unsaved_work():
+        when = datetime.fromtimestamp(unsaved.state.time).strftime("%d %B at %H:%M")
+        text = f"Virgule closed with unsaved work on {unsaved.state.name}, last edited on {when}."
+        answer = ask(context.window, text, "Recover", "Discard", cancel="Later")
+        if answer == "Discard":
+            discard(unsaved)
+        elif answer and _open(context, partial(Document.recover, unsaved)):
+            return
+
+
+def _open(context: Context, load: Callable[[], Document], audio: Path | None = None) -> bool:
+    """Load first, so that a bad file costs nothing that is open."""
+    try:
+        document = off_thread(load)
+    except VirguleError as error:
+        tell(context.window, str(error))
+        return False
+    if not close_document(context):
+        document.autosave.close()
+        return False
+    show(context, document, audio)
+    return True
+
+
+def show(context: Context, document: Document, audio: Path | None = None) -> None:
+    workspace = context.show(document)
+    notices = workspace.notices
+    notes, document.notes = document.notes, []
+    if notes:
+        summary = "\n".join(note[0].upper() + note[1:] for note in notes[:_NOTES_SHOWN])
+        offers: dict[str, Callable[[], object]] = {}
+        if len(notes) > _NOTES_SHOWN:
+            offers[f"Show All {len(notes):,}"] = lambda: tell(
+                context.window, summary, "\n".join(notes)
+            )
+        if any(ENCODING_IS_A_GUESS in note for note in notes):
+            offers["Choose Encoding…"] = context.commands["encoding"].trigger
+        notices.post("opening", summary, offers)
+    linked = document.transcript.audio
+    beside = (document.folder or Path()) / document.name
+    if audio := audio or (find_recording(beside, linked) if document.folder or linked else None):
+        _attach(workspace, audio)
+    elif linked:
+        offer = {"Locate…": lambda: choose_audio(workspace)}
+        notices.post("audio", f"The recording {linked.name} was not found.", offer)
+
+
+def _attach(workspace: Workspace, audio: Path) -> None:
+    try:
+        workspace.transport.attach(audio)
+        workspace.notices.dismiss("audio")
+    except VirguleError as error:
+        workspace.notices.post("audio", str(error))

@@ -1,0 +1,151 @@
+"""The commands that mark and quote passages."""
+
+from functools import partial
+
+from PySide6.QtCore import QLocale
+from PySide6.QtGui import QGuiApplication, QTextCursor
+
+from virgule.interviews.passages import (
+    highlight_of,
+    is_off_record,
+    marking,
+    passage_at,
+    sentence_at,
+)
+from virgule.interviews.quotes import quotation
+from virgule.transcript.marks import Mark
+from virgule.transcript.record import count_off_record
+from virgule.transcript.suggestion import FOLLOWER_REACH, Placed
+from virgule.transcript.word import Word
+from virgule.ui.text.editor import Editor
+from virgule.ui.widgets import ask_text, counted
+from virgule.ui.workspace.workspace import Workspace
+
+QUOTE_NOTICE = "quote"
+_REACTION_MS = 700
+
+
+def highlight(workspace: Workspace) -> None:
+    editor, span = workspace.editor, _meant(workspace)
+    if _just_heard(workspace) is None and all(map(highlight_of, _words(editor, span))):
+        noted = any(word.note for word in _words(editor, span))
+        said = "Removed the highlight" + " and its note" * noted
+        _mark(workspace, span, said, highlighted=False, note=None)
+    else:
+        _mark(workspace, span, f"Highlighted {counted(len(span), 'word')}", highlighted=True)
+
+
+def annotate(workspace: Workspace) -> None:
+    span = _meant(workspace)
+    notes = dict.fromkeys(word.note for word in _words(workspace.editor, span) if word.note)
+    typed = ask_text(workspace, "Note", "Your note on this passage:", "; ".join(notes))
+    if typed is not None:
+        note = " ".join(typed.split()) or None
+        said = "Noted" if note else "Highlighted, without a note"
+        _mark(workspace, span, said, highlighted=True, note=note)
+
+
+def toggle_off_record(workspace: Workspace) -> None:
+    """With nothing selected this takes the whole paragraph, as too little is the worse mistake."""
+    editor = workspace.editor
+    span = (
+        editor.touched_words()
+        or passage_at(editor.transcript.words, editor.caret_word(), is_off_record)
+        or editor.transcript.word_range(editor.textCursor().blockNumber())
+    )
+    off = not all(map(is_off_record, _words(editor, span)))
+    state = "off the record, and out of every export" if off else "on the record again"
+    _mark(workspace, span, f"{counted(len(span), 'word')} {state}", off_record=off)
+
+
+def copy_quote(workspace: Workspace) -> None:
+    editor, review = workspace.editor, workspace.session.review
+    span = _meant(workspace)
+    words = _words(editor, span)
+    text = quotation(words, QLocale(review.pack.language if review else "en").quoteString)
+    if not text:
+        reason = "That is off the record" if words else "There are no words here"
+        workspace.said.emit(f"{reason}, so nothing was copied.")
+        return
+    QGuiApplication.clipboard().setText(text)
+    said = "Copied the quote"
+    if count := count_off_record(words):
+        said += f", without {counted(count, 'word')} off the record"
+    workspace.said.emit(said)
+    workspace.notices.dismiss(QUOTE_NOTICE)
+    if pending := undecided_in(editor, span):
+        text = f"The quote was copied without its {counted(len(pending), 'undecided suggestion')}."
+        offer = {"Accept Them and Copy Again": partial(_accept_and_copy, workspace, span)}
+        workspace.notices.post(QUOTE_NOTICE, text, offer)
+
+
+def _accept_and_copy(workspace: Workspace, span: range) -> None:
+    editor, count = workspace.editor, len(workspace.editor.transcript.words)
+    editor.accept_many(undecided_in(editor, span))
+    select(editor, range(span.start, span.stop + len(editor.transcript.words) - count))
+    editor.setFocus()
+    copy_quote(workspace)
+
+
+def undecided_in(editor: Editor, span: range) -> list[Placed]:
+    """The full stop before a passage counts, as its first capital comes with that."""
+    wider = range(span.start - FOLLOWER_REACH, span.stop)
+    return [
+        placed
+        for placed in (editor.review.suggestions(wider) if editor.review else ())
+        if placed.position in span
+        or (placed.suggestion.follower and span.start in placed.suggestion.reach(placed.position))
+    ]
+
+
+def select(editor: Editor, span: range) -> None:
+    editor.move_caret(editor.mirror.position_of(span.start))
+    cursor = editor.textCursor()
+    cursor.setPosition(editor.end_of(span.stop - 1))
+    cursor.setPosition(editor.mirror.position_of(span.start), QTextCursor.MoveMode.KeepAnchor)
+    editor.setTextCursor(cursor)
+
+
+def _meant(workspace: Workspace) -> range:
+    """The selection, or else the highlight or sentence that is playing or at the caret."""
+    editor, heard = workspace.editor, _just_heard(workspace)
+    index = editor.caret_word() if heard is None else heard
+    marked = editor.touched_words() or passage_at(editor.transcript.words, index, highlight_of)
+    return marked or _sentence(editor, index)
+
+
+def _just_heard(workspace: Workspace) -> int | None:
+    """A listener presses a moment late, often in the pause after the sentence."""
+    player = workspace.transport.player
+    if not (player and player.playing) or workspace.editor.textCursor().hasSelection():
+        return None
+    moment, words = player.position - _REACTION_MS * player.speed, workspace.editor.transcript.words
+    begun = (
+        (w.start, at) for at, w in enumerate(words) if w.start is not None and w.start <= moment
+    )
+    return max(begun, default=(0, None))[1]
+
+
+def _sentence(editor: Editor, index: int) -> range:
+    """A suggested full stop ends it too, so that this works before the text is reviewed."""
+    paragraph = editor.transcript.word_range(editor.transcript.paragraph_of(index))
+    suggested = editor.review.suggestions(paragraph) if editor.review else ()
+    ends = {
+        at for at, each in suggested if isinstance(each.value, Mark) and each.value.ends_sentence
+    }
+    return sentence_at(editor.transcript.words, index, ends)
+
+
+def _words(editor: Editor, span: range) -> list[Word]:
+    return [word for word in editor.transcript.words[span.start : span.stop] if word.text]
+
+
+def _mark(workspace: Workspace, span: range, said: str, **marks: object) -> None:
+    editor = workspace.editor
+    if edit := marking(editor.transcript, span, **marks):
+        editor.history.apply(edit)
+        # The selection's colour would hide the mark.
+        cursor = editor.textCursor()
+        cursor.setPosition(cursor.selectionEnd())
+        editor.setTextCursor(cursor)
+        workspace.said.emit(said)

@@ -1,0 +1,49 @@
+"""The Interview menu."""
+
+from collections.abc import Callable
+
+from virgule.ui.command import Command, Menus
+from virgule.ui.features.interview.annotations import (
+    annotate,
+    copy_quote,
+    highlight,
+    toggle_off_record,
+)
+from virgule.ui.features.interview.export import export_highlights
+from virgule.ui.features.interview.feature import Interview
+from virgule.ui.workspace.workspace import Workspace
+
+
+def _has_words(workspace: Workspace) -> bool:
+    return bool(workspace.session.transcript.words)
+
+
+def _on_words(
+    name: str, title: str, keys: str, run: Callable[[Workspace], None]
+) -> Command[Workspace]:
+    return Command(name, title, keys=keys, on=Workspace, run=run, enabled=_has_words)
+
+
+MENUS: Menus = {
+    "&Interview": [
+        _on_words("highlight", "&Highlight", keys="Ctrl+H", run=highlight),
+        _on_words("note", "&Note…", keys="Ctrl+Shift+N", run=annotate),
+        _on_words("copy_quote", "Copy &Quote", keys="Ctrl+Shift+C", run=copy_quote),
+        _on_words("off_record", "&Off the Record", keys="Ctrl+Shift+X", run=toggle_off_record),
+        None,
+        Command(
+            "interview",
+            "&Show the Interview Tab",
+            keys="Ctrl+I",
+            on=Interview,
+            run=Interview.show_tab,
+        ),
+        Command(
+            "export_highlights",
+            "&Export Highlights…",
+            keys="Ctrl+Shift+H",
+            on=Workspace,
+            run=export_highlights,
+        ),
+    ]
+}

@@ -1,0 +1,169 @@
+"""The Interview tab: the marked passages, and who spoke how much."""
+
+from collections.abc import Mapping, Sequence
+
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer
+from PySide6.QtGui import QAction, QShowEvent
+from PySide6.QtWidgets import (
+    QGridLayout,
+    QHeaderView,
+    QListWidget,
+    QTreeWidget,
+    QTreeWidgetItem,
+    QVBoxLayout,
+)
+
+from virgule.interviews.passages import passages
+from virgule.interviews.talk import Talk, talk_by_speaker
+from virgule.tasks import Task
+from virgule.transcript.times import clock
+from virgule.transcript.transcript import Change
+from virgule.transcript.word import Word
+from virgule.ui.features.interview.annotations import QUOTE_NOTICE, select
+from virgule.ui.features.interview.rows import Row, RowPainter, row_of
+from virgule.ui.text.speakers import rename
+from virgule.ui.widgets import Panel, button, label
+from virgule.ui.workspace.workspace import Workspace
+
+_QUIET_MS = 350
+_SPEAKERS_IN_VIEW = 5
+_FIGURES = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_BUTTONS = {
+    "highlight": "Highlight",
+    "note": "Note…",
+    "copy_quote": "Copy Quote",
+    "off_record": "Off the Record",
+}
+_HINT = (
+    "Select a passage and highlight it. With nothing selected, the sentence at the caret is taken."
+)
+
+
+def _survey(words: Sequence[Word]) -> tuple[list[Row], list[Talk]]:
+    return [row_of(each) for each in passages(words)], talk_by_speaker(words)
+
+
+class InterviewPanel(Panel):
+    """The Interview tab. A task fills it once the edits pause, and only while it is in view."""
+
+    def __init__(self, workspace: Workspace, actions: Mapping[str, QAction]) -> None:
+        super().__init__("interview")
+        self._workspace, self._editor = workspace, workspace.editor
+        self._survey: Task[tuple[list[Row], list[Talk]]] | None = None
+        self.outdated = True
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(self._start_survey)
+
+        self.list = QListWidget()
+        self.list.setAccessibleName("Highlights and passages off the record")
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._painter = RowPainter(self.list, self._editor)
+        self.list.setItemDelegate(self._painter)
+        self.list.itemSelectionChanged.connect(self._show_passage)
+        self.list.itemClicked.connect(lambda: self._show_passage())
+        self.list.itemActivated.connect(self._play_passage)
+        self._hint = label(_HINT, muted=True, wrap=True)
+        self.speakers = _speakers_table()
+        self.speakers.itemActivated.connect(self._rename)
+        self._caveat = label("A question counts once its mark is accepted.", muted=True, wrap=True)
+        self._export = button("Export Highlights…", actions["export_highlights"].trigger)
+
+        column = QVBoxLayout(self)
+        column.setContentsMargins(14, 14, 14, 12)
+        column.addLayout(grid := QGridLayout())
+        for number, (name, text) in enumerate(_BUTTONS.items()):
+            grid.addWidget(button(text, actions[name].trigger), *divmod(number, 2))
+        for widget in (self._hint, self.list, self._export, self.speakers, self._caveat):
+            column.addWidget(widget, int(widget is self.list))
+        self._editor.transcript.listeners.append(self._changed)
+
+    def release(self) -> None:
+        self._editor.transcript.listeners.remove(self._changed)
+        self._timer.stop()
+
+    def _changed(self, change: Change) -> None:
+        self.outdated = True
+        self._cancel_survey()
+        if len(change.old) != len(change.new):  # The notice's offer knows the quote by its place.
+            self._workspace.notices.dismiss(QUOTE_NOTICE)
+        if self.isVisible():
+            self._timer.start(_QUIET_MS)
+
+    def showEvent(self, _: QShowEvent) -> None:
+        self._timer.start(0)
+
+    def _start_survey(self) -> None:
+        if self.outdated and self.isVisible():
+            self._cancel_survey()
+            words, tasks = list(self._editor.transcript.words), self._workspace.session.tasks
+            self._survey = tasks.start(lambda _: _survey(words), lambda found: self._show(*found))
+
+    def _cancel_survey(self) -> None:
+        if self._survey:
+            self._survey.cancel()
+
+    def _show(self, rows: list[Row], talks: list[Talk]) -> None:
+        self.outdated = False
+        same = [row[1:] for row in rows] == [row[1:] for row in self._painter.rows]
+        if not same:
+            current, scrolled = self.list.currentRow(), self.list.verticalScrollBar().value()
+            with QSignalBlocker(self.list):
+                self.list.clear()
+                self._painter.rows = rows
+                self.list.addItems([row.spoken for row in rows])
+                self.list.setCurrentRow(min(current, len(rows) - 1))
+            self.list.verticalScrollBar().setValue(scrolled)
+        self._painter.rows = rows
+        self._hint.setVisible(not rows)
+        self._export.setEnabled(any(not row.off_record for row in rows))
+        worker = self._workspace.session.worker
+        self._caveat.setVisible(worker.busy or worker.count() > 0)
+        self._show_talk(talks)
+
+    def _show_talk(self, talks: Sequence[Talk]) -> None:
+        """Without times, the share is that of the words."""
+        table, time = self.speakers, sum(talk.milliseconds for talk in talks)
+        table.clear()
+        table.headerItem().setText(1, "Time" if time else "Words")
+        for talk in talks:
+            share = talk.milliseconds / time if time else talk.words / sum(t.words for t in talks)
+            amount = clock(talk.milliseconds) if time else f"{talk.words:,}"
+            figures = [amount, f"{share:.0%}", f"{talk.turns:,}", f"{talk.questions:,}"]
+            item = QTreeWidgetItem(table, [talk.speaker or "No name", *figures])
+            item.setData(0, Qt.ItemDataRole.UserRole, talk.speaker)
+            for column in range(1, table.columnCount()):
+                for each in (item, table.headerItem()):
+                    each.setTextAlignment(column, _FIGURES)
+        rows = min(len(talks), _SPEAKERS_IN_VIEW) * table.sizeHintForRow(0)
+        table.setFixedHeight(table.header().sizeHint().height() + rows + 6)
+
+    def _show_passage(self) -> range | None:
+        if self.outdated:
+            self._timer.stop()
+            self._show(*_survey(self._editor.transcript.words))
+        if (row := self.list.currentRow()) < 0:
+            return None
+        select(self._editor, span := self._painter.rows[row].span)
+        return span
+
+    def _play_passage(self) -> None:
+        if span := self._show_passage():
+            self._editor.setFocus()
+            start = self._editor.transcript.words[span.start].start
+            if start is not None and self._workspace.transport.player:
+                self._workspace.transport.play_from(start)
+
+    def _rename(self, item: QTreeWidgetItem) -> None:
+        if name := item.data(0, Qt.ItemDataRole.UserRole):
+            rename(self._editor, name)
+
+
+def _speakers_table() -> QTreeWidget:
+    table = QTreeWidget()
+    table.setAccessibleName("Talk time, turns and questions by speaker")
+    table.setRootIsDecorated(False)
+    table.setHeaderLabels(["Speaker", "Time", "Share", "Turns", "Questions"])
+    table.header().setStretchLastSection(False)
+    table.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+    table.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+    return table

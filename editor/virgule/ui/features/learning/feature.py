@@ -1,0 +1,81 @@
+"""Shows what the session queues and learns."""
+
+from collections.abc import Callable
+from functools import partial
+
+from virgule.learning.personal_pack import news_of_upgrade
+from virgule.learning.summary import Survey
+from virgule.suggest.packs.pack import Pack
+from virgule.ui.context import Context, Feature
+from virgule.ui.features.learning.operations import switch_profile
+from virgule.ui.features.learning.panel import LearningPanel
+from virgule.ui.widgets import ask, counted
+from virgule.ui.workspace.workspace import Workspace
+
+
+class Learning(Feature):
+    """Adds the Learning tab, and the notices and status of learning."""
+
+    def __init__(self, context: Context, workspace: Workspace) -> None:
+        super().__init__(context, workspace)
+        self.recorder, scheduler = self.session.recorder, self.session.scheduler
+        self.panel = LearningPanel(context, self.session)
+        workspace.add_tab(self.panel, "Learning")
+        scheduler.surveyed.connect(self._surveyed)
+        scheduler.upgraded.connect(self._tell_of_upgrade)
+        scheduler.other_profile_found.connect(self._offer_profile)
+
+    def status(self) -> str:
+        profile, learner = self.context.profile, self.context.profile.learner
+        self.panel.show_progress()
+        self.panel.excluded.setChecked(self.is_excluded())
+        queued = f"{counted(profile.queue.size, 'correction')} queued"
+        parts = [
+            "not learned from" if self.is_excluded() else queued,
+            *[f"profile {profile.name}"] * bool(profile.survey and profile.survey.profiles[1:]),
+            *[f"learning, {learner.progress:.0%}"] * learner.running,
+        ]
+        return " · ".join(parts)
+
+    def _surveyed(self, survey: Survey) -> None:
+        if self.panel.isVisible():
+            self.panel.show_survey(survey)
+
+    def _tell_of_upgrade(self, pack: Pack, lost: str) -> None:
+        automatic = self.context.profile.learns_automatically
+        offers: dict[str, Callable[[], object]] = {}
+        if not automatic:
+            offers["Learn Now"] = self.context.commands["learn"].trigger
+        if lost == "deep":
+            offers["Learn Deeply…"] = self.context.commands["learn_deeply"].trigger
+        text = f"{news_of_upgrade(pack)}." + " Quick learning does that by itself." * automatic
+        self.workspace.notices.post(f"upgrade of {pack.language}", text, offers)
+
+    def _offer_profile(self, name: str) -> None:
+        text = f"This document was last corrected in the profile {name}."
+        offer = {"Switch to It": partial(switch_profile, self.context, name)}
+        self.workspace.notices.post("profile", text, offer)
+
+    def show_tab(self) -> None:
+        self.workspace.show_tab(self.panel)
+        self.panel.setFocus()
+
+    def is_excluded(self) -> bool:
+        return self.recorder.excluded
+
+    def toggle_exclusion(self) -> None:
+        text = (
+            "Erase this document's corrections and all that was learned from it, and queue no more?"
+        )
+        if self.is_excluded() or ask(self.context.window, text, "Erase"):
+            self.recorder.set_excluded(not self.is_excluded())
+
+    def forget(self) -> None:
+        text = (
+            "Erase this document's corrections, and every version learned from it? Its autosaves "
+            "hold its text too, but without them a crash loses what is unsaved now."
+        )
+        if answer := ask(self.context.window, text, "Erase", "Erase, with Autosaves"):
+            self.recorder.forget()
+            if answer != "Erase":
+                self.session.document.autosave.forget()

@@ -1,0 +1,1 @@
+"""Word times and speakers from the recording."""

@@ -1,0 +1,42 @@
+"""The line at the foot of the window."""
+
+from PySide6.QtWidgets import QProgressBar, QStatusBar
+
+from virgule.ui.widgets import label
+from virgule.ui.workspace.workspace import Workspace
+
+_WORDS_WORTH_A_BAR = 200
+
+
+class StatusBar(QStatusBar):
+    def __init__(self) -> None:
+        super().__init__(sizeGripEnabled=False)
+        self.summary, self._doing = label(), label()
+        self.progress = QProgressBar(textVisible=False)
+        self.progress.setFixedWidth(140)
+        self.progress.setAccessibleName("Progress of the tagger")
+        self.addWidget(self.summary, 1)
+        self.addPermanentWidget(self._doing)
+        self.addPermanentWidget(self.progress)
+        self.setContentsMargins(8, 0, 12, 0)
+
+    def describe(self, workspace: Workspace | None, others: list[str]) -> None:
+        parts, working = [], False
+        if workspace:
+            worker, review = workspace.session.worker, workspace.session.review
+            working = worker.busy and (review is None or review.untagged > _WORDS_WORTH_A_BAR)
+            self.progress.setValue(int(100 * worker.progress))
+            if review:
+                here = review.pack_at(workspace.editor.caret_word())
+                doubtful = len(review.doubts())
+                parts = [
+                    f"{review.count():,} to review",
+                    f"{doubtful:,} doubtful",
+                    here.name if here else "No language pack here",
+                ]
+            document = workspace.document
+            parts.append("unsaved" if document.history.modified or not document.path else "saved")
+            parts += filter(None, others)
+        self.summary.setText(" · ".join(parts))
+        self._doing.setText(f"Finding suggestions, {self.progress.value()}%" if working else "")
+        self.progress.setVisible(working)

@@ -1,0 +1,172 @@
+"""The page as a text editor: the caret, paragraphs, the clipboard and undo."""
+
+from PySide6.QtCore import QMimeData, Qt, Signal
+from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QTextCursor
+
+from virgule.transcript.clipboard import Cuttings
+from virgule.transcript.edit import Edit, Origin
+from virgule.transcript.history import History
+from virgule.transcript.suggestion import Aspect
+from virgule.transcript.transcript import MOST_WORDS
+from virgule.ui.text.mirror import qt_length
+from virgule.ui.text.page import Page
+from virgule.ui.theme import Theme
+
+_CUTTING = "application/x-virgule-cutting"
+
+
+class EditablePage(Page):
+    """A page that takes typing, the clipboard and undo."""
+
+    refused = Signal(str)
+
+    def __init__(self, history: History, theme: Theme) -> None:
+        super().__init__(history, theme)
+        self._caret_after_typing: int | None = None
+        self._cuttings = Cuttings()
+        self.setPlaceholderText("This transcript is empty. Type or paste its text.")
+        QGuiApplication.clipboard().dataChanged.connect(self._clipboard_changed)
+        self.mirror.typed.connect(self._typed)
+        self.cursorPositionChanged.connect(self._caret_moved)
+        self.selectionChanged.connect(self._caret_moved)
+
+    @property
+    def typing(self) -> bool:
+        """Whether typing took the caret to where it is."""
+        return self._caret_after_typing is not None
+
+    def end_typing(self) -> None:
+        self._caret_after_typing = None
+        self.history.end_typing()
+
+    def _typed(self) -> None:
+        self._caret_after_typing = self.textCursor().position()
+
+    def _caret_moved(self) -> None:
+        cursor = self.textCursor()
+        moved = cursor.hasSelection() or cursor.position() != self._caret_after_typing
+        if moved and self.mirror.in_step:
+            self.end_typing()
+
+    def caret_word(self) -> int:
+        return self.mirror.word_at(self.textCursor().position())
+
+    def end_of(self, index: int) -> int:
+        return self.mirror.position_of(index) + qt_length(self.transcript.words[index].text)
+
+    def selected_words(self) -> range:
+        """Return the words that the selection holds whole."""
+        start, end = self.textCursor().selectionStart(), self.textCursor().selectionEnd()
+        if start == end:
+            return range(0)
+        first, last = self.mirror.word_at(start), self.mirror.word_at(end)
+        return range(
+            first + (self.mirror.position_of(first) < start), last + (self.end_of(last) <= end)
+        )
+
+    def touched_words(self) -> range:
+        """Return the words that the selection holds, even in part."""
+        start, end = self.textCursor().selectionStart(), self.textCursor().selectionEnd()
+        if start == end:
+            return range(0)
+        first = self.mirror.word_at(start)
+        return range(first + (start >= self.end_of(first)), self.mirror.word_at(end - 1) + 1)
+
+    def move_caret(self, position: int) -> None:
+        self.end_typing()
+        self.bring_into_view(self.box(position, position))
+        cursor = self.textCursor()
+        cursor.setPosition(min(position, self.document().characterCount() - 1))
+        self.setTextCursor(cursor)
+        self.catch_up()
+
+    def resume(self) -> None:
+        """Go to where the caret was when the transcript was last saved."""
+        self.move_caret(self.mirror.position_of(self.transcript.caret))
+
+    def type_over(self, start: int, end: int, text: str) -> None:
+        cursor = self.textCursor()
+        cursor.setPosition(start)
+        cursor.setPosition(end, QTextCursor.MoveMode.KeepAnchor)
+        cursor.insertText(text)
+        self.ensureCursorVisible()
+
+    def undo(self) -> None:
+        if edit := self.history.undo():
+            self._show_step(edit, len(edit.old))
+
+    def redo(self) -> None:
+        if edit := self.history.redo():
+            self._show_step(edit, len(edit.new))
+
+    def _show_step(self, edit: Edit, length: int) -> None:
+        if edit.origin is Origin.TYPING:
+            last = edit.start + length - 1
+            self.move_caret(self.end_of(last) if length else self.mirror.position_of(edit.start))
+        elif edit.decisions:
+            position, suggestion, _ = edit.decisions[0]
+            on_mark = suggestion.aspect in (Aspect.MARK, Aspect.QUOTE)
+            position = min(position, len(self.transcript.words) - 1)
+            self.move_caret((self.end_of if on_mark else self.mirror.position_of)(max(position, 0)))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key, cursor, character = event.key(), self.textCursor(), self.document().characterAt
+        start, end = cursor.selectionStart(), cursor.selectionEnd()
+        deleted = start - 1 if key == Qt.Key.Key_Backspace else start
+        if event.matches(QKeySequence.StandardKey.Undo):
+            self.undo()
+        elif event.matches(QKeySequence.StandardKey.Redo):
+            self.redo()
+        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            # A paragraph break takes the place of a space, and a space that of a break.
+            self.type_over(start, end + (start == end and character(end) == " "), "\n")
+        elif (
+            key in (Qt.Key.Key_Backspace, Qt.Key.Key_Delete)
+            and start == end
+            and self._parts_words(deleted)
+        ):
+            self.type_over(deleted, deleted + 1, " ")
+        else:
+            super().keyPressEvent(event)
+
+    def _parts_words(self, position: int) -> bool:
+        """Tell a paragraph break that has text right up against it on both sides."""
+        document = self.document()
+        if not 0 < position < document.characterCount() - 2:
+            return False
+        before, middle, after = map(document.characterAt, range(position - 1, position + 2))
+        return middle == "\u2029" and not (before.isspace() or after.isspace())
+
+    def createMimeDataFromSelection(self) -> QMimeData:
+        """Other programs get only what is on the record."""
+        cursor, data = self.textCursor(), QMimeData()
+        start, end = cursor.selectionStart(), cursor.selectionEnd()
+        touched = range(self.mirror.word_at(start), self.mirror.word_at(max(end - 1, start)) + 1)
+        cut = self._cuttings.take(
+            self.transcript.words, self.selected_words(), touched, cursor.selection().toPlainText()
+        )
+        data.setText(cut.public_text)
+        data.setData(_CUTTING, cut.key.encode())
+        return data
+
+    def _clipboard_changed(self) -> None:
+        if data := QGuiApplication.clipboard().mimeData():
+            self._cuttings.hold(bytes(data.data(_CUTTING).data()))
+
+    def canInsertFromMimeData(self, source: QMimeData) -> bool:
+        """Leave dropped files to the window."""
+        return source.hasText() and not any(url.isLocalFile() for url in source.urls())
+
+    def insertFromMimeData(self, source: QMimeData) -> None:
+        cut = self._cuttings.find(bytes(source.data(_CUTTING).data()), source.text())
+        given = cut.text if cut else source.text()
+        text = "\n".join(given.replace("\0", "").splitlines())
+        text += "\n" if given.endswith(("\n", "\r")) else ""
+        if len(text.split(maxsplit=MOST_WORDS)) + len(self.transcript.words) > MOST_WORDS:
+            self.refused.emit(f"A transcript holds at most {MOST_WORDS:,} words.")
+            return
+        self.history.end_typing()
+        self.mirror.pasting = cut
+        self.type_over(self.textCursor().selectionStart(), self.textCursor().selectionEnd(), text)
+        self.mirror.pasting = None
+        self.history.end_typing()

@@ -1,0 +1,104 @@
+"""Keeps the window painting and the playhead moving through work that the user must wait for.
+
+Keys and clicks are held until the work is done, so nothing can change under it. A timer that
+would change the transcript must ask `is_waiting` first.
+"""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import TypeVar
+
+from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtWidgets import QApplication, QProgressDialog, QWidget
+
+from virgule.errors import VirguleError
+from virgule.tasks import Cancelled, Progress, Task
+from virgule.ui.widgets import tell
+
+_UNNOTICED_S, _BEFORE_A_DIALOG_S, _POLL_S = 0.06, 0.4, 0.005
+_Result = TypeVar("_Result")
+
+_depth = 0
+
+
+def is_waiting() -> bool:
+    return _depth > 0
+
+
+@contextmanager
+def _held() -> Iterator[None]:
+    global _depth
+    _depth += 1
+    try:
+        yield
+    finally:
+        _depth -= 1
+
+
+def _paint_until(done: Callable[[], bool], seconds: float = float("inf")) -> bool:
+    """Return False if the time runs out first."""
+    deadline = time.monotonic() + seconds
+    QApplication.setOverrideCursor(Qt.CursorShape.WaitCursor)
+    try:
+        with _held():
+            while not (finished := done()) and time.monotonic() < deadline:
+                QApplication.processEvents(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
+                time.sleep(_POLL_S)
+    finally:
+        QApplication.restoreOverrideCursor()
+    return finished
+
+
+def _outcome(task: Task[_Result]) -> _Result:
+    if not task.wait(_UNNOTICED_S):
+        _paint_until(lambda: task.wait(0))
+    return task.result()
+
+
+def off_thread(work: Callable[[], _Result]) -> _Result:
+    """Do work that touches no widget, and return its result or raise its error."""
+    return _outcome(Task(lambda _: work()))
+
+
+def wait_for(parent: QWidget, doing: str, work: Callable[[Progress], _Result]) -> _Result | None:
+    """Do work behind a dialog. Return None if the user cancelled it, or was told why it failed."""
+    task = Task(work)
+    if not (
+        task.wait(_UNNOTICED_S)
+        or wait_until(parent, doing, lambda: task.wait(0), lambda: task.share)
+    ):
+        task.cancel()
+    try:
+        with suppress(Cancelled):
+            return _outcome(task)
+    except VirguleError as error:
+        tell(parent, f"{str(error).rstrip('.')}.")
+    return None
+
+
+def wait_until(
+    parent: QWidget, doing: str, done: Callable[[], bool], share: Callable[[], float]
+) -> bool:
+    """Show the progress of a long wait. Return False if the user cancels it."""
+    if _paint_until(done, _BEFORE_A_DIALOG_S):
+        return True
+    dialog = QProgressDialog(doing, "Cancel", 0, 0, parent.window())
+    dialog.setWindowModality(Qt.WindowModality.WindowModal)
+    dialog.setAutoReset(False)
+
+    def follow() -> None:
+        if done():
+            dialog.accept()
+        elif share():  # Until then, the bar only shows that something is going on.
+            dialog.setMaximum(100)
+            dialog.setValue(int(100 * share()))
+
+    poll = QTimer(dialog, interval=int(1000 * _POLL_S))
+    poll.timeout.connect(follow)
+    poll.start()
+    with _held():
+        finished = bool(dialog.exec())
+    poll.stop()
+    dialog.deleteLater()
+    return finished

@@ -1,0 +1,116 @@
+"""The side panel: the current suggestion with its choices, the legend and the main keys."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QFormLayout, QHBoxLayout, QLabel, QLayout, QSizePolicy, QVBoxLayout
+
+from virgule.transcript.marks import Mark
+from virgule.transcript.suggestion import DOUBTFUL_BELOW, SURE_FROM, Aspect, Certainty
+from virgule.ui.text import shading
+from virgule.ui.text.chips import headline, odds
+from virgule.ui.text.editor import Editor
+from virgule.ui.widgets import Panel, button, label
+
+REPLACEMENTS = (Mark.COMMA, Mark.STOP, Mark.QUESTION, Mark.EXCLAMATION)
+_LEGEND = {
+    Certainty.SURE: f"Sure: {SURE_FROM:.0%} or more",
+    Certainty.LIKELY: f"Likely: {DOUBTFUL_BELOW:.0%} or more",
+    Certainty.DOUBTFUL: f"Doubtful: under {DOUBTFUL_BELOW:.0%}",
+}
+_KEYS = {
+    "accept": "Accept, then next",
+    "reject": "Reject",
+    "next": "Next suggestion",
+    "next_doubt": "Next doubt, with audio",
+    "accept_rest": "Accept the paragraph",
+    "play": "Play or pause",
+}
+
+
+class ReviewPanel(Panel):
+    def __init__(self, editor: Editor) -> None:
+        super().__init__("review")
+        self._editor = editor
+        self.keys = {name: label() for name in _KEYS}
+        """By command. They are filled in with the keys that the user has chosen."""
+        self.title = label(scale=1.25, wrap=True)
+        self._odds = label(muted=True, wrap=True)
+        self._odds.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self._odds.setFixedHeight(2 * self._odds.fontMetrics().lineSpacing() + 6)
+        self.accept = button("Accept", editor.accept, primary=True)
+        self.reject = button("Reject", editor.reject)
+        self.replacements = [
+            button(mark.text, partial(editor.choose, mark)) for mark in REPLACEMENTS
+        ]
+        for mark, each in zip(REPLACEMENTS, self.replacements, strict=True):
+            each.setToolTip(f"Use this {mark.label} instead")
+            each.setAccessibleName(each.toolTip())
+            each.setFont(shading.ghost_font(each.font()))
+            each.setMinimumWidth(1)
+
+        column = QVBoxLayout(self)
+        column.setContentsMargins(18, 20, 18, 12)
+        column.addWidget(self.title)
+        column.addWidget(self._odds)
+        for buttons in ((self.accept, self.reject), self.replacements):
+            column.addLayout(row := QHBoxLayout())
+            for each in buttons:
+                row.addWidget(each)
+        legend = [(_Swatch(editor, certainty), text) for certainty, text in _LEGEND.items()]
+        _add_section(column, "Confidence", legend)
+        _add_section(column, "Keys", [(self.keys[name], text) for name, text in _KEYS.items()])
+        column.addStretch()
+        column.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
+        editor.current_changed.connect(self._show_current)
+        self._show_current()
+
+    def _how_to_begin(self) -> str:
+        key = self.keys["accept"].text()
+        return f"Press {key}, or click a shaded" if key else "Click a shaded"
+
+    def _show_current(self) -> None:
+        current, review = self._editor.current, self._editor.review
+        if current:
+            title, lines = headline(current, self._editor.transcript.words), odds(current)
+        elif review and review.count():
+            title, lines = "Review", (self._how_to_begin(), "mark or letter.")
+        else:
+            title, lines = (
+                "Review",
+                ("Nothing to review" if review and not review.untagged else "", ""),
+            )
+        self.title.setText(title)
+        self._odds.setText("\n".join(lines))
+        self.accept.setEnabled(bool(current))
+        self.reject.setEnabled(bool(current))
+        for each in self.replacements:
+            each.setEnabled(current is not None and current.suggestion.aspect is Aspect.MARK)
+
+
+def _add_section(column: QVBoxLayout, title: str, rows: Sequence[tuple[QLabel, str]]) -> None:
+    column.addSpacing(20)
+    column.addWidget(heading := label(title))
+    heading.setFont(shading.ghost_font(heading.font()))
+    column.addLayout(form := QFormLayout(horizontalSpacing=12))
+    for sign, text in rows:
+        form.addRow(sign, label(text, muted=True))
+
+
+class _Swatch(QLabel):
+    def __init__(self, editor: Editor, certainty: Certainty) -> None:
+        super().__init__()
+        self._editor, self._certainty = editor, certainty
+        side = self.fontMetrics().height() + 4
+        self.setFixedSize(side, side)
+
+    def paintEvent(self, _: QPaintEvent) -> None:
+        theme, box = self._editor.theme, QRectF(self.rect()).adjusted(1.5, 1.5, -1.5, -1.5)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            shading.paint_shade(painter, box, self._certainty, theme)
+            painter.setPen(theme.shades[self._certainty].ink)
+            painter.drawText(box, Qt.AlignmentFlag.AlignCenter, "A")

@@ -1,0 +1,193 @@
+"""One open document in the window: its text, side panel, notices and playback."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QPoint, Qt, QTimer, Signal
+from PySide6.QtGui import QAction, QResizeEvent
+from PySide6.QtWidgets import (
+    QMenu,
+    QSizePolicy,
+    QSplitter,
+    QTabWidget,
+    QVBoxLayout,
+    QWidget,
+)
+
+from virgule.session.session import POLL_S, Session
+from virgule.transcript.edit import Edit
+from virgule.transcript.suggestion import Aspect
+from virgule.ui.settings import Settings
+from virgule.ui.text import speakers
+from virgule.ui.text.editor import Editor
+from virgule.ui.theme import Theme
+from virgule.ui.wait import is_waiting
+from virgule.ui.widgets import scrolling
+from virgule.ui.workspace.bulk_accept import BulkAccept
+from virgule.ui.workspace.find_bar import FindBar
+from virgule.ui.workspace.notices import Notices
+from virgule.ui.workspace.review_panel import REPLACEMENTS, ReviewPanel
+from virgule.ui.workspace.task_bar import TaskBar
+from virgule.ui.workspace.transport import Transport
+
+_BUSY_MS, _IDLE_MS = int(1000 * POLL_S), 200
+_SIDE_IN_LINES, _ROOM_IN_LINES = 23, 48
+
+
+class Workspace(QWidget):
+    """Shows a session, and advances it from a timer."""
+
+    changed = Signal()
+    said = Signal(str)
+    """A passing message."""
+
+    def __init__(self, session: Session, theme: Theme, settings: Settings, folder: Path) -> None:
+        super().__init__()
+        self.session, self.document = session, session.document
+        self.folder, self._settings = folder, settings
+        self.menu_fillers: list[Callable[[QMenu, int], None]] = []
+        self.retime_cue: Callable[[int, bool, int], Edit | None] | None = None
+        """Moves the start or the end of a word's caption towards a moment, within its rules."""
+        self._problems: dict[str, str | None] = {}
+        self.notices, self.task_bar = Notices(), TaskBar(session.tasks)
+        self.editor = editor = Editor(session, theme)
+        self.panel, self.find_bar = ReviewPanel(editor), FindBar(editor)
+        self.transport, self.bulk = Transport(editor), BulkAccept(editor, settings)
+        self.targets: list[object] = [self, editor, self.notices, self.find_bar]
+        """What commands can be `on`."""
+        self.targets += [self.transport, self.task_bar, self.bulk]
+
+        self.tabs = QTabWidget(documentMode=True)
+        self.tabs.setObjectName("side")
+        self.tabs.tabBar().setDrawBase(False)
+        self.tabs.tabBar().setExpanding(True)
+        self.panel.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Minimum)
+        self._sides = QSplitter(childrenCollapsible=False, handleWidth=1)
+        self._sides.addWidget(editor)
+        self.side = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1)
+        self.side.addWidget(self.tabs)
+        self._sides.addWidget(self.side)
+        self._sides.setStretchFactor(0, 1)
+        self.add_tab(scrolling(self.panel), "Review")
+        self.column = QVBoxLayout(self)
+        self.column.setSpacing(0)
+        self.column.setContentsMargins(0, 0, 0, 0)
+        for widget in (self.notices, self.task_bar, self._sides, self.find_bar, self.transport):
+            self.column.addWidget(widget, int(widget is self._sides))
+
+        self._timer = QTimer(self, interval=_BUSY_MS)
+        self._timer.timeout.connect(self._advance)
+        self._timer.start()
+        session.woken.connect(self._hurry)
+        session.history.listeners.append(self._edited)
+        session.worker.first_visible = editor.first_visible_word
+        session.worker.changed.connect(self._tagged)
+        editor.word_clicked.connect(self._word_clicked)
+        editor.customContextMenuRequested.connect(self._show_menu)
+        editor.gutter.speaker_clicked.connect(partial(speakers.rename, editor))
+        editor.refused.connect(self.said)
+        self.transport.refused.connect(self.said)
+        self.transport.changed.connect(self.changed)
+
+    def release(self) -> None:
+        """Stop the threads. The document itself is the caller's to close."""
+        self._timer.stop()
+        self.session.release()
+        self.transport.release()
+        self.editor.history.listeners.remove(self._edited)
+        self.editor.mirror.detach()
+
+    def _hurry(self) -> None:
+        if self._timer.interval() != _BUSY_MS:
+            self._timer.setInterval(_BUSY_MS)
+
+    def _advance(self) -> None:
+        if not is_waiting():
+            self.session.advance()
+            self.task_bar.follow()
+            self._timer.setInterval(_BUSY_MS if self.session.busy else _IDLE_MS)
+
+    def _word_clicked(self, index: int) -> None:
+        if self._settings.click_plays:
+            self.transport.play_word(index)
+
+    def _tagged(self) -> None:
+        self.editor.review = self.session.review
+        self.editor.catch_up()
+        self.changed.emit()
+
+    def add_tab(self, page: QWidget, title: str) -> None:
+        self.tabs.addTab(page, title)
+        # In a wide font, the titles need more than the usual room.
+        usual = _SIDE_IN_LINES * self.fontMetrics().height()
+        self._sides.setSizes([1, max(usual, self.tabs.tabBar().sizeHint().width())])
+
+    def show_tab(self, page: QWidget) -> None:
+        self.tabs.setCurrentWidget(page)
+        self.side.show()
+
+    def switch_focus(self) -> None:
+        if self.editor.hasFocus():
+            self.side.show()
+            self.tabs.setFocus()
+        else:
+            self.editor.setFocus()
+            self._fit_side()
+
+    def report(self, what: str, problem: str | None) -> None:
+        """Tell of a failure to write, once, for as long as it lasts."""
+        if problem != self._problems.get(what):
+            self._problems[what] = problem
+            self.notices.dismiss(what)
+            if problem:
+                self.notices.post(what, f"{what} cannot write to the disk: {problem}.")
+
+    def _edited(self, edit: Edit, _stands: bool) -> None:
+        self.notices.dismiss("saved")
+        if self.editor.gutter.follow(edit.old, edit.new):
+            self.editor.fit()
+        self.changed.emit()
+
+    def remember_place(self) -> None:
+        self.session.transcript.caret = self.editor.caret_word()
+
+    def step(self, backward: bool = False, doubtful: bool = False) -> None:
+        placed = self.editor.step(backward, doubtful)
+        if placed is None:
+            self.said.emit(f"There is no {'doubtful ' * doubtful}suggestion.")
+        elif doubtful:
+            self.transport.play_doubt(placed.position)
+
+    def escape(self) -> None:
+        if self.find_bar.isVisible():
+            self.find_bar.dismiss()
+        else:
+            self.transport.toggle()
+
+    def resizeEvent(self, _: QResizeEvent) -> None:
+        self._fit_side()
+
+    def _fit_side(self) -> None:
+        self.side.setVisible(self.width() >= _ROOM_IN_LINES * self.fontMetrics().height())
+
+    def _show_menu(self, point: QPoint) -> None:
+        editor, menu = self.editor, QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        if current := editor.current:
+            choices = {"Accept": current.suggestion.value, "Reject": None}
+            if current.suggestion.aspect is Aspect.MARK:
+                others = (mark for mark in REPLACEMENTS if mark is not current.suggestion.value)
+                choices |= {f"Use {mark.label.title()}": mark for mark in others}
+            for text, value in choices.items():
+                menu.addAction(text).triggered.connect(lambda _=False, v=value: editor.choose(v))
+            menu.addSeparator()
+        if editor.transcript.words:
+            position = editor.mirror.word_at(editor.cursorForPosition(point).position())
+            for fill in self.menu_fillers:
+                fill(menu, position)
+                menu.addSeparator()
+        for name in ("undo", "redo", "cut", "copy", "paste", "speaker"):
+            if action := self.window().findChild(QAction, name):
+                menu.addAction(action)
+        menu.popup(editor.viewport().mapToGlobal(point))

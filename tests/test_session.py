@@ -1,0 +1,75 @@
+"""A document is worked on through `session/` alone."""
+
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from habits import house_style
+from support import bare, read
+from virgule.errors import VirguleError
+from virgule.interviews.passages import marking
+from virgule.project.document import Document
+from virgule.session.profile import Profile
+from virgule.session.session import Session
+from virgule.transcript.suggestion import Decision
+
+
+def review_save_and_learn():
+    path, finished = sys.argv[1:]
+    profile = Profile()
+    session = Session(Document.open(Path(path)), profile)
+    session.settle()
+    while placed := next(session.review.suggestions(), None):
+        session.decide(Decision(*placed, placed.suggestion.value))
+    session.saving.save()
+    profile.learn(finished=[finished])
+    profile.learner.wait()
+    while "ZorBlat" not in session.review.pack.terms and profile.learner.completed:
+        session.advance()
+        time.sleep(0.01)
+    print(profile.queue.size, profile.learner.message)
+    session.close()
+    profile.close()
+    assert "PySide6" not in sys.modules
+
+
+def test_a_document_is_opened_reviewed_saved_and_learned_from_without_qt(tmp_path):
+    (path := tmp_path / "talk.txt").write_text("where did you go\n")
+    (finished := tmp_path / "finished.txt").write_text(house_style(30))
+    command = [sys.executable, "-c", "import test_session; test_session.review_save_and_learn()"]
+    result = subprocess.run(
+        [*command, path, finished], cwd=Path(__file__).parent, capture_output=True, timeout=120
+    )
+    assert result.returncode == 0, result.stderr.decode()
+    assert path.read_text() == "Where did you go?\n"
+    assert result.stdout.startswith(b"2 ") and b"version 1 is in use" in result.stdout
+
+
+@pytest.fixture
+def session(tmp_path):
+    (path := tmp_path / "talk.txt").write_text(bare(house_style(2)))
+    session = Session(Document.open(path), profile := Profile())
+    yield session
+    session.close()
+    profile.close()
+
+
+def test_a_document_that_keeps_growing_is_tagged_meanwhile(session):
+    transcript, deadline = session.transcript, time.monotonic() + 60
+    while not session.worker.count():
+        assert time.monotonic() < deadline
+        word = read("so ").words[0]._replace(id=transcript.new_id())
+        transcript.splice(len(transcript.words), 0, [word])
+        session.advance()
+        time.sleep(0.005)
+
+
+def test_a_script_cannot_save_secrets_into_a_file_that_would_show_them(session):
+    before = session.document.path.read_text()
+    session.history.apply(marking(session.transcript, range(3), off_record=True))
+    with pytest.raises(VirguleError, match="Save a project"):
+        session.saving.save()
+    assert session.document.path.read_text() == before

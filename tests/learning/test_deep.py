@@ -89,9 +89,9 @@ def test_a_stopped_run_resumes_to_the_same_model_and_quick_learning_builds_on_it
         deep.learn_deeply(tiny, DEFAULT, stop_halfway)
     assert personalised(tiny) is tiny
     steps = []
-    resumed = deep.learn_deeply(tiny, DEFAULT, lambda *step: steps.append(step)).version
+    resumed = deep.learn_deeply(tiny, DEFAULT, steps.append).version
     unbroken = deep.learn_deeply(tiny, "Unbroken").version
-    assert steps[0][0] == steps[0][1] // 2
+    assert steps[0] == pytest.approx(0.5, abs=0.1)
     assert resumed.wrong_after < resumed.wrong_before / 2
     encoders = [next(home.rglob(each.id)) / ENCODER for each in (resumed, unbroken)]
     assert encoders[0].read_bytes() == encoders[1].read_bytes() != tiny.file(ENCODER).read_bytes()

@@ -51,9 +51,9 @@ class _Graph:
         weights = _array(layer.weight)
         if layer in self._smoothing:
             factors = _array(self._smoothing[layer])
-            stored = self.constant(factors, f"{name}.smoothing")
             # Query, key and value have one input, and so the same factors.
             if values not in self._smoothed:
+                stored = self.constant(factors, f"{name}.smoothing")
                 self._smoothed[values] = self.add("Mul", values, stored)
             values, weights = self._smoothed[values], weights / factors
         weights, scales = quantized(weights, _WEIGHT_BITS)

@@ -1,5 +1,6 @@
 """How a pack stores its weights as integers, and reads them back by the names from `export`."""
 
+import re
 from pathlib import Path
 
 import numpy as np
@@ -49,7 +50,8 @@ def linear_weights(arrays: Arrays, name: str) -> np.ndarray:
 
 def step_sizes(arrays: Arrays, name: str) -> np.ndarray:
     """Return what one step of each stored weight is worth. Not every pack smooths its inputs."""
-    return np.outer(arrays.get(f"{name}.smoothing", np.float32(1)), arrays[f"{name}.scale"])
+    shared = re.sub(r"(key|value)$", "query", name)
+    return np.outer(arrays.get(f"{shared}.smoothing", np.float32(1)), arrays[f"{name}.scale"])
 
 
 def embeddings(arrays: Arrays, ids: np.ndarray | slice) -> np.ndarray:

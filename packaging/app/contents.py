@@ -23,7 +23,6 @@ UNUSED_MODULES = [
     "numpy.f2py",
     "lxml.isoschematron",  # Two of its stylesheets have no licence.
     *(f"PySide6.Qt{name}" for name in ("Network", "OpenGL", "OpenGLWidgets", "Qml", "Test")),
-    "pocketsphinx",  # Only its model is read.
 ]
 # What PyInstaller's hooks bring along, by its place in the app.
 UNUSED_FILES = re.compile(
@@ -100,11 +99,12 @@ def data_files(work: Path) -> Iterator[tuple[Path, str]]:
             yield file, f"opencc/{_OPENCC_DATA}"
     yield _package("spylls") / "hunspell/data/en", "spylls/hunspell/data/en"
     yield _package("pocketsphinx") / "model/en-us/en-us", "pocketsphinx/model/en-us/en-us"
-    yield _package("pocketsphinx") / "model/en-us/cmudict-en-us.dict", "pocketsphinx/model/en-us"
+    for name in ("cmudict-en-us.dict", "en-us.lm.bin"):
+        yield _package("pocketsphinx") / "model/en-us" / name, "pocketsphinx/model/en-us"
     yield _voice_model(), "resemblyzer"
-    # Both models are looked for beside their package, and python-docx goes through `parts/..`.
+    # The voice model is looked for beside its package, and python-docx goes through `parts/..`.
     (empty := work / "__init__.py").touch()
-    for package in ("pocketsphinx", "resemblyzer", "docx/parts"):
+    for package in ("resemblyzer", "docx/parts"):
         yield empty, package
     for library in dependencies().values():
         for file in library.files or ():

@@ -37,14 +37,8 @@ def run_batch(inputs: Sequence[Path], step: Step, where: Destination, encoding: 
     writer = _Writer(where, paths, many=len(inputs) > 1 or inputs[0].is_dir())
     failed = 0
     for path in paths:
-        name = _name(path)
         try:
-            if path == _STANDARD:
-                opened = read_stream(sys.stdin.buffer, name, encoding)
-            else:
-                opened = read_file(path, encoding)
-            for warning in _warnings(opened):
-                say(f"{name}: {warning}")
+            name, opened = opened_input(path, encoding)
             writer.write(path, opened._replace(transcript=step(opened.transcript, name)))
         except VirguleError as error:
             say(str(error))
@@ -55,6 +49,18 @@ def run_batch(inputs: Sequence[Path], step: Step, where: Destination, encoding: 
         say(f"{len(paths) - failed} of {len(paths)} written to {writer.folder}")
     if failed:
         raise typer.Exit(1)
+
+
+def opened_input(path: Path, encoding: str | None) -> tuple[str, Opened]:
+    """Read a file or standard input, say its warnings, and return its name for messages too."""
+    name = _name(path)
+    if path == _STANDARD:
+        opened = read_stream(sys.stdin.buffer, name, encoding)
+    else:
+        opened = read_file(path, encoding)
+    for warning in _warnings(opened):
+        say(f"{name}: {warning}")
+    return name, opened
 
 
 def _name(path: Path) -> str:

@@ -11,6 +11,7 @@ import typer
 import virgule
 from virgule.cli import (
     align,
+    check,
     convert,
     corrections,
     evaluate,
@@ -72,6 +73,7 @@ def edit(
 
 _COMMANDS: dict[str, Callable[..., None]] = {
     "restore": restore.restore,
+    "check": check.check,
     "convert": convert.convert,
     "align": align.align,
     "speakers": speakers.speakers,

@@ -1,11 +1,15 @@
 """Arguments and options that several commands take."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from virgule.cli.console import say
 from virgule.formats.registry import WRITABLE
+
+if TYPE_CHECKING:
+    from virgule.wording.glossary import Term
 
 _FORMATS = ", ".join(sorted(each.name for each in WRITABLE))
 
@@ -33,6 +37,19 @@ Language = Annotated[
 Model = Annotated[
     Path | None, typer.Option(metavar="FOLDER", help="The folder of a language pack.")
 ]
+Glossary = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", help="Names and terms, to set their case and fix near misses."),
+]
 Profile = Annotated[str | None, typer.Option(metavar="NAME", help="By default, the active one.")]
 Yes = Annotated[bool, typer.Option("-y", "--yes", help="Go ahead without asking.")]
 NoTiming = Annotated[bool, typer.Option("--no-timing", help="Ignore the pauses in word times.")]
+
+
+def glossary_terms(glossary: Path | None) -> "list[Term]":
+    from virgule.wording.term_files import read_terms
+
+    terms, problems = read_terms(glossary) if glossary else ([], [])
+    for problem in problems:
+        say(f"{glossary}: {problem}")
+    return terms

@@ -10,6 +10,7 @@ from virgule.cli.console import progress_bar, say
 from virgule.cli.learn import personaliser
 from virgule.cli.options import (
     Encoding,
+    Glossary,
     Inputs,
     Language,
     Model,
@@ -19,6 +20,7 @@ from virgule.cli.options import (
     Speakers,
     Times,
     To,
+    glossary_terms,
 )
 from virgule.cli.speech_options import with_word_times
 from virgule.errors import VirguleError
@@ -39,12 +41,7 @@ def restore(
     figures: Annotated[
         bool, typer.Option("--figures", help="Also write numbers, dates and money as figures.")
     ] = False,
-    glossary: Annotated[
-        Path | None,
-        typer.Option(
-            metavar="FILE", help="Names and terms, to set their case and fix near misses."
-        ),
-    ] = None,
+    glossary: Glossary = None,
     audio: Annotated[
         Path | None, typer.Option(help="The recording, to find the pauses in.")
     ] = None,
@@ -62,17 +59,13 @@ def restore(
     """
     from virgule.suggest.packs.choice import NoPackError, choose_packs
     from virgule.wording.advisers import Wishes, restored
-    from virgule.wording.term_files import read_terms
 
     if audio and (len(inputs) > 1 or inputs[0].is_dir()):
         raise VirguleError("--audio goes with one transcript")
     if language or model:  # A pack asked for by name must exist, or there is no point in starting.
         choose_packs(Transcript(), language, model)
     personalise = personaliser(profile)
-    terms, problems = read_terms(glossary) if glossary else ([], [])
-    for problem in problems:
-        say(f"{glossary}: {problem}")
-    wishes = Wishes(clean_read, figures, terms)
+    wishes = Wishes(clean_read, figures, glossary_terms(glossary))
 
     def step(transcript: Transcript, name: str) -> Transcript:
         if audio and not no_timing:

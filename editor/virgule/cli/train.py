@@ -17,7 +17,9 @@ if TYPE_CHECKING:
 def train(
     recipe: Annotated[
         str,
-        typer.Argument(help="english, english-ngram, multilingual, or the path of a recipe file."),
+        typer.Argument(
+            help="english, english-ngram, multilingual, mishearings, or the path of a recipe file."
+        ),
     ],
     corpus: Annotated[
         Path,
@@ -39,10 +41,25 @@ def train(
     path = Path(recipe) if Path(recipe).suffix else bundled("resources") / f"recipes/{recipe}.toml"
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
     logging.getLogger("virgule").setLevel(logging.INFO)
+    if recipe == "mishearings":
+        _build_mishearings(corpus, output)
+        return
     with as_corpus(corpus, read_recipe(path)) as (folder, settings):
         _build(
             settings, folder, output, checkpoints or user_folder("checkpoints") / path.stem, steps
         )
+
+
+def _build_mishearings(corpus: Path, output: Path | None) -> None:
+    from virgule.suggest.packs.pack import shipped_packs
+
+    if output is None:
+        raise VirguleError("give -o FOLDER; the one that Virgule reads is resources/mishearings")
+    try:
+        from virgule.training.mishearings import build_mishearing_model
+    except ImportError as error:
+        raise VirguleError(f"training needs {error.name}: {GET_TRAINING}") from error
+    build_mishearing_model(corpus, shipped_packs()["en"]).save(output)
 
 
 def _build(

@@ -90,10 +90,15 @@ def _add(builder: Builder, source: Source, item: Any) -> None:
         source.details[str(word.id)] = json.dumps(others)
 
 
+def has_line(word: Word) -> bool:
+    """An empty paragraph, or the indent of one, is not written."""
+    return bool(word.text) or word.space in (" ", "")
+
+
 def _write(transcript: Transcript, options: Options) -> str:
     source = transcript.source
     others = source.details if source and source.format == "jsonl" else {}
-    words = [word for word in transcript.words if word.text or word.space in (" ", "")]
+    words = list(filter(has_line, transcript.words))
     lines, encoder = [], json.JSONEncoder(ensure_ascii=False, check_circular=False)
     for word, following in zip(words, [*words[1:], None], strict=False):
         item = _item(word, following, options)

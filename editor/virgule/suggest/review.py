@@ -86,7 +86,7 @@ class Review:
         self._keys = _key_hashes(words)
         self._suggestions: list[tuple[Suggestion, ...]] = [()] * count
         self._confidences = np.full((count, len(_COLUMNS)), -1.0)
-        self._jobs_begun = 0
+        self._jobs_begun = self._longest_wording = 0
         self._advisers: Sequence[Adviser] = ()
         self._names = Names(words)
         self._habits: dict[str, Habits] = {}
@@ -105,7 +105,7 @@ class Review:
 
     def set_terms(self, origin: str, terms: Iterable[str], firm: bool = False) -> None:
         """Favour these names and phrases in their own case, in place of the origin's last ones."""
-        self._redecode_uses(self._names.set_terms(origin, terms, firm))
+        self.redecode_uses(self._names.set_terms(origin, terms, firm))
 
     def set_lessons(self, lessons: Mapping[str, Lessons]) -> None:
         """Follow these, by language, in the place of those that the packs came with."""
@@ -187,7 +187,8 @@ class Review:
             self._replace(change.start + head, change.old[head : len(old) - tail], added)
         expected, self._expected = self._expected, None
         due = self._dated if expected and old == new else self._undecoded
-        due[max(change.start - REACH, 0) : change.start + len(new) + REACH] = True
+        reach = REACH if old == new else max(REACH, self._longest_wording)
+        due[max(change.start - reach, 0) : change.start + len(new) + reach] = True
         if expected and old == new:
             rest = [
                 each for each in self._suggestions[expected.position] if each != expected.suggestion
@@ -195,9 +196,9 @@ class Review:
             self._suggestions[expected.position] = tuple(rest)
             self._confidences[expected.position, _COLUMNS[expected.suggestion.aspect]] = -1
         words = self.transcript.words
-        self._redecode_uses(self._names.follow(words, change.start, len(old), len(new)))
+        self.redecode_uses(self._names.follow(words, change.start, len(old), len(new)))
 
-    def _redecode_uses(self, keys: set[str]) -> None:
+    def redecode_uses(self, keys: set[str]) -> None:
         if keys:
             uses = np.flatnonzero(np.isin(self._keys, [*map(hash, keys)], kind="sort"))
             near = uses[:, None] + np.arange(-FOLLOWER_REACH, FOLLOWER_REACH + 1)
@@ -258,13 +259,14 @@ class Review:
         scores = with_habits(stretch, scores, self._habits.get(pack.language, {}), pack.language)
         found = decode(stretch, scores, pack, self._names, self._use_timing)
         if self._advisers:
-            found = with_advice(found, self._advisers, self.transcript, span, pack)
+            found = with_advice(found, self._advisers, self.transcript, span, pack.language)
         if second := self.choice.translation:
             translated = decode(stretch.translated, scores, second, self._names, self._use_timing)
             found = chain(found, translated)
         for position, suggestion in found:
             self._confidences[position, _COLUMNS[suggestion.aspect]] = suggestion.confidence
             self._suggestions[position] += (suggestion,)
+            self._longest_wording = max(self._longest_wording, suggestion.length)
 
     def suggestions(self, span: range | None = None, backward: bool = False) -> Iterator[Placed]:
         """Yield the pending suggestions on these words, or on all, decoding as far as is asked."""

@@ -4,10 +4,10 @@ from typing import Any, NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
-from virgule.evaluation.mishearings import disagreements
 from virgule.training.labels import UNKNOWN, Labelled, label_text
 from virgule.training.sound_alikes import Phrase
 from virgule.transcript.conventions import Conventions
+from virgule.wording.misheard.disagreements import disagreements
 
 
 class LabelledPair(NamedTuple):

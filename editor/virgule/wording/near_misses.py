@@ -28,6 +28,12 @@ def without_possessive(word: str) -> str:
     return _POSSESSIVE.sub("", word) if word.endswith(("s", "S")) else word
 
 
+def with_possessive(term: str, word: str) -> str:
+    """Give the term the `'s` of the word that it replaces."""
+    ending = _POSSESSIVE.search(word)
+    return term + ending.group() if ending and not _POSSESSIVE.search(term) else term
+
+
 def keys_of(text: str) -> tuple[str, ...]:
     return tuple(filter(None, (without_possessive(word_key(word)) for word, _ in tokenize(text))))
 
@@ -177,6 +183,5 @@ def _inflects(words: Sequence[str], own: Sequence[str]) -> bool:
 
 
 def _finding(spoken: Spoken, span: range, term: str, rule: str) -> Finding:
-    ending = _POSSESSIVE.search(spoken.parts[span[-1]].core)
-    text = term + ending.group() if ending and not _POSSESSIVE.search(term) else term
+    text = with_possessive(term, spoken.parts[span[-1]].core)
     return Finding(span.start, span.stop, text, rule, "Glossary")

@@ -46,7 +46,7 @@ def model_folder() -> Path:
 
 
 @cache
-def _dictionary() -> dict[str, list[str]]:
+def dictionary() -> dict[str, list[str]]:
     entries = defaultdict(list)
     for line in (model_folder() / "cmudict-en-us.dict").read_text("utf-8").splitlines():
         word, _, phones = line.partition(" ")
@@ -113,7 +113,7 @@ def _digit_by_digit(digits: str) -> str:
 
 
 def _word(word: str) -> list[Phones]:
-    known = _dictionary()
+    known = dictionary()
     if entries := known.get(word) or known.get(word.rstrip("'")):
         return [tuple(entry.split()) for entry in entries]
     letters = word.replace("'", "")
@@ -124,7 +124,7 @@ def _word(word: str) -> list[Phones]:
 
 
 def _sounded_out(word: str, by_parts: bool = True) -> Phones:
-    known, at = _dictionary(), 0
+    known, at = dictionary(), 0
     phones: list[str] = []
     while at < len(word):
         stops = range(len(word), at + _SHORTEST_PART - 1, -1) if by_parts else ()

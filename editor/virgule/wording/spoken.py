@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Iterator
 from copy import copy
 from typing import NamedTuple
 
-from virgule.suggest.packs.pack import Pack
 from virgule.suggest.stretch import Stretch
 from virgule.suggest.words.advice import Adviser
 from virgule.transcript.marks import Mark
@@ -24,6 +23,9 @@ class Finding(NamedTuple):
     """Names its probability in `Rules.odds`."""
     reason: str
     takes_comma: bool = False
+    confidence: float | None = None
+    """Its own probability, if it has no rule."""
+    offers: tuple[tuple[str, float], ...] = ()
 
 
 class Spoken:
@@ -77,13 +79,19 @@ class Spoken:
     def opens_clause(self, index: int) -> bool:
         return not self.goes_on(index - 1) or self.marks[index - 1] is not Mark.NONE
 
+    def positions(self, start: int, stop: int) -> range:
+        """Return where these spoken words lie among all of the stretch's."""
+        return range(self._positions[start], self._positions[stop - 1] + 1)
+
     def placed(self, finding: Finding, kind: Rewording) -> Placed:
-        start, stop = self._positions[finding.start], self._positions[finding.stop - 1] + 1
+        span = self.positions(finding.start, finding.stop)
+        start, stop = span.start, span.stop
         hesitates = not self.marks[finding.stop - 1].ends_sentence
         if not finding.text and hesitates and self.goes_on(finding.stop - 1):
             stop = self._positions[finding.stop]  # A dash that stands alone goes too.
         # A language with no measurements of its own is taken to be like English, but less sure.
-        confidence = self.rules.odds.get(finding.rule) or 0.9 * rules_of("en").odds[finding.rule]
+        own = finding.confidence or self.rules.odds.get(finding.rule)
+        confidence = own or 0.9 * rules_of("en").odds[finding.rule]
         present = one_line(self.stretch.words[start:stop])
         # A text in capitals stays so throughout, or the capitals near a figure would seem meant.
         in_capitals = present.isupper() and kind is Rewording.FIGURES
@@ -97,6 +105,7 @@ class Spoken:
             reason=finding.reason,
             takes_comma=finding.takes_comma,
             kind=kind,
+            offers=finding.offers,
         )
         return Placed(self.stretch.offset + start, suggestion)
 
@@ -105,8 +114,8 @@ Finder = Callable[[Spoken], Iterable[Finding]]
 
 
 def adviser(finder: Finder, kind: Rewording) -> Adviser:
-    def advise(stretch: Stretch, pack: Pack) -> Iterator[Placed]:
-        spoken = Spoken(stretch, rules_of(pack.language))
+    def advise(stretch: Stretch, language: str) -> Iterator[Placed]:
+        spoken = Spoken(stretch, rules_of(language))
         asked = (each for each in finder(spoken) if each.start in stretch.asked)
         return (spoken.placed(each, kind) for each in asked)
 

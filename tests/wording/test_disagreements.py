@@ -1,6 +1,6 @@
 import pytest
 
-from virgule.evaluation.mishearings import disagreements, mishearings
+from virgule.wording.misheard.disagreements import disagreements, mishearings
 
 
 def found(heard, said):

@@ -1,0 +1,178 @@
+"""Listens to the recording again, for words of a transcript that were misheard or never said."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from difflib import SequenceMatcher
+from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from virgule.speech.errors import WrongRecordingError
+from virgule.speech.recognise.recogniser import HeardWord, Recogniser
+from virgule.speech.recognise.stream import Heard, recognise
+from virgule.speech.sound import FRAME_MS, streamed
+from virgule.tasks import Progress, unwatched
+from virgule.transcript.tokens import word_key
+from virgule.wording.misheard.candidates import Candidate
+from virgule.wording.misheard.disagreements import disagreements
+from virgule.wording.misheard.findings import Revision, WordCheck
+from virgule.wording.misheard.inventions import whole_sentences
+from virgule.wording.misheard.sound_evidence import Dispute, Hearing
+
+_SLACK = 30
+"""Words on each side of the place where a window is expected in the transcript."""
+_MOST_PLACES = 50
+"""Three words that recur more often than this tell no place."""
+_LEAD_MS, _STYLE_WORDS = 2000, 30
+_VOICED_FRAMES_A_WORD, _LEAST_SILENT_FRAMES, _LONGEST_UNSAID = 8, 200, 80
+
+
+class _Match(NamedTuple):
+    """A word of the transcript, and the word that was heard for it."""
+
+    at: int
+    heard: HeardWord
+
+
+def second_opinion(
+    check: WordCheck,
+    audio: Path,
+    recogniser: Recogniser,
+    language: str | None = None,
+    near: int = 0,
+    progress: Progress = unwatched,
+) -> Iterator[Revision]:
+    """Revise the findings a window at a time: from position `near` on, and then the rest."""
+    words = check.spoken.stretch.spoken
+    first = int(check.spoken.stretch.positions.searchsorted(near))
+    if not first or first >= len(words) or (begin := words[first].start) is None:
+        first = begin = 0
+    begin = max(begin - _LEAD_MS, 0)
+    comparison = Comparison(check)
+    with streamed(audio, progress) as sound:
+
+        def from_word(index: int, start: int, watch: Progress) -> Iterator[Heard]:
+            comparison.begin_at(index, start)
+            # Whisper copies the style of the text before, such as its Chinese script.
+            before = [word.text for word in words[max(index - _STYLE_WORDS, 0) : index]]
+            return recognise(
+                sound,
+                recogniser,
+                language=language,
+                terms=check.terms,
+                start=start,
+                before=before,
+                progress=watch,
+            )
+
+        skipped = min(begin / FRAME_MS / max(sound.frames, 1), 1)
+        for heard in from_word(first, begin, lambda done: progress(max(done - skipped, 0))):
+            yield from comparison.revisions(heard)
+        yield from comparison.closing()
+        for heard in (
+            from_word(0, 0, lambda done: progress(min(1 - skipped + done, 1))) if begin else ()
+        ):
+            yield from comparison.revisions(heard)
+            if heard.until >= begin:
+                break
+    if words and not comparison.matched:
+        raise WrongRecordingError(audio, "none of the transcript's words was heard in it")
+
+
+class Comparison:
+    """Follows a recogniser's windows through a transcript, which need not have times."""
+
+    def __init__(self, check: WordCheck) -> None:
+        self._check, self._keys = check, check.spoken.keys
+        self._places: dict[tuple[str, ...], list[int]] = defaultdict(list)
+        for at in range(len(self._keys) - 2):
+            self._places[tuple(self._keys[at : at + 3])].append(at)
+        self.matched = 0
+        self.begin_at(0, 0)
+
+    def begin_at(self, index: int, millisecond: int) -> None:
+        self._next = index
+        self._voiced = np.zeros(0, np.int64)
+        """The frames with speech since the last match."""
+        self._last = _Match(-1, HeardWord("", 0, 0, 0, 0, 0)) if not millisecond else None
+
+    def revisions(self, heard: Heard) -> Iterator[Revision]:
+        window = heard.encoded.window
+        self._voiced = np.r_[self._voiced, window.frames[window.voiced]]
+        words = [word for word in heard.words if any(map(str.isalnum, word.text))]
+        keys = [word_key(word.text) for word in words]
+        if not (pairs := self._matched(keys)):
+            return
+        matches = [_Match(at, words[place]) for at, place in pairs]
+        start = max(pairs[0][0] - pairs[0][1], min(self._next, pairs[0][0]), 0)
+        stop = min(pairs[-1][0] + len(keys) - pairs[-1][1], len(self._keys))
+        unsaid = list(self._unsaid([*filter(None, [self._last]), *matches]))
+        silent = {at for run in unsaid for at in run}
+        given = [at for at in range(start, stop) if at not in silent]
+        texts = [self._check.spoken.stretch.spoken[at].text for at in given]
+        forced = heard.encoded.score(texts, heard.language)
+        given = given[: len(forced)]
+        disputes, unclear = [], set[int]()
+        for ours, theirs, misheard in disagreements([self._keys[at] for at in given], keys):
+            unclear.update(given[at] for at in ours)
+            if misheard:
+                run = given[ours.start], given[ours.stop - 1] + 1
+                disputes.append(
+                    Dispute(
+                        Candidate(*run, tuple(keys[theirs.start : theirs.stop])),
+                        [word.text for word in words[theirs.start : theirs.stop]],
+                        sum(word.log_probability for word in words[theirs.start : theirs.stop]),
+                        at_edge=ours.start == 0 or ours.stop == len(given),
+                    )
+                )
+        fits = {at: word.log_probability for at, word in zip(given, forced, strict=True)}
+        self.matched += len(matches)
+        self._last, self._next = matches[-1], matches[-1].at + 1
+        self._voiced = self._voiced[self._voiced >= matches[-1].heard.end // FRAME_MS]
+        yield self._check.revised(Hearing(fits, fits.keys() - unclear, disputes, unsaid))
+
+    def closing(self) -> Iterator[Revision]:
+        """Judge the words that are left when the recording ends."""
+        end = _Match(len(self._keys), HeardWord("", 1 << 60, 1 << 60, 0, 0, 0))
+        if self._last and self.matched and (unsaid := list(self._unsaid([self._last, end]))):
+            yield self._check.revised(Hearing({}, set(), [], unsaid))
+
+    def _matched(self, keys: Sequence[str]) -> list[tuple[int, int]]:
+        """Pair each word of the transcript that was heard with its place among `keys`."""
+        expected = self._expected(keys)
+        start = max(expected - _SLACK, 0)
+        if start <= self._next <= expected + _SLACK and self._last:
+            start = self._next
+        near = self._keys[start : expected + len(keys) + len(keys) // 2 + _SLACK]
+        blocks = SequenceMatcher(None, near, keys, autojunk=False).get_matching_blocks()
+        # One or two common words at either end match by chance.
+        sure = [n for n, block in enumerate(blocks) if block.size >= min(3, max(len(keys), 1))]
+        if not sure or sum(block.size for block in blocks) < len(keys) / 4:
+            return []
+        kept = blocks[sure[0] : sure[-1] + 1]
+        return [(start + a + step, b + step) for a, b, size in kept for step in range(size)]
+
+    def _expected(self, keys: Sequence[str]) -> int:
+        """Let each three words in a row vote on where the window begins."""
+        votes = Counter[int]()
+        for place in range(len(keys) - 2):
+            found = self._places.get(tuple(keys[place : place + 3]), ())
+            if len(found) <= _MOST_PLACES:
+                votes.update((at - place) // _SLACK for at in found)
+        own = self._next // _SLACK
+        votes[own] += 3
+        best = max(votes, key=lambda n: (votes[n] + votes[n - 1] + votes[n + 1], -abs(n - own)))
+        return self._next if abs(best - own) <= 1 else max(best * _SLACK, 0)
+
+    def _unsaid(self, matches: Iterable[_Match]) -> Iterator[range]:
+        """Yield each run of words that lies in a silence between two that were heard."""
+        for before, after in pairwise(matches):
+            run = range(before.at + 1, after.at)
+            if 0 < len(run) <= _LONGEST_UNSAID:
+                gap = [before.heard.end // FRAME_MS, after.heard.start // FRAME_MS]
+                voiced = int(np.diff(self._voiced.searchsorted(gap))[0])
+                silence = gap[1] - gap[0] - voiced
+                if voiced < _VOICED_FRAMES_A_WORD * len(run) and silence >= _LEAST_SILENT_FRAMES:
+                    yield from whole_sentences(self._check.spoken, run)

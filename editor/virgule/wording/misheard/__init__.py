@@ -1,0 +1,1 @@
+"""Finds what a recogniser misheard or invented, and what to offer in its place."""

@@ -1,0 +1,94 @@
+"""Adds what a second recogniser heard to the evidence of the text."""
+
+import math
+from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple
+
+from virgule.wording.misheard.candidates import Candidate
+from virgule.wording.misheard.text_evidence import Verdicts, sigmoid
+
+_NO_TEXT_EVIDENCE = -5.0
+"""The logit of a word that the text gives no reason to doubt."""
+_WORST_FIT = -10.0
+# Logistic weights for the inputs that `word_inputs` and `dispute_inputs` list.
+AGREED = (-2.0, 0.6, -0.4)
+DISPUTED = (0.0, 0.3, -0.4, 0.5, -1.0)
+MENDED = (1.0, 0.8, -0.5, 0.0)
+
+
+class Dispute(NamedTuple):
+    """Other words that the recogniser heard in the place of some."""
+
+    candidate: Candidate
+    texts: Sequence[str]
+    """As it wrote them."""
+    fit: float
+    """Their log probability, given the sound."""
+    at_edge: bool
+    """At either end of a window, the two texts may only be cut in different places."""
+
+
+class Hearing(NamedTuple):
+    """One window of the recording, set against the transcript. Indexes count spoken words."""
+
+    fits: Mapping[int, float]
+    """The log probability of each of the transcript's words, given the sound."""
+    agreed: Collection[int]
+    """The words that the recogniser heard too."""
+    disputes: Sequence[Dispute]
+    unsaid: Sequence[range]
+    """Runs of words that stand where nobody speaks."""
+
+
+def word_inputs(text: Verdicts, hearing: Hearing, index: int) -> list[float]:
+    logit = max(text.words.get(index, _NO_TEXT_EVIDENCE), _NO_TEXT_EVIDENCE)
+    return [1, logit, max(hearing.fits[index], _WORST_FIT)]
+
+
+def dispute_inputs(text: Verdicts, hearing: Hearing, dispute: Dispute) -> list[float]:
+    start, stop, _ = dispute.candidate
+    words = [word_inputs(text, hearing, at) for at in range(start, stop) if at in hearing.fits]
+    fit = max(sum(each[2] for each in words), _WORST_FIT)
+    return [1, max(each[1] for each in words), fit, max(dispute.fit, _WORST_FIT), dispute.at_edge]
+
+
+def mending_inputs(text: Verdicts, dispute: Dispute) -> list[float]:
+    start, stop, phrase = dispute.candidate
+    length = max(stop - start, len(phrase))
+    return [1, max(dispute.fit, _WORST_FIT), length - 1, dispute.candidate in text.replacements]
+
+
+def with_sound(text: Verdicts, hearing: Hearing) -> Verdicts:
+    """Return the verdicts on the window's words."""
+    words = {at: text.words[at] for at in hearing.fits if at in text.words}
+    words |= {at: _weighed(AGREED, word_inputs(text, hearing, at)) for at in hearing.agreed}
+    replacements = {}
+    for dispute in hearing.disputes:
+        logit = _weighed(DISPUTED, dispute_inputs(text, hearing, dispute))
+        words |= dict.fromkeys(range(*dispute.candidate[:2]), logit)
+        replacements[dispute.candidate] = _both(
+            logit, _weighed(MENDED, mending_inputs(text, dispute))
+        )
+    for candidate, logit in text.replacements.items():
+        run = range(candidate.start, candidate.stop)
+        if not all(at in hearing.fits for at in run) or candidate in replacements:
+            continue
+        if candidate in text.respacings:  # Both spacings sound the same.
+            replacements[candidate] = logit
+            words |= {at: max(logit, words.get(at, logit)) for at in run}
+        else:
+            change = max(words.get(at, logit) for at in run) - max(
+                text.words.get(at, logit) for at in run
+            )
+            replacements[candidate] = logit + min(change, 0)
+    return Verdicts(words, replacements)
+
+
+def _weighed(weights: Sequence[float], inputs: Sequence[float]) -> float:
+    return sum(weight * each for weight, each in zip(weights, inputs, strict=True))
+
+
+def _both(first: float, second: float) -> float:
+    """Return the logit that two things are both so."""
+    chance = sigmoid(first) * sigmoid(second)
+    return math.log(chance / (1 - chance))

@@ -1,0 +1,133 @@
+"""Measures the findings about words against a person's transcript of the same speech.
+
+python tests/benchmarks/misheard_words.py CORPUS SOURCE... [show]
+"""
+
+import sys
+from collections import defaultdict
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from virgule.evaluation.references import corpus_documents, corpus_reference
+from virgule.suggest.packs.choice import choose_packs
+from virgule.transcript.suggestion import Rewording
+from virgule.transcript.transcript import Transcript
+from virgule.wording.misheard.disagreements import mishearings
+from virgule.wording.misheard.findings import spoken_in
+from virgule.wording.misheard.listing import word_findings
+
+DOCUMENTS, WORDS = 4, 4000
+"""Of each recogniser, and of each document."""
+LEAST = 0.03
+
+
+class Judged(NamedTuple):
+    confidence: float
+    spans: set
+    """The misheard spans that the finding overlaps."""
+    mended: set
+    offered: bool
+    text: str
+
+
+class Tally:
+    def __init__(self):
+        self.words = self.spans = 0
+        self.findings = []
+
+    def add(self, transcript, reference, found):
+        """`transcript` may be the first part of what the reference covers."""
+        spoken, said = spoken_in(transcript), spoken_in(reference).keys
+        positions = spoken.stretch.speech.positions
+        wrong = {}
+        for number, (heard, meant, _) in enumerate(mishearings(spoken.keys, said), self.spans):
+            run = range(positions[heard.start], positions[heard.stop - 1] + 1)
+            wrong |= dict.fromkeys(run, (number, run, "".join(said[meant.start : meant.stop])))
+            self.spans += 1
+        self.words += len(spoken.keys)
+        for position, suggestion in found:
+            run = range(position, position + suggestion.length)
+            hits = {wrong[at] for at in run if at in wrong}
+            offered = suggestion.kind is Rewording.MISHEARD
+            mended = {
+                number
+                for number, span, meant in hits
+                if offered
+                and _applied(transcript, span, run, suggestion.value)
+                == _applied(transcript, run, span, meant)
+            }
+            around = (w.text for w in transcript.words[max(position - 4, 0) : run.stop + 3])
+            text = f"{' '.join(around)} | {suggestion.runner_up} > {suggestion.offers}"
+            text += f" | {[hit[2] for hit in hits]}"
+            self.findings.append(
+                Judged(suggestion.confidence, {h[0] for h in hits}, mended, offered, text)
+            )
+
+    def line(self, findings):
+        found, mended = (set().union(*(each[at] for each in findings)) for at in (1, 2))
+        right, offered = (
+            sum(bool(each.spans) for each in findings),
+            sum(f.offered for f in findings),
+        )
+        return (
+            f"{100 * len(findings) / self.words:.1f} in 100 words: "
+            f"{len(found) / self.spans:.0%} found, "
+            f"{len(mended) / self.spans:.0%} mended; {right / max(len(findings), 1):.0%} right; "
+            f"{offered} offers, {len(mended)} right"
+        )
+
+    def report(self, name, rates=(1, 2)):
+        ranked = sorted(self.findings, key=lambda each: -each.confidence)
+        print(f"{name}: {self.words:,} words, {100 * self.spans / self.words:.1f} spans in 100")
+        for rate in rates:
+            print("  likeliest", self.line(ranked[: rate * self.words // 100]))
+        print("  as listed", self.line([each for each in ranked if each.confidence >= 0.15]))
+        bands = defaultdict(list)
+        for each in ranked:
+            bands[sum(each.confidence >= edge for edge in (0.15, 0.3, 0.5, 0.7))].append(each)
+        told = (
+            f"{sum(f.confidence for f in band) / len(band):.0%} -> "
+            f"{sum(bool(f.spans) for f in band) / len(band):.0%} of {len(band)}"
+            for band in bands.values()
+        )
+        print("  stated -> right:", ", ".join(told))
+        if "show" in sys.argv:
+            print(
+                *(f"    {f.confidence:.2f} {f.text}" for f in ranked[: self.words // 100 : 4]),
+                sep="\n",
+            )
+
+
+def _applied(transcript, around, run, text):
+    """Return the letters of both ranges together, with `text` in the place of `run`."""
+    before = transcript.words[min(around.start, run.start) : run.start]
+    after = transcript.words[run.stop : max(around.stop, run.stop)]
+    texts = [*(word.text for word in before), text, *(word.text for word in after)]
+    return "".join(filter(str.isalnum, "".join(texts).lower())) + "'" * "".join(texts).count("'")
+
+
+def sampled_pairs(corpus, source):
+    """Yield the recogniser's name, the first words of its transcript, and the person's."""
+    seen = defaultdict(int)
+    for document in islice(corpus_documents(corpus / "pairs/en" / f"{source}.jsonl.xz"), 250):
+        seen[name := document["recogniser"]] += 1
+        if seen[name] <= DOCUMENTS * max(WORDS // len(document["machine"]), 1):
+            reference = corpus_reference(document)
+            machine, human = reference.recognised[name].words, reference.transcript.words
+            human = human[: int(1.05 * WORDS * len(human) / len(machine))]
+            yield name, Transcript(machine[:WORDS]), Transcript(human)
+
+
+def main(corpus, sources):
+    for source in sources:
+        tallies = defaultdict(Tally)
+        for name, machine, human in sampled_pairs(corpus, source):
+            found = word_findings(machine, choose_packs(machine, "en"), least=LEAST)
+            tallies[name].add(machine, human, found)
+        for name, tally in tallies.items():
+            tally.report(f"{source}, {name}")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), [each for each in sys.argv[2:] if each != "show"])

@@ -65,6 +65,8 @@ def restore(
     clean_read: bool = ...,
     figures: bool = ...,
     glossary: _Glossary = ...,
+    marks_by: str | None = ...,
+    commas: str | None = ...,
 ) -> str: ...
 @overload
 def restore(
@@ -78,6 +80,8 @@ def restore(
     clean_read: bool = ...,
     figures: bool = ...,
     glossary: _Glossary = ...,
+    marks_by: str | None = ...,
+    commas: str | None = ...,
 ) -> Transcript: ...
 def restore(
     text: str | Transcript,
@@ -90,6 +94,8 @@ def restore(
     clean_read: bool = False,
     figures: bool = False,
     glossary: _Glossary = None,
+    marks_by: str | None = None,
+    commas: str | None = None,
 ) -> str | Transcript:
     """Return a new string or transcript with marks and capitals restored.
 
@@ -99,6 +105,7 @@ def restore(
     from virgule.formats.text_layout import write_as_read
     from virgule.learning.personal_pack import personalised
     from virgule.suggest.packs.choice import NoPackError, choose_packs
+    from virgule.transcript.authorship import with_choices
     from virgule.wording.advisers import Wishes, restored
 
     if not isinstance(text, str | Transcript):
@@ -106,7 +113,7 @@ def restore(
     if not 0 <= min_confidence <= 1:
         raise ValueError("min_confidence is a probability, from 0 to 1")
     wishes = Wishes(clean_read, figures, _terms(glossary))
-    transcript = read_text(text) if isinstance(text, str) else text
+    transcript = with_choices(read_text(text) if isinstance(text, str) else text, marks_by, commas)
     try:
         choice = choose_packs(transcript, language, Path(model) if model else None, personalised)
     except NoPackError as error:

@@ -140,11 +140,12 @@ def test_eval_scores_the_pack_and_a_recogniser_and_writes_a_report(tmp_path):
     (tmp_path / "truth.txt").write_text(text)
     (tmp_path / "heard.txt").write_text(bare(text).replace("clock", "flock"))
     options = ("--recognised", "heard.txt", "--json", "--report", "report.html")
-    ours, theirs, redone = json.loads(
+    ours, theirs, as_it_comes, redone = json.loads(
         run_virgule("eval", "truth.txt", *options, cwd=tmp_path).stdout
     )
     assert ours["marks"]["f1"] > 70 and ours["case"]["f1"] > 82
     assert theirs["marks"]["f1"] == 0 < redone["marks"]["f1"]
+    assert as_it_comes["name"].endswith("recogniser, restored as it comes")
     assert theirs["words"] < ours["words"]
     report = (tmp_path / "report.html").read_text()
     assert all(part in report for part in ("Confusion matrix", "<circle", "<ins>"))

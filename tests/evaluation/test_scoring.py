@@ -45,7 +45,7 @@ def test_stripping_leaves_no_trace_of_marks_case_or_turns():
 
 def test_iwslt_clitics_are_rejoined(tmp_path):
     (tmp_path / "list").write_text("no\tCOMMA\nit\tO\nis\tO\nn't\tPERIOD\nis\tO\nit\tQUESTION\n")
-    assert texts(read_references(tmp_path / "list")[0].transcript) == [
+    assert texts(next(read_references(tmp_path / "list")).transcript) == [
         "no,",
         "it",
         "isn't.",

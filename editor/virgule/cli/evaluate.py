@@ -9,7 +9,7 @@ import typer
 
 from virgule.cli.console import emit
 from virgule.cli.learn import personaliser
-from virgule.cli.options import Language, Model, NoTiming, Profile
+from virgule.cli.options import Language, MarksBy, Model, NoTiming, Profile
 from virgule.formats.reader import read_file
 from virgule.storage import write_atomically
 
@@ -31,13 +31,18 @@ def evaluate(
     case_only: Annotated[
         bool, typer.Option("--case-only", help="Keep the marks, and restore case alone.")
     ] = False,
+    documents: Annotated[
+        int | None, typer.Option(min=1, help="Score only a corpus file's first so many.")
+    ] = None,
+    marks_by: MarksBy = None,
     language: Language = None,
     model: Model = None,
     profile: Profile = None,
 ) -> None:
     """Score the model on well punctuated text.
 
-    Marks and case are stripped from each reference, restored and compared.
+    Marks and case are stripped from each reference, restored and compared. A recogniser's text is
+    also restored as it comes, with its own marks.
     """
     from virgule.evaluation import scores
     from virgule.evaluation.comparison import Conditions
@@ -45,13 +50,15 @@ def evaluate(
 
     personalise = personaliser(profile)
     conditions = Conditions(
-        timing=not (no_timing or text_only), turns=not text_only, marks=case_only
+        timing=not (no_timing or text_only), turns=not text_only, marks=case_only, marks_by=marks_by
     )
     heard = read_file(recognised).transcript if recognised else None
     results = [
         result
         for path in references
-        for result in scores.evaluate(path, conditions, language, model, heard, personalise)
+        for result in scores.evaluate(
+            path, conditions, language, model, heard, personalise, documents
+        )
     ]
     if as_json:
         emit(json.dumps([{"name": r.name, **asdict(r.metrics)} for r in results], indent=2) + "\n")

@@ -15,6 +15,7 @@ from virgule.cli import (
     convert,
     corrections,
     evaluate,
+    fit_trust,
     learn,
     models,
     options,
@@ -80,6 +81,7 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "learn": learn.learn,
     "eval": evaluate.evaluate,
     "train": train.train,
+    "fit-trust": fit_trust.fit_trust,
 }
 _GROUPS = {"corrections": corrections.app, "models": models.app}
 for _name, _command in _COMMANDS.items():

@@ -7,6 +7,7 @@ import typer
 
 from virgule.cli.console import say
 from virgule.formats.registry import WRITABLE
+from virgule.transcript.authorship import Author
 
 if TYPE_CHECKING:
     from virgule.wording.glossary import Term
@@ -43,6 +44,9 @@ Glossary = Annotated[
 ]
 Profile = Annotated[str | None, typer.Option(metavar="NAME", help="By default, the active one.")]
 Yes = Annotated[bool, typer.Option("-y", "--yes", help="Go ahead without asking.")]
+MarksBy = Annotated[
+    Author | None, typer.Option(help="Who wrote the marks that are there. By default, detected.")
+]
 NoTiming = Annotated[bool, typer.Option("--no-timing", help="Ignore the pauses in word times.")]
 
 

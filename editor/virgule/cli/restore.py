@@ -13,6 +13,7 @@ from virgule.cli.options import (
     Glossary,
     Inputs,
     Language,
+    MarksBy,
     Model,
     NoTiming,
     Output,
@@ -25,6 +26,7 @@ from virgule.cli.options import (
 from virgule.cli.speech_options import with_word_times
 from virgule.errors import VirguleError
 from virgule.formats.contract import Options
+from virgule.transcript.authorship import Commas, with_choices
 from virgule.transcript.transcript import Transcript
 
 
@@ -44,6 +46,10 @@ def restore(
     glossary: Glossary = None,
     audio: Annotated[
         Path | None, typer.Option(help="The recording, to find the pauses in.")
+    ] = None,
+    marks_by: MarksBy = None,
+    commas: Annotated[
+        Commas | None, typer.Option(help="Light leaves out optional commas. By default, full.")
     ] = None,
     language: Language = None,
     no_timing: NoTiming = False,
@@ -68,6 +74,7 @@ def restore(
     wishes = Wishes(clean_read, figures, glossary_terms(glossary))
 
     def step(transcript: Transcript, name: str) -> Transcript:
+        transcript = with_choices(transcript, marks_by, commas)
         if audio and not no_timing:
             transcript = with_word_times(transcript, name, audio, language)
         try:

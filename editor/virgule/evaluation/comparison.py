@@ -9,6 +9,7 @@ from rapidfuzz.distance import Levenshtein
 from virgule.suggest.packs.pack import Pack
 from virgule.suggest.restoration import accept_all, reviewed
 from virgule.suggest.spoken_words import read_speech
+from virgule.transcript.authorship import Author, with_choices
 from virgule.transcript.casing import lower
 from virgule.transcript.marks import Mark, mark_in
 from virgule.transcript.tokens import UNITS, is_han
@@ -24,6 +25,7 @@ class Conditions:
     turns: bool = True
     marks: bool = False
     """Keep the punctuation, and restore case alone."""
+    marks_by: Author | None = None
 
 
 class Pair(NamedTuple):
@@ -95,6 +97,16 @@ def _plain(word: Word, text: str, space: str, conditions: Conditions) -> Word:
 
 def restored(transcript: Transcript, pack: Pack, conditions: Conditions) -> Transcript:
     return accept_all(reviewed(stripped(transcript, conditions), pack, conditions.timing))
+
+
+def restored_as_it_comes(transcript: Transcript, pack: Pack, conditions: Conditions) -> Transcript:
+    """Restore the text with its own marks and capitals, as a user would."""
+    given = with_choices(transcript, conditions.marks_by, None)
+    if not conditions.turns:  # As plain text, which has no confidences to tell its author by.
+        plain = (w._replace(speaker=None, confidence=None) for w in given.words)
+        words = [word._replace(space=" " * bool(word.space)) for word in plain]
+        given = Transcript(words, facts=given.facts)
+    return accept_all(reviewed(given, pack, conditions.timing))
 
 
 def matches(true_keys: Sequence[str], keys: Sequence[str]) -> list[tuple[int, int]]:

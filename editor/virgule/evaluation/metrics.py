@@ -31,6 +31,8 @@ class Score:
 
 @dataclass(frozen=True)
 class Bin:
+    """The suggested marks whose confidences lie in one tenth of the range."""
+
     confidence: float
     accuracy: float
     count: int
@@ -38,6 +40,8 @@ class Bin:
 
 @dataclass(frozen=True)
 class Metrics:
+    """All the scores of a text against its reference."""
+
     words: int
     marks: Score
     by_mark: dict[str, Score]

@@ -24,21 +24,24 @@ class Reference(NamedTuple):
     transcript: Transcript
     recognised: dict[str, Transcript]
     """What recognisers wrote for the same speech, by their names."""
+    is_pair: bool = False
+    """It is there for its recogniser alone, and recurs for others."""
 
 
-def read_references(path: Path) -> list[Reference]:
+def read_references(path: Path) -> Iterator[Reference]:
     try:
         with (lzma.open if path.suffix == ".xz" else open)(path, "rb") as stream:
             first = stream.readline(1 << 16)
         if _IWSLT_LINE.fullmatch(first):
-            return [Reference(_iwslt(path.read_text(encoding="utf-8")), {})]
-        if re.match(rb'\{\s*"id":.{1,300}"(?:turns|words|machine)":\s*\[', first):
-            return [corpus_reference(document) for document in corpus_documents(path)]
+            yield Reference(_iwslt(path.read_text(encoding="utf-8")), {})
+        elif re.match(rb'\{\s*"id":.{1,300}"(?:turns|words|machine)":\s*\[', first):
+            yield from map(corpus_reference, corpus_documents(path))
+        else:
+            yield Reference(on_record(read_file(path).transcript), {})
     except OSError as error:
         raise VirguleError(f"{path}: cannot be opened: {error.strerror}") from error
     except (ValueError, KeyError, TypeError, EOFError, lzma.LZMAError) as error:
         raise VirguleError(f"{path}: damaged reference: {error}") from error
-    return [Reference(on_record(read_file(path).transcript, signs=False), {})]
 
 
 def corpus_documents(path: Path) -> Iterator[dict[str, Any]]:
@@ -49,7 +52,7 @@ def corpus_documents(path: Path) -> Iterator[dict[str, Any]]:
 def corpus_reference(document: dict[str, Any]) -> Reference:
     if "machine" in document:
         human = corpus_transcript({"turns": document["human"]})
-        return Reference(human, {document["recogniser"]: _machine_side(document["machine"])})
+        return Reference(human, {document["recogniser"]: _machine_side(document["machine"])}, True)
     systems = document.get("asr", {})
     recognised = {name: corpus_transcript({"words": words}) for name, words in systems.items()}
     return Reference(corpus_transcript(document), recognised)

@@ -12,6 +12,7 @@ import numpy as np
 
 from virgule.learning import store
 from virgule.learning.passages import CONTEXT, Passage, Seen
+from virgule.suggest.focus import Focus
 from virgule.suggest.review import Review
 from virgule.transcript.edit import changed_runs
 from virgule.transcript.record import runs
@@ -47,8 +48,9 @@ class View(NamedTuple):
             if suggestion.aspect is Aspect.WORDING:
                 pending |= {(at + n, each) for n in range(suggestion.length) for each in Aspect}
             pending.add((at, suggestion.aspect))
-        untagged = np.flatnonzero(np.isnan(review.scores[start:stop, 0])).tolist()
-        pending |= {(at, each) for at in untagged for each in Aspect}
+        # Under a narrower focus, suggestions that the person has not seen may be anywhere.
+        unknown = np.isnan(review.scores[start:stop, 0]) | (review.focus is not Focus.EVERYTHING)
+        pending |= {(at, each) for at in np.flatnonzero(unknown).tolist() for each in Aspect}
         languages = [p.language if p else None for p in map(review.pack_at, range(start, stop))]
         inside = range(changed.start - start, changed.stop - start)
         return cls(words[start:stop], inside, languages, pending, start == 0, stop == len(words))

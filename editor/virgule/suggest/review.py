@@ -10,13 +10,16 @@ import numpy as np
 from virgule.suggest.decode.decoder import REACH, decode
 from virgule.suggest.decode.habits import Habits, with_habits
 from virgule.suggest.decode.names import Names
+from virgule.suggest.focus import Focus
 from virgule.suggest.packs.choice import Choice
 from virgule.suggest.packs.head import WIDTH
 from virgule.suggest.packs.pack import Lessons, Pack
 from virgule.suggest.packs.pack_map import PackMap
 from virgule.suggest.stretch import Floats, Integers, Stretch
 from virgule.suggest.taggers import tagger
+from virgule.suggest.trust.assessment import Assessment
 from virgule.suggest.words.advice import Adviser, with_advice
+from virgule.transcript.authorship import commas_of
 from virgule.transcript.edit import common_ends
 from virgule.transcript.suggestion import (
     DOUBTFUL_BELOW,
@@ -88,6 +91,8 @@ class Review:
         self._confidences = np.full((count, len(_COLUMNS)), -1.0)
         self._jobs_begun = self._longest_wording = 0
         self._advisers: Sequence[Adviser] = ()
+        self.focus = Focus.EVERYTHING
+        self.assessment = Assessment(transcript, self.pack)
         self._names = Names(words)
         self._habits: dict[str, Habits] = {}
         self.set_lessons({})
@@ -122,6 +127,22 @@ class Review:
     def set_advisers(self, advisers: Sequence[Adviser]) -> None:
         self._advisers = advisers
         self._undecoded[:] = True
+
+    def set_focus(self, focus: Focus) -> None:
+        self.focus = focus
+        self._undecoded[:] = True
+
+    def reconsider(self) -> None:
+        """Decode afresh, as the document's author or its kind of commas has been changed."""
+        self._undecoded |= ~self._stale
+
+    def _tagged_stretch(self, block: range) -> Stretch | None:
+        if self._stale[block.start : block.stop].any():
+            return None
+        in_main_language = self.pack_at(block.start) == self.pack
+        return self._map.stretch(
+            self._map.in_one_language(block)[: len(block) * in_main_language], 0
+        )
 
     @property
     def _model(self) -> str:
@@ -215,6 +236,7 @@ class Review:
             return array
 
         self._map.numbers = spliced(self._map.numbers, self._map.numbers_of(start, old, new))
+        self.assessment.words_changed(added)
         self._keys = spliced(self._keys, _key_hashes(new))
         # Until it is tagged, a new wording has the old one's scores, or Tab would pass its mark.
         reworded = old and new and all(word.wording_settled for word in new)
@@ -241,6 +263,8 @@ class Review:
         return True
 
     def _refresh(self, span: range) -> None:
+        if self.assessment.update(self.scores, self._tagged_stretch):
+            self.reconsider()
         while len(due := np.flatnonzero(self._undecoded[span.start : span.stop]) + span.start):
             start, stop = int(due[0]), int(due[-1]) + 1
             # Reach on into what is due anyway, as each call pays for its context.
@@ -257,16 +281,20 @@ class Review:
         stretch = self._map.stretch(span, REACH)
         scores = self.scores[stretch.offset : stretch.offset + len(stretch.words)]
         scores = with_habits(stretch, scores, self._habits.get(pack.language, {}), pack.language)
-        found = decode(stretch, scores, pack, self._names, self._use_timing)
+        found = self._decoded(stretch, scores, pack)
         if self._advisers:
             found = with_advice(found, self._advisers, self.transcript, span, pack.language)
         if second := self.choice.translation:
-            translated = decode(stretch.translated, scores, second, self._names, self._use_timing)
-            found = chain(found, translated)
-        for position, suggestion in found:
+            found = chain(found, self._decoded(stretch.translated, scores, second))
+        shown = (each for each in found if self.focus.shows(each, self.transcript.words))
+        for position, suggestion in shown:
             self._confidences[position, _COLUMNS[suggestion.aspect]] = suggestion.confidence
             self._suggestions[position] += (suggestion,)
             self._longest_wording = max(self._longest_wording, suggestion.length)
+
+    def _decoded(self, stretch: Stretch, scores: Floats, pack: Pack) -> Iterator[Placed]:
+        trust, commas = self.assessment.trust(pack), commas_of(self.transcript)
+        return decode(stretch, scores, pack, self._names, self._use_timing, trust, commas)
 
     def suggestions(self, span: range | None = None, backward: bool = False) -> Iterator[Placed]:
         """Yield the pending suggestions on these words, or on all, decoding as far as is asked."""

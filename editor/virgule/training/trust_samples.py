@@ -1,21 +1,45 @@
 """The excerpts on which trust is fitted: recognisers' output and people's text, with answers."""
 
 import hashlib
-from collections.abc import Iterable, Iterator
+import random
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from virgule.errors import VirguleError
 from virgule.evaluation.references import corpus_documents, corpus_reference, corpus_transcript
+from virgule.suggest.packs.head import MARKS, softmax
 from virgule.suggest.packs.pack import Pack
 from virgule.suggest.restoration import reviewed
 from virgule.suggest.stretch import Floats
+from virgule.suggest.trust.weights import END_TO_END, PERSON, TWO_STAGE
 from virgule.training.corpus import is_development
+from virgule.transcript.casing import capitalised
 from virgule.transcript.differences import differences
-from virgule.transcript.marks import mark_after
+from virgule.transcript.marks import Mark, mark_after
+from virgule.transcript.tokens import word_key
 from virgule.transcript.transcript import Transcript
+from virgule.transcript.word import Word
+
+_PEOPLE = (
+    *("archive-tw", "bangbangcon-talks", "changelog", "earnings21", "earnings22", "fomc-press"),
+    *("gum", "presidential-speeches", "scotus", "uk-covid-inquiry", "uk-postoffice-inquiry"),
+    *("whitehouse-briefings", "wikipedia-featured"),
+)
+_NEVER_TRAINED_ON = ("fomc-press",)
+_PAIRS = {
+    "earnings21-vendors": TWO_STAGE,
+    "earnings22-vendors": END_TO_END,
+    "earnings22-whisper": END_TO_END,
+    "bitcointranscripts-whisper": END_TO_END,
+}
+"""Only these are licensed for training, and not kept for tests."""
+_LENGTH, _SAMPLES_A_SOURCE, _SEEN_PAIRS_A_SOURCE = 1500, 5, 24
+_MOST_SLIPS = 0.01
+_PLAIN_MARKS = str.maketrans("’;:!—–", "',,.,,", '"“”‘()')
 
 
 class Sample(NamedTuple):
@@ -25,6 +49,30 @@ class Sample(NamedTuple):
     id: str
     text: Transcript
     truth: Transcript
+    kind: int = PERSON
+    independent: bool = True
+    """The truth was not made by correcting the text, which leaves many wrong marks standing."""
+
+
+def samples_in(corpus: Path) -> list[Sample]:
+    paths = {source: corpus / f"train/en/{source}.jsonl.xz" for source in _PEOPLE}
+    paths |= {source: corpus / f"pairs/en/{source}.jsonl.xz" for source in _PAIRS}
+    if missing := next((path for path in paths.values() if not path.is_file()), None):
+        raise VirguleError(f"{missing}: trust is fitted on this source, but the corpus lacks it")
+    samples: list[Sample] = []
+    for source in _PEOPLE:
+        path = paths[source]
+        samples += person_samples(path, _LENGTH, _SAMPLES_A_SOURCE, source in _NEVER_TRAINED_ON)
+    for source, kind in _PAIRS.items():
+        seen = 0
+        for pair in corpus_documents(paths[source]):
+            # More is taken of the recordings whose human side no encoder has seen.
+            unseen = kind == TWO_STAGE and is_development(pair["id"].partition("#")[0])
+            if unseen or (seen := seen + 1) <= _SEEN_PAIRS_A_SOURCE:
+                found = pair_samples(pair, _LENGTH, _SAMPLES_A_SOURCE if unseen else 1)
+                independent = pair["kind"] == "independent"
+                samples += (each._replace(kind=kind, independent=independent) for each in found)
+    return samples
 
 
 def excerpt(transcript: Transcript, start: int, length: int) -> Transcript:
@@ -40,7 +88,7 @@ def excerpt(transcript: Transcript, start: int, length: int) -> Transcript:
 
 def pair_samples(document: dict[str, Any], length: int, most: int) -> Iterator[Sample]:
     """Spread excerpts over a pair. Its opening is left out, as those of calls are all alike."""
-    human, systems = corpus_reference(document)
+    human, systems, _ = corpus_reference(document)
     ((name, machine),) = systems.items()
     count = min(most, max(len(machine.words) // length, 1))
     step, changes = len(machine.words) // count, differences(machine.words, human.words)
@@ -57,19 +105,46 @@ def pair_samples(document: dict[str, Any], length: int, most: int) -> Iterator[S
 def person_samples(path: Path, length: int, most: int, unseen: bool = False) -> Iterator[Sample]:
     """Take development documents, or any if the source is `unseen`. Every other has no turns."""
     documents = (each for each in corpus_documents(path) if unseen or is_development(each["id"]))
-    for number, document in enumerate(islice(documents, most)):
-        whole = corpus_transcript(document)
-        text = excerpt(whole, max(len(whole.words) - length, 0) // 2, length)
+    wholes = [(each["id"], corpus_transcript(each)) for each in islice(documents, most)]
+    starts = (
+        (name, whole, start)
+        for start in range(0, most * length, length)
+        for name, whole in wholes
+        if not start or start + length <= len(whole.words)
+    )
+    for number, (name, whole, start) in enumerate(islice(starts, most)):
+        text = excerpt(whole, start, length)
         text = _in_one_paragraph(text) if number % 2 else text
-        yield Sample(path.name.partition(".")[0], document["id"], text, text)
+        yield Sample(path.name.partition(".")[0], name, text, text)
 
 
 def _in_one_paragraph(text: Transcript) -> Transcript:
     return Transcript([w._replace(speaker=None, space=" " * bool(w.space)) for w in text.words])
 
 
+def restyled(words: Sequence[Word], scores: Floats, rng: random.Random) -> list[Word]:
+    """Write a text as a captioner might: with fewer commas, plainer marks and a few slips."""
+    lightness, slips = rng.random(), _MOST_SLIPS * rng.random() ** 2
+    plainness = rng.choice([0.7, 0.95, 1])
+    unsure = 1 - softmax(scores[:, MARKS].astype(float))[:, Mark.COMMA] ** 3
+    result = []
+    for word, doubt in zip(words, unsure.tolist(), strict=True):
+        text = word.text
+        if rng.random() < plainness:
+            text = text.replace("--", ",").translate(_PLAIN_MARKS)
+        if rng.random() < lightness * doubt:
+            text = text.removesuffix(",")
+        if rng.random() < 10 * slips:
+            text = text.removesuffix(".")
+        if rng.random() < slips / 2:
+            text = capitalised(text)
+        result.append(word._replace(text=text if word_key(text) else word.text))
+    return result
+
+
 def scores_of(texts: Iterable[Transcript], pack: Pack, cache: Path) -> Iterator[Floats]:
     """Tag each text once for each pack, so that fitting again takes no tagging."""
+    cache.mkdir(parents=True, exist_ok=True)
     for text in texts:
         words = "".join(word.text + word.space for word in text.words)
         path = cache / f"{pack.id}-{hashlib.sha256(words.encode()).hexdigest()[:16]}.npy"

@@ -1,8 +1,11 @@
 """The letter case of a word."""
 
+import re
 import unicodedata
 from enum import IntEnum
 from functools import lru_cache
+
+_SMALL_PARTS = re.compile(r"(?:[A-Z]?[a-z]{1,2}(?=[A-Z]{3}))?(.*?)(?:(?<=[A-Z\d])s)?", re.DOTALL)
 
 
 class Case(IntEnum):
@@ -25,6 +28,14 @@ def case_of(core: str) -> Case:
 
 def has_case(core: str) -> bool:
     return core.lower() != core.upper()
+
+
+def in_capitals(core: str) -> bool:
+    """Text in capitals still has small letters in `McKAY`, `DVDs` and `1990s`."""
+    if core.islower() and core[0].isalpha():
+        return False
+    stem = _SMALL_PARTS.fullmatch(core)[1]  # type: ignore[index]
+    return stem == upper(stem)
 
 
 def lower(text: str) -> str:

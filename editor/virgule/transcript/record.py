@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 
+from virgule.transcript.authorship import AUTHOR_FACT, COMMAS_FACT, SURVEY_FACT
 from virgule.transcript.omissions import with_signs
 from virgule.transcript.secret_gaps import without_gaps
 from virgule.transcript.source import Source, Span
@@ -15,7 +16,10 @@ from virgule.transcript.transcript import (
 )
 from virgule.transcript.word import Word
 
-_SAFE_FACTS = (CUES_EDITED, LABELS_FACT, LANGUAGE_FACT, RATE_FACT)
+_SAFE_FACTS = (
+    *(CUES_EDITED, LABELS_FACT, LANGUAGE_FACT, RATE_FACT),
+    *(AUTHOR_FACT, COMMAS_FACT, SURVEY_FACT),
+)
 
 
 def runs(words: Sequence[Word], key: Callable[[Word], object]) -> Iterator[range]:

@@ -51,6 +51,8 @@ DOUBTFUL_BELOW = 0.7
 SURE_FROM = 0.9
 LISTED_FROM = 0.15
 """A word that is less likely than this to be misheard is no finding."""
+OPTIONAL = "Optional"
+"""The reason given for a mark or capital that a writer is a little likelier to do without."""
 OPENER_REACH = 80
 """A suggestion's `¿` or opening quotation mark lies at most this many words before its mark."""
 FOLLOWER_REACH = 10

@@ -6,14 +6,16 @@ from virgule.suggest.decode import evidence
 from virgule.suggest.decode.forms import case_is_fixed, forms_of
 from virgule.suggest.decode.marks import MarkDecoder
 from virgule.suggest.decode.names import Names
-from virgule.suggest.packs.head import CASES
+from virgule.suggest.packs.head import CASES, softmax
 from virgule.suggest.packs.pack import Pack
 from virgule.suggest.stretch import Floats, Stretch
+from virgule.suggest.trust.weights import Trust
 from virgule.transcript.casing import Case, capitalised, case_of, has_case, lower
 from virgule.transcript.marks import Mark
 from virgule.transcript.suggestion import (
     DOUBTFUL_BELOW,
     FOLLOWER_REACH,
+    OPTIONAL,
     Aspect,
     Follower,
     Suggestion,
@@ -22,29 +24,40 @@ from virgule.transcript.tokens import without_marks
 
 _BY_RULE = 0.99
 """The confidence of a capital that follows from the user's own full stop."""
+_MOST_AGAINST_THE_USER = 4.0
+"""However far a text is trusted, a form that the user gave a name must be able to win."""
 
 
 class CaseDecoder:
-    """Indexes count spoken words."""
+    """Chooses the case of a stretch's words. Indexes count spoken words."""
 
     def __init__(
-        self, stretch: Stretch, rows: Floats, marks: MarkDecoder, pack: Pack, names: Names
+        self,
+        stretch: Stretch,
+        rows: Floats,
+        marks: MarkDecoder,
+        pack: Pack,
+        names: Names,
+        trust: Trust,
     ) -> None:
         self._stretch, self._speech, self._pack = stretch, stretch.speech, pack
         self._marks, self._conventions = marks, pack.conventions
-        self._usages = names.usages(stretch.speech.keys)
-        for index, usage in enumerate(self._usages):
-            if usage:
-                rows[index, CASES.start + case_of(usage.form)] += usage.weight
+        self._usages, favoured = names.weights(stretch.speech.keys)
+        scores = rows[:, CASES] + favoured
         self._cases = evidence.case_evidence(
-            stretch, rows[:, CASES], marks.tagged, pack.conventions
+            stretch, scores, marks.tagged, pack.conventions, marks.by_hand
         )
+        weights = self._cases.weights(trust)
+        users = [bool(usage and usage.is_users) for usage in self._usages]
+        weights[users] = weights[users].clip(max=_MOST_AGAINST_THE_USER)
+        self._probabilities = softmax(scores + weights)
+        self._by_person = trust.by_person
 
     def candidates(self) -> list[int]:
         """List the words that can have a suggestion, to spare looking at the plain majority."""
         marked = (np.array(self._marks.wanted) > 0) | (np.array(self._speech.marks) > 0)
         after_mark = np.concatenate([[True], (marked | self._stretch.turn_ends)[:-1]])
-        capital = (np.array(self._cases.present) > 0) | (self._cases.probabilities[:, 0] < 0.5)
+        capital = (np.array(self._cases.present) > 0) | (self._probabilities[:, 0] < 0.5)
         found = np.flatnonzero((marked | after_mark | capital) & self._marks.tagged).tolist()
         asked = self._stretch.asked
         return [index for index in found if asked.start - 1 <= index < asked.stop]
@@ -83,12 +96,14 @@ class CaseDecoder:
 
     def _ranked_forms(self, index: int) -> tuple[tuple[str, float], tuple[str, float]]:
         """Return the two likeliest forms of the word inside a sentence."""
-        core, shares = self._speech.parts[index].core, self._cases.probabilities[index].tolist()
+        core, shares = self._speech.parts[index].core, self._probabilities[index].tolist()
         totals: dict[str, float] = {}
         forms = forms_of(core, self._pack, keep_own=not self._cases.shouted[index])
         usage = self._usages[index]
         if usage and not usage.form.islower() and lower(usage.form) == lower(core):
             forms = (forms[Case.LOWER], *[self._conventions.inside(usage.form)] * (len(Case) - 1))
+            if not (usage.is_users or self._cases.shouted[index]):
+                forms = tuple(core if at == case_of(core) else f for at, f in enumerate(forms))
         for form, share in zip(forms, shares, strict=True):
             totals[form] = totals.get(form, 0) + share
         ranked = sorted(totals.items(), key=lambda item: -item[1])
@@ -111,11 +126,13 @@ class CaseDecoder:
         elif opens and form == capitalised(second):
             confidence += opens * second_confidence
             second_confidence *= 1 - opens
-        contested = self._cases.telling[index] and (
-            not opens or self._cases.opens_in_capitals[index]
+        contested = self._cases.fitting[index].any() and (
+            not (opens and core.islower()) or self._cases.opens_in_capitals[index]
         )
-        if form == core or (contested and confidence < DOUBTFUL_BELOW):
+        if form == core or (contested and self._by_person and confidence < DOUBTFUL_BELOW):
             return None
+        if second_confidence > confidence:  # The capital follows a sentence end in doubt.
+            return Suggestion(Aspect.CASE, form, confidence, second, 0, reason=OPTIONAL)
         return Suggestion(Aspect.CASE, form, confidence, second, second_confidence)
 
     def _goes_with_mark(self, index: int) -> bool:
@@ -150,11 +167,8 @@ class CaseDecoder:
             if not cased:
                 return float(self._marks.families[before, 2:].sum())
             # Among capitalised sentences, a small letter hints that the dot is an abbreviation's.
-            return (
-                float(self._marks.unaided_end[before])
-                if self._marks.unaided_end[before] > 0.5
-                else None
-            )
+            end = float(self._marks.unaided_end[before])
+            return end if end > 0.5 else None
         if ends_turn and mark is not Mark.NONE and mark is not Mark.COMMA and not cased:
             return _BY_RULE
         free = (

@@ -5,10 +5,11 @@ from collections.abc import Mapping
 from functools import lru_cache
 
 from virgule.suggest.packs.pack import Pack
-from virgule.transcript.casing import capitalised, case_of, is_latin, lower, upper
+from virgule.transcript.casing import Case, capitalised, case_of, is_latin, lower, upper
 from virgule.transcript.tokens import is_address
 
 _STEM = re.compile(r"(.+?)(['’]s|\.)?")
+_SHOUTED_PREFIX = re.compile(r"[A-Z][a-z]{1,2}(?=[A-Z]{3})")
 _SMALL_WORDS = {
     *"a an and at by for in of on the to upon".split(),
     *"al am de der des du el en et la le les sous sur".split(),
@@ -31,6 +32,8 @@ def forms_of(core: str, pack: Pack, keep_own: bool) -> tuple[str, ...]:
     known = lexicon.get(small) or (stem in lexicon and lexicon[stem] + ending)
     if known and lower(known) == small:
         forms = [small, known, known, known]
+    elif not keep_own and (prefix := _SHOUTED_PREFIX.match(core)):
+        forms = [prefix[0] + capitalised(small[prefix.end() :])] * len(Case)
     else:
         forms = [small, capitalised(small), upper(stem) + ending, _mixed(stem, ending, lexicon)]
     forms = [elided + form for form in forms]

@@ -18,11 +18,14 @@ from virgule.suggest.packs.head import (
 )
 from virgule.suggest.packs.pack import Pack
 from virgule.suggest.stretch import Flags, Floats, Stretch
+from virgule.suggest.trust.weights import Trust
+from virgule.transcript.authorship import Commas
 from virgule.transcript.line_ends import ends_line
 from virgule.transcript.marks import INVERTED_MARKS, Mark, mark_in
 from virgule.transcript.suggestion import (
     DOUBTFUL_BELOW,
     OPENER_REACH,
+    OPTIONAL,
     Aspect,
     Follower,
     Suggestion,
@@ -30,33 +33,52 @@ from virgule.transcript.suggestion import (
 from virgule.transcript.tokens import QUOTES, UNITS, is_han
 
 # A missed mark costs the user as much as a wrong one, which makes a mark worth showing when it
-# is at least half as likely as none.
-_PREFERENCE = np.array([0.5, 1, 1, 1])
+# is nearly as likely as none.
+_PREFERENCE = np.array([0.65, 1, 1, 1])
+_LIGHT_COMMA_ODDS = 3
 _MARKS = tuple(Mark)
+_LONGEST_ABBREVIATION, _CASING_REACH = 4, 60
 # Where Chinese is spaced by the word, a space follows about three characters in five.
 _SPACED_SHARE, _SPACING_REACH = 0.4, 20
 
 
+def timed_scores(stretch: Stretch, mark_scores: Floats, tagged: Flags, pack: Pack) -> Floats:
+    """Add what the pauses and the ends of cues say."""
+    added = timing_features(stretch) @ pack.head.timing + cue_evidence(stretch, mark_scores, tagged)
+    scores: Floats = mark_scores + added[:, FAMILY_OF]
+    return scores
+
+
 class MarkDecoder:
-    """Indexes count spoken words."""
+    """Chooses a stretch's marks. Indexes count spoken words."""
 
     def __init__(
-        self, stretch: Stretch, rows: Floats, tagged: Flags, pack: Pack, use_timing: bool
+        self,
+        stretch: Stretch,
+        rows: Floats,
+        tagged: Flags,
+        pack: Pack,
+        use_timing: bool,
+        trust: Trust,
+        commas: Commas,
     ) -> None:
         self._stretch, self._speech, self._pack = stretch, stretch.speech, pack
         self._rows, self._conventions, self.tagged = rows, pack.conventions, tagged
         mark_scores = rows[:, MARKS]
         if use_timing:
-            pauses = timing_features(stretch) @ pack.head.timing
-            mark_scores += (pauses + cue_evidence(stretch, mark_scores, self.tagged))[:, FAMILY_OF]
+            mark_scores = timed_scores(stretch, mark_scores, tagged, pack)
         self.unaided_end = (softmax(mark_scores) @ IN_FAMILY)[:, 2:].sum(axis=1)
         self._marks, contested, self.unpunctuated = evidence.mark_evidence(
-            stretch, mark_scores, tagged
+            stretch, mark_scores, tagged, trust
         )
         self.families = self._marks @ IN_FAMILY
         self.wanted = list(self._speech.marks)
         present = FAMILY_OF[np.array(self.wanted, dtype=np.int64)]
-        allowed = ~contested | (self.families >= DOUBTFUL_BELOW)
+        self.by_hand = ~self.unpunctuated & trust.by_person
+        allowed = ~(contested & trust.by_person) | (self.families >= DOUBTFUL_BELOW)
+        if commas is Commas.LIGHT:
+            none, comma = self.families.T[:2]
+            allowed[:, 1] &= (present > 0) | (comma >= _LIGHT_COMMA_ODDS * none)
         best = (self.families * _PREFERENCE * allowed).argmax(axis=1)
         differs = best != present
         for index in np.flatnonzero((differs | stretch.turn_ends) & self.tagged).tolist():
@@ -79,7 +101,7 @@ class MarkDecoder:
         has_room = word.space or last or not self._conventions.spaced
         if word.mark_settled or mark_in(parts.after) is not present or not has_room:
             return present
-        if present not in FAMILIES or (present is Mark.STOP and self._may_be_abbreviated(index)):
+        if present not in FAMILIES or (present is Mark.STOP and self.may_be_abbreviated(index)):
             return present  # A richer mark was someone's choice.
         if last and ends_turn and present is Mark.NONE and family in (Mark.NONE, Mark.COMMA):
             family = FAMILIES[2 + self.families[index, 2:].argmax()]
@@ -93,11 +115,21 @@ class MarkDecoder:
         sure = shares[leader] > 0.5 or name in conventions.everyday
         return leader if sure and name not in conventions.withheld else family
 
-    def _may_be_abbreviated(self, index: int) -> bool:
-        """Tell initials, `Sgt.` and `no. 5`, whose dot the tagger knows nothing of."""
-        core, following = self._speech.parts[index].core, self._speech.keys[index + 1 : index + 2]
-        before_number = any(key[0].isdigit() for key in following)
-        return len(core) == 1 or (len(core) <= 4 and (core.istitle() or before_number))
+    def may_be_abbreviated(self, index: int) -> bool:
+        """Tell initials, `Sgt.`, `no. 5` and `fig. two`, whose dot the tagger knows nothing of."""
+        core, *following = (parts.core for parts in self._speech.parts[index : index + 2])
+        if len(core) > _LONGEST_ABBREVIATION:
+            return False
+        # A writer who capitalises the sentences around would have done so here.
+        near = range(max(index - _CASING_REACH, 0), index)
+        cased = self.by_hand[index] and any(
+            self._speech.parts[at].core.istitle()
+            and len(self._speech.keys[at]) > 1
+            and not self._stretch.spoken[at].case_settled
+            for at in near
+        )
+        goes_on = any(each[0].isdigit() or (cased and each.islower()) for each in following)
+        return len(core) == 1 or goes_on or core.istitle() or (len(core) == 2 and core.isupper())
 
     def is_pending(self, index: int) -> bool:
         """Tell whether a mark is suggested. An abbreviation's dot serves as the full stop."""
@@ -114,7 +146,8 @@ class MarkDecoder:
         own = FAMILIES.index(mark.family)
         confidence = shares[own] if mark in FAMILIES else float(self._marks[index, mark])
         shares[own] -= confidence
-        second = max(range(len(shares)), key=shares.__getitem__)
+        optional = shares[0] > confidence and mark is not Mark.NONE
+        second = max(range(len(shares)), key=lambda at: (shares[at] <= confidence, shares[at]))
         positions, opener = self._speech.positions, None
         if self._conventions.inverted:
             opener = positions[index] + self.past_sign(index) - positions[self._clause(index)]
@@ -127,6 +160,7 @@ class MarkDecoder:
             follower(index + 1),
             self._conventions,
             opener,
+            reason=OPTIONAL * optional,
             takes_space=not self._conventions.spaced and self._takes_space(index),
         )
 

@@ -4,7 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from virgule.transcript.casing import has_case, upper
+import numpy as np
+
+from virgule.suggest.stretch import Floats
+from virgule.transcript.casing import Case, case_of, has_case, in_capitals
 from virgule.transcript.conventions import conventions_of
 from virgule.transcript.sentences import Place, place_of
 from virgule.transcript.tokens import split_word, word_key
@@ -20,6 +23,11 @@ class Usage(NamedTuple):
 
     form: str
     weight: float
+
+    @property
+    def is_users(self) -> bool:
+        """The user gave this form, by a decision or as a term; the file did not."""
+        return self.weight > _FILE_WEIGHT
 
 
 class Names:
@@ -52,8 +60,8 @@ class Names:
                 self._phrases[keys[0]].append((keys, [Usage(form, weight) for form in forms]))
         return {word_key(word) for term in before ^ self._terms[origin] for word in term.split()}
 
-    def usages(self, keys: list[str]) -> list[Usage | None]:
-        """Return the form to favour for each word of a run. The document's user comes first."""
+    def weights(self, keys: list[str]) -> tuple[list[Usage | None], Floats]:
+        """Return the form to favour for each word of a run, and what that adds to each case."""
         usages = list(map(self.usual.get, keys))
         for start in (at for at, key in enumerate(keys) if key in self._phrases):
             for wanted, forms in self._phrases[keys[start]]:
@@ -61,7 +69,11 @@ class Names:
                     for at, usage in enumerate(forms, start):
                         if (own := usages[at]) is None or own.weight < usage.weight:
                             usages[at] = usage
-        return usages
+        added = np.zeros((len(keys), len(Case)))
+        for at, found in enumerate(usages):
+            if found:
+                added[at, case_of(found.form)] = found.weight
+        return usages, added
 
     def follow(self, words: Sequence[Word], start: int, removed: int, added: int) -> set[str]:
         """Take in a splice, and return the keys whose usual form has changed."""
@@ -95,5 +107,5 @@ def _vote(words: Sequence[Word], index: int) -> Usage | None:
         return None
     if word.case_settled:
         return Usage(core, _USER_WEIGHT)
-    shouted = core == upper(core) and (previous is None or previous.text == upper(previous.text))
+    shouted = in_capitals(core) and (previous is None or in_capitals(previous.text))
     return None if shouted else Usage(core, _FILE_WEIGHT)

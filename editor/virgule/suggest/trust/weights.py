@@ -1,0 +1,127 @@
+"""Turns a text's survey into the weights that decoding uses. `virgule fit-trust` fits them."""
+
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from virgule.storage import bundled
+from virgule.suggest.packs.head import softmax
+from virgule.suggest.packs.pack import Pack
+from virgule.suggest.stretch import Floats
+from virgule.suggest.trust.survey import Survey
+from virgule.transcript.authorship import Author
+
+TRUST_FILE = "trust.json"
+PERSON, TWO_STAGE, END_TO_END = range(3)
+"""The kinds of author. A two-stage recogniser finds the words first and punctuates them after."""
+AUTHOR_TRAITS = (
+    *("stray ends", "stray commas", "missed ends", "missed commas", "commas"),
+    *("stray capitals", "missed names", "hyphens", "rich marks", "stutters", "lapses", "misheard"),
+)
+STYLE_TRAITS = ("fillers", "repeats", "doubt", "short sentences")
+_PSEUDO_COUNT, _SHORT_TEXT = 1, 300
+# To rework a person's marks does more harm than to leave a recogniser's.
+_RECOGNISER_FROM = 0.8
+_BARE_FROM = 0.8
+
+
+class Style(NamedTuple):
+    """How the tagger's odds are corrected for this kind of speech."""
+
+    sharpness: float = 1
+    """The inverse temperature."""
+    comma: float = 0
+    end: float = 0
+
+    def applied(self, log_odds: Floats) -> Floats:
+        """Take and return a column for each family of marks."""
+        styled: Floats = self.sharpness * log_odds + [0, self.comma, self.end, self.end]
+        return styled
+
+
+@dataclass(frozen=True, eq=False)
+class Trust:
+    """How far the marks and capitals of one text count against the tagger, in log odds."""
+
+    by_person: bool
+    style: Style
+    marks: Floats
+    """By the family that is there, what is added to each family's score."""
+    sharpness: float
+    """What the tagger's scores are multiplied by, where the text has marks."""
+    small: float
+    """What is added to the score of lower case, where the word is in lower case."""
+    capital: float
+    """The same for a word with capitals."""
+
+
+@dataclass(frozen=True, eq=False)
+class Weights:
+    """The fitted tables. Those with a row for each trait have the intercept first."""
+
+    language: str
+    usual: Mapping[str, float]
+    """Each trait's rate in people's text."""
+    authors: Floats
+    """By trait and kind of author."""
+    styles: Floats
+    """By trait and field of `Style`."""
+    marks: Floats
+    sharpness: Floats
+    cases: Floats
+    """These three are by kind of author."""
+
+    def measures(self, survey: Survey, traits: Iterable[str]) -> Floats:
+        """Return 1, then each trait's log ratio to its usual rate. A short text stays near 0."""
+        counts = [(*survey.get(trait, (0, 0)), self.usual[trait]) for trait in traits]
+        ratios = [(n + _PSEUDO_COUNT) / (of * rate + _PSEUDO_COUNT) for n, of, rate in counts]
+        words = survey.get("bare", (0, 0))[1]
+        return np.concatenate([[1], np.log(ratios) * words / (words + _SHORT_TEXT)])
+
+    def kinds(self, survey: Survey) -> Floats:
+        return softmax(self.measures(survey, AUTHOR_TRAITS) @ self.authors)
+
+    def style(self, survey: Survey) -> Style:
+        return Style(*(self.measures(survey, STYLE_TRAITS) @ self.styles).tolist())
+
+    def serves(self, pack: Pack) -> bool:
+        return (pack.language, pack.kind) == (self.language, "encoder")
+
+    def author(self, survey: Survey, pack: Pack) -> Author:
+        """Another language's tagger errs too often for its disagreement to tell a machine."""
+        bare, words = survey.get("bare", (0, 0))
+        likely = self.serves(pack) and 1 - self.kinds(survey)[PERSON] >= _RECOGNISER_FROM
+        return Author.RECOGNISER if likely or bare > _BARE_FROM * words else Author.PERSON
+
+    def trust(self, survey: Survey, pack: Pack, known: Author | None = None) -> Trust:
+        """Mix the kinds of author that the text may have. It may be `known` which it has."""
+        author = known or self.author(survey, pack)
+        shares: Floats = np.zeros(len(self.marks))
+        if author is Author.PERSON:
+            shares[PERSON] = 1
+        elif self.serves(pack):
+            shares = self.kinds(survey)
+            shares[PERSON] *= not known
+            shares /= shares.sum()
+        else:  # There are no pairs to fit on, so the trust is halfway to that in a person.
+            shares[[PERSON, END_TO_END]] = 0.5
+        # What a pack has learned from its user is a style already.
+        styled = self.serves(pack) and pack.learned is None
+        return Trust(
+            author is Author.PERSON,
+            self.style(survey) if styled else Style(),
+            np.tensordot(shares, self.marks, 1),
+            float(shares @ self.sharpness),
+            *(shares @ self.cases).tolist(),
+        )
+
+
+@cache
+def fitted_weights() -> Weights:
+    stored = json.loads((bundled("resources") / TRUST_FILE).read_bytes())
+    tables = {name: np.array(each) for name, each in stored.items() if isinstance(each, list)}
+    return Weights(stored["language"], stored["usual"], **tables)

@@ -1,11 +1,16 @@
 """Our own plain format: one word a line, as JSON."""
 
 import json
+from contextlib import suppress
 from typing import Any
 
 from virgule.formats.builder import Builder, check_word_count, milliseconds
+from virgule.formats.clocks import units_a_second
 from virgule.formats.contract import Format, FormatError, Holds, Input, Options, cause_of
 from virgule.formats.lines import filled_lines
+from virgule.formats.recognisers.fields import dig
+from virgule.formats.recognisers.items import are_words
+from virgule.formats.recognisers.vocabulary import Role, fields_by_role
 from virgule.transcript.source import Source
 from virgule.transcript.tokens import script_joins
 from virgule.transcript.transcript import Transcript
@@ -26,20 +31,31 @@ _RECOGNISERS_LISTS = {"alternatives", "chunks", "result", "segments", "terms", "
 
 
 def _detect(file: Input) -> bool:
+    """Take a word a line, in our own fields. Other JSON Lines are a recogniser's."""
     if not file.head.startswith("{"):
         return not file.head and file.suffix == ".jsonl"
-    try:
-        first = json.loads(file.head.splitlines()[0])
-    except ValueError:
+    items = []
+    for _, line in filled_lines(file.head):
+        with suppress(ValueError):  # The head may end inside a line, and reading reports damage.
+            items.append(json.loads(line))
+    if not items or not isinstance(dig(items, 0, "text"), str):
         return False
-    text = first.get("text")
-    lists = {name for name, value in first.items() if isinstance(value, list)}
+    items = [item for item in items if isinstance(dig(item, "text"), str)]
+    lists = {name for item in items for name, value in item.items() if isinstance(value, list)}
     if file.suffix == ".jsonl":
         lists &= _RECOGNISERS_LISTS  # Any other is a field of the user's own.
-    if lists or not isinstance(text, str):
+    keys = tuple(dict.fromkeys(key for item in items for key in item))
+    fields = fields_by_role(keys)
+    foreign = "pred_text" in keys or any(
+        fields[role] and own not in keys
+        for role, own in ((Role.START, "start"), (Role.DURATION, "end"), (Role.SPEAKER, "speaker"))
+    )
+    times = [(item.get("start"), item.get("end")) for item in items]
+    whole = [end - start for start, end in times if type(start) is type(end) is int]
+    clocks = any(isinstance(start, str) and ":" in start for start, _ in times)
+    if lists or foreign or clocks or (units_a_second(whole) or 1) > 1:
         return False
-    # A lone object with a whole text in it is a recogniser's answer.
-    return len(text.split()) <= 1 or "\n" in file.head.rstrip() or file.suffix == ".jsonl"
+    return are_words([item["text"] for item in items])
 
 
 def _read(file: Input) -> Transcript:

@@ -87,8 +87,6 @@ def _all_at_zero(transcript: Transcript) -> bool:
 
 
 def _refuse_if_not_prose(file: Input) -> None:
-    if file.json is not None:
-        raise FormatError("this JSON is in no transcript layout that Virgule knows")
     if _WRAPPED_JSON.match(file.head):
         raise FormatError("line 1: remove the comment or code fence that stands before the JSON")
     if file.xml is not None:

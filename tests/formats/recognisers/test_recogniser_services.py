@@ -353,7 +353,6 @@ def test_speechmatics_entities_turns_and_unknown_items():
     ]
     transcript = load({"results": results})
     assert (transcript.text, transcript.words[1].start) == ("3 May\n\nhum", 4000)
-    assert transcript.warnings == ["an item of the unknown type 'noise' was kept as text"]
 
 
 def test_speechmatics_channels():

@@ -90,3 +90,11 @@ def test_a_cut_off_file():
 def test_a_segment_without_text_is_read_from_its_tokens():
     tokens = [item("[_BEG_]", 0, 0), item(" rue", 100, 200)]
     assert timed(load(item("", 0, 1000, tokens=tokens))) == [("rue", 100, 200)]
+
+
+@pytest.mark.parametrize(("end", "last"), [(33_000, (30_400, 30_700)), (30_350, (30_200, 30_350))])
+def test_token_times_that_leave_out_the_silence_move_into_their_segment(end, last):
+    tokens = [item(" une", 70, 370), item(" rue", 470, 770)]
+    transcript = load(item(" une rue", 30_000, end, tokens=tokens))
+    assert (transcript.words[0].start, timed(transcript)[1][1:]) == (30_000, last)
+    assert "moved" in transcript.warnings[0]

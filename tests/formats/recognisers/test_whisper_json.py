@@ -3,8 +3,7 @@ import json
 import pytest
 
 from support import read, texts
-from virgule.formats.contract import FormatError, Input
-from virgule.formats.recognisers import whisper
+from virgule.formats.contract import FormatError
 
 
 def load(value):
@@ -129,11 +128,8 @@ def test_diarized_json():
 
 @pytest.mark.parametrize("indent", [None, 2])
 def test_text_alone(indent):
-    file = Input(
-        json.dumps({"text": "Tea is up.", "usage": {"seconds": 2}}, indent=indent).encode()
-    )
-    assert whisper.FORMAT.detect(file)
-    assert timed(whisper.FORMAT.read(file)) == [(t, None, None) for t in ("Tea", "is", "up.")]
+    text = json.dumps({"text": "Tea is up.", "usage": {"seconds": 2}}, indent=indent)
+    assert timed(read(text)) == [(t, None, None) for t in ("Tea", "is", "up.")]
 
 
 def test_chunks_of_words():
@@ -177,16 +173,18 @@ def test_a_damaged_time_is_reported_and_its_word_kept():
     assert transcript.warnings == ["the time “soon” of “is” was not understood"]
 
 
-def test_a_word_without_text_is_refused():
-    with pytest.raises(FormatError, match="damaged Whisper JSON: a word or segment has no text"):
-        load({"segments": [segment("tea", 0, 1, {"start": 0})]})
+def test_a_word_without_text_is_reported():
+    transcript = load({"segments": [segment("tea", 0, 1, word("tea", 0, 1), {"start": 1})]})
+    assert (transcript.text, transcript.warnings) == ("tea", ["an item at 00:01 has no text"])
 
 
 def test_silence_is_an_empty_transcript():
     assert texts(load({"text": "", "segments": []})) == []
 
 
-@pytest.mark.parametrize("root", [{"segments": [[1, 2]]}, {"text": "a", "rows": [1]}, [{"a": 1}]])
+@pytest.mark.parametrize(
+    "root", [{"segments": [[1, 2]]}, [{"name": "a", "value": "b"}], [{"a": 1}]]
+)
 def test_other_json_is_not_claimed(root):
     with pytest.raises(FormatError, match="no transcript layout"):
         load(root)

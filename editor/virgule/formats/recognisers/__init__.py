@@ -1,37 +1,5 @@
 """Readers of speech recognisers' own output."""
 
-from virgule.formats.recognisers import (
-    amazon,
-    assemblyai,
-    azure,
-    ctm,
-    deepgram,
-    google,
-    jobs,
-    revai,
-    speechmatics,
-    vosk,
-    whisper,
-    whisper_cpp,
-    whisper_tsv,
-)
+from virgule.formats.recognisers import any_json, ctm, google, whisper_cpp, whisper_tsv
 
-# Whisper's keys are the least distinctive, so the other JSON layouts are tried before it.
-FORMATS = [
-    module.FORMAT
-    for module in (
-        whisper_cpp,
-        amazon,
-        assemblyai,
-        azure,
-        deepgram,
-        google,
-        revai,
-        speechmatics,
-        vosk,
-        whisper,
-        jobs,
-        whisper_tsv,
-        ctm,
-    )
-]
+FORMATS = [module.FORMAT for module in (whisper_cpp, google, any_json, whisper_tsv, ctm)]

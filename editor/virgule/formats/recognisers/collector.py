@@ -12,8 +12,14 @@ from virgule.formats.recognisers.pieces import Piece
 from virgule.formats.recognisers.word_times import words_of
 from virgule.transcript.transcript import Transcript
 
+_LEEWAY_MS = 500
+
 
 class Collector(Builder):
+    """A builder that takes pieces, and puts them into words and turns."""
+
+    _moved_words = False
+
     def piece(
         self,
         text: object,
@@ -51,6 +57,29 @@ class Collector(Builder):
         if segment.start is None or segment.end is None or not segment.text.strip():
             return segment
         return segment._replace(cue=self.add_cue(segment.start, segment.end))
+
+    def inside(self, segment: Piece, words: list[Piece]) -> list[Piece]:
+        """Move words into their segment if their clock is another, as when it skips silence."""
+        starts = [word.start for word in words if word.start is not None]
+        if segment.start is None or segment.end is None or segment.end <= segment.start:
+            return words
+        if not starts:
+            return words
+        first, last = min(starts), max(word.end or word.start or 0 for word in words)
+        early = first < segment.start - _LEEWAY_MS and last < segment.end - _LEEWAY_MS // 2
+        if not (early or first > segment.end + _LEEWAY_MS or not last):
+            return words
+        if not self._moved_words:
+            self._moved_words = True
+            self.warn("word times lay outside their segments, and were moved into them")
+        if last == first:
+            return [word._replace(start=None, end=None) for word in words]
+        origin, scale = segment.start, min((segment.end - segment.start) / (last - first), 1)
+
+        def moved(time: int | None) -> int | None:
+            return None if time is None else origin + round((time - first) * scale)
+
+        return [word._replace(start=moved(word.start), end=moved(word.end)) for word in words]
 
     def add_recordings(self, recordings: list[list[Piece]]) -> None:
         if len(recordings) > 1:

@@ -4,7 +4,7 @@ import math
 import re
 from typing import Any
 
-# The OpenAI API names the language where others give its code.
+# The OpenAI API names the language, and ElevenLabs gives it three letters.
 _CODES = dict(
     pair.split(":")
     for pair in """
@@ -15,7 +15,8 @@ _CODES = dict(
     lithuanian:lt macedonian:mk malay:ms maori:mi marathi:mr nepali:ne norwegian:no persian:fa
     polish:pl portuguese:pt romanian:ro russian:ru serbian:sr slovak:sk slovenian:sl spanish:es
     swahili:sw swedish:sv tagalog:tl tamil:ta thai:th turkish:tr ukrainian:uk urdu:ur vietnamese:vi
-    welsh:cy
+    welsh:cy ara:ar cat:ca ces:cs dan:da deu:de ell:el eng:en fin:fi fra:fr hin:hi hun:hu ita:it
+    jpn:ja kor:ko nld:nl nor:no pol:pl por:pt ron:ro rus:ru spa:es swe:sv tur:tr ukr:uk zho:zh
     """.split()
 )
 
@@ -38,11 +39,6 @@ def first_of(item: dict[str, Any], *names: str) -> Any:
         if (value := item.get(name)) is not None:
             return value
     return None
-
-
-def listed(value: Any) -> list[Any]:
-    """A file of results holds one, or a list of them."""
-    return value if isinstance(value, list) else [value]
 
 
 def label(value: object, kind: str = "Speaker") -> str | None:

@@ -9,8 +9,11 @@ from virgule.formats.contract import Format, FormatError, Input
 from virgule.formats.recognisers.collector import Collector
 from virgule.formats.recognisers.fields import dig
 from virgule.formats.recognisers.pieces import Piece, letters
+from virgule.formats.recognisers.vocabulary import Role, fields_by_role, plain_name
 from virgule.formats.recognisers.word_times import matched
 from virgule.transcript.transcript import Transcript
+
+_WORD_FIELDS = ("starttime", "startoffset", "speakertag", "speakerlabel")
 
 
 @cache
@@ -31,12 +34,24 @@ def _results(file: Input) -> Any:
     return dig(file.json, "response", "results") or dig(file.json, "results")
 
 
+def _is_foreign(result: Any) -> bool:
+    """Other services have results with alternatives too, but their own times and speakers."""
+    best = dig(result, "alternatives", 0)
+    for item, own in ((result, ()), (best, ()), (dig(best, "words", 0), _WORD_FIELDS)):
+        fields = fields_by_role(tuple(item) if isinstance(item, dict) else ())
+        if any(plain_name(key) not in own for key, _ in fields[Role.START] + fields[Role.SPEAKER]):
+            return True
+    return False
+
+
 def _detect(file: Input) -> bool:
     results = _results(file)
     if isinstance(results, dict):
         names = ("inlineResult", "cloudStorageResult", "transcript", "error", "uri")
         return any("://" in uri and _field(each, *names) for uri, each in results.items())
-    return isinstance(results, list) and any(
+    if not isinstance(results, list) or any(map(_is_foreign, results[:1] + results[-1:])):
+        return False
+    return any(
         _field(dig(result, "alternatives", 0), "transcript", "words") is not None
         or _field(result, "resultEndTime", "resultEndOffset") is not None
         for result in results

@@ -1,8 +1,8 @@
 """A job's record or an error, saved in place of the transcript: says what happened."""
 
-from typing import Any, NoReturn
+from typing import Any
 
-from virgule.formats.contract import Format, FormatError, Input
+from virgule.formats.contract import FormatError
 from virgule.formats.recognisers.fields import dig
 
 _STATUSES = (("status",), ("job", "status"), ("TranscriptionJob", "TranscriptionJobStatus"))
@@ -17,7 +17,7 @@ _CAUSES: tuple[tuple[str | int, ...], ...] = (
     ("details", 0, "errorMessage"),  # Azure batch report
 )
 _FAILED = {"error", "failed", "rejected", "deleted", "expired"}
-_UNFINISHED = {"queued", "processing", "in_progress", "notstarted", "running"}
+_UNFINISHED = {"queued", "processing", "in_progress", "notstarted", "running", "waiting"}
 _FINISHED = {"completed", "succeeded", "transcribed", "done"}
 
 
@@ -32,19 +32,12 @@ def _status(root: Any) -> str:
     return _first_text(root, _STATUSES).lower()
 
 
-def _detect(file: Input) -> bool:
-    known = _status(file.json) in _FAILED | _UNFINISHED | _FINISHED
-    return known or bool(_first_text(file.json, _CAUSES))
-
-
-def _read(file: Input) -> NoReturn:
-    status, cause = _status(file.json), _first_text(file.json, _CAUSES)
+def refuse_if_job(root: Any) -> None:
+    status, cause = _status(root), _first_text(root, _CAUSES)
     if cause or status in _FAILED:
         cause = cause[:300] or f"its status is {status}"
         raise FormatError(f"the transcription job failed: {cause}")
     if status in _UNFINISHED:
         raise FormatError(f"the transcription job had not finished ({status}); fetch it again")
-    raise FormatError("this is the record of a finished job, and holds no transcript")
-
-
-FORMAT = Format("job", "transcription job record", (), _detect, _read)
+    if status in _FINISHED and dig(root, "text") != "":
+        raise FormatError("this is the record of a finished job, and holds no transcript")

@@ -71,7 +71,8 @@ def _tokens(segment: dict[str, Any]) -> list[Any]:
 
 
 def _words(collector: Collector, segment: dict[str, Any]) -> list[Piece]:
-    return joined(self_spaced(_mended(_piece(collector, token) for token in _tokens(segment))))
+    words = joined(self_spaced(_mended(_piece(collector, token) for token in _tokens(segment))))
+    return collector.inside(_piece(collector, segment | {"text": ""}), words)
 
 
 def _run_on(phrases: list[Piece]) -> list[Piece]:

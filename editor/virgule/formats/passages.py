@@ -115,7 +115,7 @@ class Passages:
         texts = [line.group() for line in lines]
         headings, remarks = find_headings(texts)
         self.warnings += [(0, remark) for remark in remarks]
-        skipped = set()
+        skipped: set[int] = set()
         for numbers, what in furniture(texts, headings):
             skipped.update(numbers)
             self.warnings.append((lines[numbers[0]].start(), f"{what} is not speech"))

@@ -8,10 +8,10 @@ from itertools import accumulate
 from virgule.formats.builder import tidy
 from virgule.formats.characters import printable
 from virgule.formats.contract import opens_as_data
-from virgule.formats.passages import INLINE_TIME
+from virgule.formats.passages import INLINE_TIME, Passage
 from virgule.formats.text_file import TextFile
 
-_MOST_ROUNDS = 4
+_MOST_ROUNDS = 6
 
 
 class Form(IntEnum):
@@ -52,15 +52,23 @@ def _misread(
     if not said:
         return
     file, ends = syntax("".join(parts)), list(accumulate(map(len, parts)))
-    heard: list[list[tuple[str | None, str]]] = [[] for _ in said]
+    heard: list[list[Passage]] = [[] for _ in said]
     for each in file.passages.all:
         index = min(bisect_right(ends, file.place(each.start, each.end)[0]), len(said) - 1)
-        heard[index].append((each.speaker, file.passages.text[each.start : each.end]))
+        heard[index].append(each)
+    follows_fault = False
     for index, ((speaker, text), passages) in enumerate(zip(said, heard, strict=True)):
+        read = "".join(file.passages.text[each.start : each.end] for each in passages)
+        other_speaker = any(
+            _squeezed(p.speaker or "") != _squeezed(speaker or "") for p in passages
+        )
+        # A wrong speaker that is only carried on is mended where it begins.
+        carried_on = follows_fault and not any(each.name for each in passages)
+        follows_fault = other_speaker
         if (
-            any(_squeezed(name or "") != _squeezed(speaker or "") for name, _ in passages)
+            (other_speaker and not carried_on)
             # A time stamp that was typed among the words is meant to be read as a time.
-            or _squeezed("".join(t for _, t in passages)) != _squeezed(INLINE_TIME.sub("", text))
+            or _squeezed(read) != _squeezed(INLINE_TIME.sub("", text))
             or (not index and opens_as_data(parts[0].lstrip()))
         ):
             yield index

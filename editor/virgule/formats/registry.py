@@ -3,7 +3,16 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from virgule.formats import documents, jsonl, project_file, recognisers, rttm, subtitles, text
+from virgule.formats import (
+    documents,
+    jsonl,
+    other_subtitles,
+    project_file,
+    recognisers,
+    rttm,
+    subtitles,
+    text,
+)
 from virgule.formats.contract import Format, FormatError
 from virgule.formats.documents import html, markdown, otranscribe
 
@@ -12,7 +21,8 @@ FORMATS: list[Format] = sorted(
     [
         project_file.FORMAT,
         otranscribe.FORMAT,  # Its JSON has a "text", as the next two's has.
-        html.FORMAT,  # It need not be sound XML, which later formats would demand.
+        html.FORMAT,  # Neither this nor SAMI need be sound XML, which later formats demand.
+        *other_subtitles.FORMATS,
         jsonl.FORMAT,
         rttm.FORMAT,
         *recognisers.FORMATS,

@@ -2,15 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
-from html import unescape
 from pathlib import Path, PureWindowsPath
-from typing import NamedTuple
 
 from virgule.errors import excerpt
 from virgule.formats.builder import Builder, milliseconds
 from virgule.formats.contract import FormatError, Input
 from virgule.formats.documents.styled_text import StyledText
+from virgule.formats.html_tokens import Tag, html_tokens
 from virgule.formats.passages import FIRM_BREAK, INLINE_TIME
 from virgule.formats.styles import HTML_STYLES
 from virgule.formats.timestamps import STAMP, read_stamp, write_stamp
@@ -19,47 +17,13 @@ from virgule.transcript.word import Style
 
 _TITLES = frozenset("h1 h2 h3 h4 h5 h6".split())
 _BLOCKS = _TITLES | frozenset("p div li tr blockquote dt dd section article pre".split())
-_UNSEEN = ("style", "script", "title", "template", "svg", "rt", "rp")
 _FURNITURE = ("h1", "nav", "footer", "button", "select", "th")
-# html.parser is quadratic on unclosed tags.
-_TAG = re.compile(
-    r"<(?:!--(?s:.*?)(?:-->|\Z)|[!?][^<>]*+>"
-    r"|(?P<closing>/)?(?P<name>[a-zA-Z][\w:-]*+)(?P<attributes>[^<>]*+)>)"
-)
-_SPACE = re.compile(r"[ \t\r\n\xa0]+")
 _NOSCRIBES_ANCHOR = re.compile(r"ts_(\d+)_(\d+)(?:_(?://)?(?P<speaker>.*))?")
 
 
-class _Tag(NamedTuple):
-    name: str
-    closes: bool
-    attributes: str
-
-    def get(self, name: str) -> str:
-        found = re.search(rf"""\b{name}=(?:"([^"]*)"|'([^']*)'|(\S+))""", self.attributes)
-        return unescape(found[found.lastindex or 0]) if found else ""
-
-
-def _tokens(html: str) -> Iterator[_Tag | str]:
-    """Yield the tags, and the text that a browser shows."""
-    at, unseen = 0, None
-    for found in _TAG.finditer(html):
-        if at < found.start() and not unseen:
-            yield _SPACE.sub(" ", unescape(html[at : found.start()]))
-        at, name = found.end(), (found["name"] or "").lower()
-        if unseen:
-            unseen = None if name == unseen and found["closing"] else unseen
-        elif name in _UNSEEN and not (found["closing"] or found["attributes"].endswith("/")):
-            unseen = name
-        elif name:
-            yield _Tag(name, bool(found["closing"]), found["attributes"])
-    if not unseen:
-        yield _SPACE.sub(" ", unescape(html[at:]))
-
-
 def read_page(file: Input) -> Transcript:
-    tokens = list(_tokens(file.text))
-    tags = [token for token in tokens if isinstance(token, _Tag) and not token.closes]
+    tokens = list(html_tokens(file.text))
+    tags = [token for token in tokens if isinstance(token, Tag) and not token.closes]
     if any(tag.name == "a" and _NOSCRIBES_ANCHOR.fullmatch(tag.get("name")) for tag in tags):
         transcript = _read_noscribe(tokens)
     else:
@@ -73,7 +37,7 @@ def read_page(file: Input) -> Transcript:
 
 
 def read_fragment(html: str) -> Transcript:
-    return _Page().read(list(_tokens(html)))
+    return _Page().read(list(html_tokens(html)))
 
 
 def stamp_time(value: str) -> int | None:
@@ -90,7 +54,7 @@ class _Page:
         self._open: Counter[str] = Counter()
         self._stamp, self._left_out, self._gap = "", False, "\n\n"
 
-    def read(self, tokens: list[_Tag | str]) -> Transcript:
+    def read(self, tokens: list[Tag | str]) -> Transcript:
         for token in tokens:
             if isinstance(token, str):
                 self._add(token)
@@ -100,7 +64,7 @@ class _Page:
             self._builder.warn("left out: the page's title, menus or footer")
         return self._text.build(self._builder)
 
-    def _tag(self, tag: _Tag) -> None:
+    def _tag(self, tag: Tag) -> None:
         name = tag.name
         self._open[name] = max(self._open[name] + (-1 if tag.closes else 1), 0)
         self._stamp = "" if tag.closes else tag.get("data-timestamp") or self._stamp
@@ -132,7 +96,7 @@ class _Page:
         self._text.add(data, Style(sum(styles)))
 
 
-def _read_noscribe(tokens: list[_Tag | str]) -> Transcript:
+def _read_noscribe(tokens: list[Tag | str]) -> Transcript:
     """Each segment is an anchor whose name has its times and speaker. Its text repeats both."""
     segments: list[tuple[re.Match[str] | None, bool, list[str]]] = []
     opens_paragraph, name = True, None

@@ -7,6 +7,7 @@ import tempfile
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import av
 import numpy as np
 import soundfile
 
@@ -23,6 +24,19 @@ def write_scale(path, seconds=10, rate=16_000):
     time = np.arange(rate) / rate
     notes = [0.4 * np.sin(2 * np.pi * pitch_at(second) * time) for second in range(seconds)]
     soundfile.write(path, np.concatenate(notes), rate)
+    return path
+
+
+def write_two_tracks(path):
+    """A second of silence, and a second of sound that is marked as the default."""
+    with av.open(str(path), "w") as container:
+        streams = [container.add_stream("pcm_s16le", 8000, layout="mono") for _ in range(2)]
+        streams[1].disposition = av.stream.Disposition.default
+        streams[1].metadata["language"] = "deu"
+        for level, stream in zip((0, 16_000), streams, strict=True):
+            frame = av.AudioFrame.from_ndarray(np.full((1, 8000), level, np.int16), "s16", "mono")
+            frame.rate, frame.pts = 8000, 0
+            container.mux(stream.encode(frame))
     return path
 
 

@@ -7,12 +7,19 @@ import numpy as np
 import pytest
 import soundfile
 
-from sounds import write_scale
+from sounds import write_scale, write_two_tracks
 from support import wait_for
 from virgule.audio.companions import find_recording
-from virgule.audio.recording import AudioError, open_recording
+from virgule.audio.recording import AudioError, open_recording, tracks_of
+from virgule.audio.tracks import choose_track
 
 BEEPS_AT = (3, 17)
+PICTURES = {
+    ".webm": ("libvpx", 1),
+    ".mxf": ("mpeg2video", 25),
+    ".mpg": ("mpeg2video", 25),
+    ".flv": ("flv", 1),
+}
 
 
 def encode(path, codec, rate, layout, picture=False, delay=0):
@@ -21,14 +28,15 @@ def encode(path, codec, rate, layout, picture=False, delay=0):
     sound = np.random.default_rng(0).normal(0, 0.02, len(time)) * (time % 5 < 2)
     for at in BEEPS_AT:
         sound += 0.7 * np.sin(2 * np.pi * 880 * time) * ((time >= at) & (time < at + 0.2))
-    with av.open(str(path), "w") as container:
+    with av.open(str(path), "w", container_options={"max_interleave_delta": "0"}) as container:
+        if picture:
+            video_codec, frame_rate = PICTURES.get(path.suffix, ("mpeg4", 1))
+            video = container.add_stream(video_codec, frame_rate, width=32, height=32)
         stream = container.add_stream(codec, rate, layout=layout)
         if codec == "libmp3lame":
             stream.codec_context.qscale = True
         if picture:
-            video_codec = "libvpx" if path.suffix == ".webm" else "mpeg4"
-            video = container.add_stream(video_codec, 1, width=32, height=32)
-            for _ in range(20):
+            for _ in range(20 * frame_rate):
                 container.mux(video.encode(av.VideoFrame(32, 32, "yuv420p")))
             container.mux(video.encode(None))
         channels = np.tile(
@@ -66,6 +74,9 @@ def onset_error_ms(recording, second):
         ("a.mov", "aac", 44100, "mono", True),
         ("a.mkv", "flac", 32000, "5.1", True),
         ("a.webm", "libopus", 48000, "mono", True),
+        ("a.mxf", "pcm_s16le", 48000, "mono", True),
+        ("a.mpg", "mp2", 44100, "stereo", True),
+        ("a.flv", "aac", 44100, "mono", True),
     ],
 )
 def test_seeks_land_within_20_ms(tmp_path, name, codec, rate, layout, picture):
@@ -74,6 +85,20 @@ def test_seeks_land_within_20_ms(tmp_path, name, codec, rate, layout, picture):
     ) as recording:
         assert all(onset_error_ms(recording, at) <= 20 for at in reversed(BEEPS_AT))
         assert abs(recording.duration - 20_000) < 200
+
+
+def test_the_default_track_is_heard_until_another_is_chosen(tmp_path, home):
+    def loudest():
+        with closing(open_recording(path)) as recording:
+            wait_for(lambda: recording.read(0, 4000) is not None)
+            return recording.read(0, 4000).max()
+
+    path = write_two_tracks(tmp_path / "Okafor.mkv")
+    assert tracks_of(path) == [("Track 1 (mono)", False), ("Track 2 (deu, mono)", True)]
+    assert loudest() > 0.4
+    choose_track(path, 0)
+    assert loudest() == 0
+    assert "Okafor" not in (home / "tracks.json").read_text()
 
 
 def test_vorbis(tmp_path):

@@ -20,6 +20,10 @@ def files(words):
             "start\tend\ttext\n"
             + "".join(f"{p[0].start}\t{p[-1].end}\t{_text(p)}\n" for p in phrases)
         ).encode(),
+        "lrc": "".join(
+            f"[{p[0].start // 60_000}:{p[0].start % 60_000 / 1000:05.2f}]{_text(p)}\n"
+            for p in phrases
+        ).encode(),
         "scc": ("Scenarist_SCC V1.0\n\n" + "".join(map(_scc_line, phrases))).encode(),
         "stl": _stl_header(len(phrases)) + b"".join(map(_stl_block, enumerate(phrases))),
     }

@@ -21,27 +21,26 @@ from virgule.transcript.find_replace import replace_all, search_pattern
 from virgule.transcript.history import History
 from virgule.transcript.record import on_record
 
-_NO_TRANSCRIPTS = {"rttm", "job"}
+_NO_TRANSCRIPTS = {"rttm"}
 _CAPTIONS_SAVED_IN_PLACE = ("srt", "vtt", "ass", "ttml", "sbv")
 
 
 def readers(sample):
     talk = sample.talk
-    made = read_only_files.files(talk.words)
     for each in READABLE:
-        if each.name in _NO_TRANSCRIPTS:
-            continue
-        path = sample.folder / f"talk{each.suffixes[0]}"
-        if each.write:
+        if each.write and each.name not in _NO_TRANSCRIPTS:
+            path = sample.folder / f"talk{each.suffixes[0]}"
             virgule.save(talk, path, format=each.name)
-        else:
-            path.write_bytes(made[each.name])
-        yield each.name, partial(_read, path, each, sample.count)
+            yield each.name, partial(_read, path, sample.count)
+    for name, content in read_only_files.files(talk.words).items():
+        (path := sample.folder / f"talk.{name}").write_bytes(content)
+        yield name, partial(_read, path, sample.count)
 
 
-def _read(path, expected, count):
+def _read(path, count):
     transcript, found = read_file(path)
-    assert found is expected and len(transcript.words) > 0.8 * count, (expected.name, found.name)
+    assert len(transcript.words) > 0.8 * count, (path.name, found.name)
+    assert (found.name == "txt") == (path.suffix == ".txt"), path.name
 
 
 def writers(sample):

@@ -80,7 +80,7 @@ def test_a_first_word_that_was_taken_for_a_speaker_can_be_made_speech(app):
     assert app.text.startswith("Paris: We left")
     assert app.workspace.document.transcript.speakers == []
     app.workspace.document.save()
-    assert path.read_text() == "Paris: We left at dawn.\n\nThe road was empty.\n"
+    assert path.read_text() == "[no speaker]: Paris: We left at dawn.\n\nThe road was empty.\n"
     app.open("Ana: We left.\n\nAna: At dawn.", "twice.txt")
     assert "label" not in app.workspace.notices.texts
 

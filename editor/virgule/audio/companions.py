@@ -5,7 +5,8 @@ from pathlib import Path
 
 MEDIA_SUFFIXES = (
     *(".wav", ".flac", ".mp3", ".m4a", ".ogg", ".oga", ".opus", ".aac", ".aiff", ".aif", ".wma"),
-    *(".mp4", ".mov", ".mkv", ".webm", ".m4v", ".avi"),
+    *(".mp4", ".mov", ".mkv", ".webm", ".m4v", ".avi", ".wmv", ".3gp", ".mka", ".m4b"),
+    *(".mxf", ".mpg", ".mpeg", ".vob", ".ts", ".mts", ".m2ts", ".flv", ".amr", ".caf", ".ac3"),
 )
 
 

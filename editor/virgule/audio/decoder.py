@@ -7,10 +7,12 @@ from pathlib import Path
 import av
 from av.container import InputContainer
 
+from virgule.audio.tracks import sound_of
+
 _SMALLEST_HOLE_S = 0.015
 _LONGEST_HOLE_S = 3600
 # A playlist or a concat script could name a web address or another file; these cannot.
-_CONTAINERS = "mp3,mov,matroska,ogg,aac,asf,avi,wav,w64,flac,aiff,caf,amr,mpegts,ac3"
+_CONTAINERS = "mp3,mov,matroska,ogg,aac,asf,avi,wav,w64,flac,aiff,caf,amr,mpegts,ac3,mxf,mpeg,flv"
 
 
 def open_container(path: Path) -> InputContainer:
@@ -32,7 +34,7 @@ def mono_blocks(container: InputContainer, rate: int) -> Iterator[bytes]:
 def gapless(container: InputContainer) -> Iterator[av.AudioFrame]:
     """Yield the frames, with silence wherever the file's clock skips."""
     clock = _start_of_picture(container)
-    for packet in container.demux(container.streams.audio[0]):
+    for packet in container.demux(sound_of(container)):
         try:
             frames = packet.decode()
         except av.InvalidDataError:

@@ -11,6 +11,7 @@ import soundfile
 from numpy.typing import NDArray
 
 from virgule.audio.decoder import mono_blocks, open_container
+from virgule.audio.tracks import SoundTrack, sound_of, sound_tracks
 from virgule.errors import VirguleError
 from virgule.storage import user_folder, user_home
 
@@ -22,11 +23,11 @@ _SAMPLE_BYTES = 2
 
 
 class AudioError(VirguleError):
-    pass
+    """A recording cannot be opened or read."""
 
 
 class Recording(Protocol):
-    """Several threads may read at once."""
+    """Mono samples at `rate` a second. Several threads may read at once."""
 
     rate: int
 
@@ -38,6 +39,15 @@ class Recording(Protocol):
         """Return up to `count` samples: none past the end, and None if not yet decoded."""
 
     def close(self) -> None: ...
+
+
+def tracks_of(path: Path) -> list[SoundTrack]:
+    """List a file's sound tracks. There are none to choose from if FFmpeg cannot read it."""
+    try:
+        with open_container(path) as container:
+            return sound_tracks(container)
+    except (av.FFmpegError, OSError, UnicodeError):
+        return []
 
 
 def open_recording(path: Path) -> Recording:
@@ -89,7 +99,7 @@ class _Decoded:
         if not self._container.streams.audio:
             self._container.close()
             raise AudioError(f"{path}: the file has no sound")
-        if not (decoder := self._container.streams.audio[0].codec_context):
+        if not (decoder := sound_of(self._container).codec_context):
             self._container.close()
             raise AudioError(f"{path}: its sound is in a form that cannot be decoded")
         try:

@@ -63,6 +63,10 @@ def opened_input(path: Path, encoding: str | None) -> tuple[str, Opened]:
     return name, opened
 
 
+def _is_markdown(transcript: Transcript) -> bool:
+    return transcript.source is not None and transcript.source.format == "md"
+
+
 def _name(path: Path) -> str:
     return "standard input" if path == _STANDARD else str(path)
 
@@ -128,7 +132,7 @@ class _Writer:
             say(f"{path}: written without {lost}")
 
     def _print(self, source: Path, transcript: Transcript) -> None:
-        target = self._target or format_named("txt")
+        target = self._target or format_named("md" if _is_markdown(transcript) else "txt")
         try:
             content = rendered(transcript, target, self._options)
         except FormatError as error:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from virgule.formats.contract import Options
 from virgule.formats.headings import NO_SPEAKER, in_brackets
 from virgule.formats.passages import FIRM_BREAK
-from virgule.formats.read_back import Form, forms_that_read_back
+from virgule.formats.read_back import Labelling, forms_that_read_back
 from virgule.transcript.times import clock
 from virgule.transcript.transcript import Paragraph, Transcript
 
@@ -14,7 +14,7 @@ def time_label(time: int | None) -> str:
     return "" if time is None else f"[{clock(time)}] "
 
 
-def speaker_label(speaker: str | None, form: Form) -> str:
+def speaker_label(speaker: str | None, form: Labelling) -> str:
     if speaker is None:
         return f"[{NO_SPEAKER}]: "
     return f"[{in_brackets(speaker)}]: " if form else f"{speaker}: "
@@ -31,7 +31,7 @@ def headed(transcript: Transcript, options: Options) -> list[tuple[str, str, Par
         return [(time, "", each) for time, each in zip(times, paragraphs, strict=True)]
     said = [(each.speaker, each.text) for each in paragraphs]
 
-    def labels(forms: Sequence[Form]) -> list[str]:
+    def labels(forms: Sequence[Labelling]) -> list[str]:
         # A paragraph with no label would belong to the speaker before.
         lasts = [None, *(speaker for speaker, _ in said)]
         return [
@@ -39,9 +39,9 @@ def headed(transcript: Transcript, options: Options) -> list[tuple[str, str, Par
             for (speaker, _), last, form in zip(said, lasts, forms, strict=False)
         ]
 
-    def lines(forms: Sequence[Form]) -> list[str]:
+    def lines(forms: Sequence[Labelling]) -> list[str]:
         parts = zip(times, labels(forms), said, strict=True)
         return [time + label + text + FIRM_BREAK for time, label, (_, text) in parts]
 
-    forms, _ = forms_that_read_back(said, lines, surest=Form.BRACKETS)
+    forms, _ = forms_that_read_back(said, lines, surest=Labelling.BRACKETS)
     return list(zip(times, labels(forms), paragraphs, strict=True))

@@ -14,7 +14,7 @@ _TAG = re.compile(
 _SPACE = re.compile(r"[ \t\r\n\xa0]+")
 
 
-class Tag(NamedTuple):
+class HtmlTag(NamedTuple):
     """An opening or closing tag, with its name in lower case."""
 
     name: str
@@ -26,7 +26,7 @@ class Tag(NamedTuple):
         return unescape(found[found.lastindex or 0]) if found else ""
 
 
-def html_tokens(html: str) -> Iterator[Tag | str]:
+def html_tokens(html: str) -> Iterator[HtmlTag | str]:
     """Yield the tags, and the text that a browser shows."""
     at, unseen = 0, None
     for found in _TAG.finditer(html):
@@ -38,6 +38,6 @@ def html_tokens(html: str) -> Iterator[Tag | str]:
         elif name in _UNSEEN and not (found["closing"] or found["attributes"].endswith("/")):
             unseen = name
         elif name:
-            yield Tag(name, bool(found["closing"]), found["attributes"])
+            yield HtmlTag(name, bool(found["closing"]), found["attributes"])
     if not unseen:
         yield _SPACE.sub(" ", unescape(html[at:]))

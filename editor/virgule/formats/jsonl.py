@@ -10,7 +10,7 @@ from virgule.formats.contract import Format, FormatError, Holds, Input, Options,
 from virgule.formats.lines import filled_lines
 from virgule.formats.recognisers.fields import dig
 from virgule.formats.recognisers.items import are_words
-from virgule.formats.recognisers.vocabulary import Role, fields_by_role
+from virgule.formats.recognisers.vocabulary import Meaning, fields_by_meaning
 from virgule.transcript.source import Source
 from virgule.transcript.tokens import script_joins
 from virgule.transcript.transcript import Transcript
@@ -45,10 +45,14 @@ def _detect(file: Input) -> bool:
     if file.suffix == ".jsonl":
         lists &= _RECOGNISERS_LISTS  # Any other is a field of the user's own.
     keys = tuple(dict.fromkeys(key for item in items for key in item))
-    fields = fields_by_role(keys)
+    fields = fields_by_meaning(keys)
     foreign = "pred_text" in keys or any(
-        fields[role] and own not in keys
-        for role, own in ((Role.START, "start"), (Role.DURATION, "end"), (Role.SPEAKER, "speaker"))
+        fields[meaning] and own not in keys
+        for meaning, own in (
+            (Meaning.START, "start"),
+            (Meaning.DURATION, "end"),
+            (Meaning.SPEAKER, "speaker"),
+        )
     )
     times = [(item.get("start"), item.get("end")) for item in items]
     whole = [end - start for start, end in times if type(start) is type(end) is int]

@@ -8,13 +8,13 @@ from itertools import accumulate
 from virgule.formats.builder import tidy
 from virgule.formats.characters import printable
 from virgule.formats.contract import opens_as_data
-from virgule.formats.passages import INLINE_TIME, Passage
+from virgule.formats.passages import INLINE_TIME, Speech
 from virgule.formats.text_file import TextFile
 
 _MOST_ROUNDS = 6
 
 
-class Form(IntEnum):
+class Labelling(IntEnum):
     """How a paragraph is written, from the plainest to the surest."""
 
     PLAIN = 0
@@ -26,22 +26,22 @@ class Form(IntEnum):
 
 def forms_that_read_back(
     said: Sequence[tuple[str | None, str]],
-    write: Callable[[Sequence[Form]], list[str]],
+    write: Callable[[Sequence[Labelling]], list[str]],
     syntax: type[TextFile] = TextFile,
-    surest: Form = Form.LABELLED,
-) -> tuple[list[Form], str]:
+    surest: Labelling = Labelling.LABELLED,
+) -> tuple[list[Labelling], str]:
     """Return each paragraph's form, and the text.
 
     `said` has each paragraph's speaker and words, and `write` gives each one's part of the text.
     """
-    forms = [Form.PLAIN] * len(said)
+    forms = [Labelling.PLAIN] * len(said)
     for _ in range(_MOST_ROUNDS):
         parts = write(forms)
         wrong = [index for index in _misread(said, parts, syntax) if forms[index] < surest]
         if not wrong:
             return forms, "".join(parts)
         for index in wrong:
-            forms[index] = Form(forms[index] + 1)
+            forms[index] = Labelling(forms[index] + 1)
     forms = [surest] * len(said)
     return forms, "".join(write(forms))
 
@@ -52,7 +52,7 @@ def _misread(
     if not said:
         return
     file, ends = syntax("".join(parts)), list(accumulate(map(len, parts)))
-    heard: list[list[Passage]] = [[] for _ in said]
+    heard: list[list[Speech]] = [[] for _ in said]
     for each in file.passages.all:
         index = min(bisect_right(ends, file.place(each.start, each.end)[0]), len(said) - 1)
         heard[index].append(each)

@@ -10,7 +10,7 @@ from virgule.formats.builder import Builder
 from virgule.formats.heading_writer import speaker_label, time_label
 from virgule.formats.headings import in_brackets
 from virgule.formats.passages import FIRM_BREAK
-from virgule.formats.read_back import Form, forms_that_read_back
+from virgule.formats.read_back import Labelling, forms_that_read_back
 from virgule.formats.text_file import TextFile
 from virgule.formats.timestamps import write_stamp
 from virgule.transcript.source import Source
@@ -91,7 +91,7 @@ def write_as_read(transcript: Transcript, source: Source, syntax: type[TextFile]
     only_restored = not transcript.speakers and [word.id for word in transcript.words] == list(
         range(int(source.details["word count"]))
     )
-    surest = Form.BRACKETS if only_restored else Form.LABELLED
+    surest = Labelling.BRACKETS if only_restored else Labelling.LABELLED
     return forms_that_read_back(said, writer.parts, syntax, surest)[1]
 
 
@@ -109,7 +109,7 @@ class _Writer:
         self._spell = syntax.speller(source.details, self.paragraphs)
         self._timed = any(word.start is not None for word in words)
 
-    def parts(self, forms: Sequence[Form]) -> list[str]:
+    def parts(self, forms: Sequence[Labelling]) -> list[str]:
         self._finder = finder = _Finder(self._openings, int(self._details["word count"]))
         self._closing = ""
         parts: list[str] = []
@@ -131,8 +131,8 @@ class _Writer:
         ending = self._closing + finder.take_asides(to_end=True).rstrip() + self._details["tail"]
         return [*parts[:-1], "".join(parts[-1:]) + ending]
 
-    def _speech(self, paragraph: Paragraph, form: Form) -> Iterator[str]:
-        one_line, previous = form is Form.LABELLED, None
+    def _speech(self, paragraph: Paragraph, form: Labelling) -> Iterator[str]:
+        one_line, previous = form is Labelling.LABELLED, None
         for word in paragraph.words:
             text = self._syntax.spelled_afresh(word) if one_line else self._spell(word)
             line = previous and self._finder.for_word(word)
@@ -155,10 +155,10 @@ class _Writer:
             previous = word
 
     def _heading(
-        self, opening: _Opening | None, paragraph: Paragraph, last: str | None, form: Form
+        self, opening: _Opening | None, paragraph: Paragraph, last: str | None, form: Labelling
     ) -> str:
         speaker, syntax = paragraph.speaker, self._syntax
-        if form is Form.LABELLED:
+        if form is Labelling.LABELLED:
             return syntax.heading(_stamp(opening, paragraph.start), speaker_label(speaker, form))
         if opening and opening.name and speaker == opening.speaker and not (form and speaker):
             return opening.before + opening.name + opening.after

@@ -8,7 +8,7 @@ from virgule.errors import excerpt
 from virgule.formats.builder import Builder, milliseconds
 from virgule.formats.contract import FormatError, Input
 from virgule.formats.documents.styled_text import StyledText
-from virgule.formats.html_tokens import Tag, html_tokens
+from virgule.formats.html_tokens import HtmlTag, html_tokens
 from virgule.formats.passages import FIRM_BREAK, INLINE_TIME
 from virgule.formats.styles import HTML_STYLES
 from virgule.formats.timestamps import STAMP, read_stamp, write_stamp
@@ -23,7 +23,7 @@ _NOSCRIBES_ANCHOR = re.compile(r"ts_(\d+)_(\d+)(?:_(?://)?(?P<speaker>.*))?")
 
 def read_page(file: Input) -> Transcript:
     tokens = list(html_tokens(file.text))
-    tags = [token for token in tokens if isinstance(token, Tag) and not token.closes]
+    tags = [token for token in tokens if isinstance(token, HtmlTag) and not token.closes]
     if any(tag.name == "a" and _NOSCRIBES_ANCHOR.fullmatch(tag.get("name")) for tag in tags):
         transcript = _read_noscribe(tokens)
     else:
@@ -54,7 +54,7 @@ class _Page:
         self._open: Counter[str] = Counter()
         self._stamp, self._left_out, self._gap = "", False, "\n\n"
 
-    def read(self, tokens: list[Tag | str]) -> Transcript:
+    def read(self, tokens: list[HtmlTag | str]) -> Transcript:
         for token in tokens:
             if isinstance(token, str):
                 self._add(token)
@@ -64,7 +64,7 @@ class _Page:
             self._builder.warn("left out: the page's title, menus or footer")
         return self._text.build(self._builder)
 
-    def _tag(self, tag: Tag) -> None:
+    def _tag(self, tag: HtmlTag) -> None:
         name = tag.name
         self._open[name] = max(self._open[name] + (-1 if tag.closes else 1), 0)
         self._stamp = "" if tag.closes else tag.get("data-timestamp") or self._stamp
@@ -96,7 +96,7 @@ class _Page:
         self._text.add(data, Style(sum(styles)))
 
 
-def _read_noscribe(tokens: list[Tag | str]) -> Transcript:
+def _read_noscribe(tokens: list[HtmlTag | str]) -> Transcript:
     """Each segment is an anchor whose name has its times and speaker. Its text repeats both."""
     segments: list[tuple[re.Match[str] | None, bool, list[str]]] = []
     opens_paragraph, name = True, None

@@ -8,7 +8,7 @@ from itertools import accumulate, pairwise
 
 from virgule.formats.contract import Format, Holds, Input, Options
 from virgule.formats.documents.markdown_source import FRONT_MATTER, parted
-from virgule.formats.documents.markdown_words import SPECIAL, Inset, Speller, escape
+from virgule.formats.documents.markdown_words import SPECIAL, Inset, MarkupWriter, escape
 from virgule.formats.heading_writer import headed
 from virgule.formats.lines import with_line_feeds
 from virgule.formats.passages import Passages
@@ -97,7 +97,7 @@ class _MarkdownFile(TextFile):
         details: Mapping[str, str], paragraphs: Sequence[Paragraph]
     ) -> Callable[[Word], str]:
         insets = [Inset(*each) for each in json.loads(details["markup"])]
-        return Speller(insets, dict(json.loads(details["texts"])), paragraphs)
+        return MarkupWriter(insets, dict(json.loads(details["texts"])), paragraphs)
 
     escaped = staticmethod(escape)
 

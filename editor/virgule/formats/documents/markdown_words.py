@@ -33,7 +33,7 @@ def escape(text: str) -> str:
     return SPECIAL.sub(r"\\\g<0>", printable(text))
 
 
-class Speller:
+class MarkupWriter:
     """Writes words with their markup. `texts` has, by id, how the words with any were read."""
 
     def __init__(

@@ -9,7 +9,7 @@ from virgule.formats.contract import Format, FormatError, Input
 from virgule.formats.recognisers.collector import Collector
 from virgule.formats.recognisers.fields import label
 from virgule.formats.recognisers.item_times import ItemTimes
-from virgule.formats.recognisers.items import Finder, Item, Listing
+from virgule.formats.recognisers.items import Item, ItemFinder, ItemList
 from virgule.formats.recognisers.jobs import refuse_if_job
 from virgule.formats.recognisers.pieces import (
     Piece,
@@ -20,7 +20,7 @@ from virgule.formats.recognisers.pieces import (
     self_spaced,
 )
 from virgule.formats.recognisers.unread import unread
-from virgule.formats.recognisers.vocabulary import Role
+from virgule.formats.recognisers.vocabulary import Meaning
 from virgule.formats.recognisers.word_times import matched
 from virgule.transcript.times import clock
 from virgule.transcript.transcript import Transcript
@@ -32,7 +32,7 @@ _NOWHERE = Piece("")
 
 
 def _read(file: Input) -> Transcript:
-    finder = Finder(file.json)
+    finder = ItemFinder(file.json)
     if not finder.root.size:
         refuse_if_job(file.json)
     reader = _Reader(finder)
@@ -50,22 +50,22 @@ def _read(file: Input) -> Transcript:
 
 
 class _Reader:
-    def __init__(self, finder: Finder) -> None:
+    def __init__(self, finder: ItemFinder) -> None:
         self.collector, self._names = Collector(), finder.names
         self._times = ItemTimes(finder.by_list, self.collector.warn)
         self.faults: list[str] = []
-        self._turn_lists: list[Listing] = []
+        self._turn_lists: list[ItemList] = []
 
-    def pieces(self, listing: Listing, outer: Piece) -> list[Piece]:
+    def pieces(self, listing: ItemList, outer: Piece) -> list[Piece]:
         pieces: list[Piece] = []
         opens_paragraph, recording = False, None
         for item in self._final(listing):
             own = self._piece(item, listing, outer)
-            kind = item.get(Role.KIND) or ""
+            kind = item.get(Meaning.KIND) or ""
             opens_paragraph |= kind == "speaker_change" or listing.name == "paragraphs"
-            opens_paragraph |= recording != (recording := item.get(Role.RECORDING))
+            opens_paragraph |= recording != (recording := item.get(Meaning.RECORDING))
             self._turn_lists += (each for each in item.others if _gives_turns(each))
-            if (status := item.get(Role.STATUS, (str, int))) not in _NO_FAULT:
+            if (status := item.get(Meaning.STATUS, (str, int))) not in _NO_FAULT:
                 self.faults.append(f"recognition failed at {clock(own.start or 0)}: {status}")
             if not listing.are_words or item.parts:
                 found = self._segment(item, own, listing)
@@ -80,7 +80,7 @@ class _Reader:
             pieces += found
         return _spaced(pieces) if listing.are_words else pieces
 
-    def _final(self, listing: Listing) -> list[Item]:
+    def _final(self, listing: ItemList) -> list[Item]:
         """A partial result is replaced by whichever result follows it."""
         items = [item for item in listing.items if not (item.size and _is_partial(item))]
         last = next((item for item in reversed(listing.items) if item.size), None)
@@ -89,7 +89,7 @@ class _Reader:
             items.append(last)
         return items
 
-    def _piece(self, item: Item, listing: Listing, outer: Piece) -> Piece:
+    def _piece(self, item: Item, listing: ItemList, outer: Piece) -> Piece:
         speaker = outer.speaker
         if item.speaker is not None:
             speaker = self._names.get(str(item.speaker)) or label(item.speaker)
@@ -100,7 +100,7 @@ class _Reader:
         times = self._times.of(item, listing.name)
         return Piece(item.text or "", *times, confidence, speaker, channel)
 
-    def _segment(self, item: Item, phrase: Piece, listing: Listing) -> list[Piece]:
+    def _segment(self, item: Item, phrase: Piece, listing: ItemList) -> list[Piece]:
         is_cue = listing.are_segments and listing.name not in ("utterances", "phrases", "sentences")
         if not item.parts:
             return matched([self.collector.with_cue(phrase)], [])
@@ -162,7 +162,7 @@ class _Reader:
             named.append(piece._replace(speaker=piece.speaker or speaker))
         return named
 
-    def _turns(self, listing: Listing, outer: Piece) -> Iterator[Piece]:
+    def _turns(self, listing: ItemList, outer: Piece) -> Iterator[Piece]:
         for item in listing.items:
             turn = self._piece(item, listing, outer)
             if turn.start is not None and turn.speaker:
@@ -172,7 +172,7 @@ class _Reader:
                     yield from self._turns(each, turn)
 
 
-def _gives_turns(listing: Listing) -> bool:
+def _gives_turns(listing: ItemList) -> bool:
     return listing.named or any(_gives_turns(each) for i in listing.items for each in i.others)
 
 
@@ -181,9 +181,9 @@ def _distance(turn: Piece, time: int) -> int:
 
 
 def _is_partial(item: Item) -> bool:
-    if item.get(Role.PARTIAL, (str, bool)) or item.get(Role.FINAL, bool) is False:
+    if item.get(Meaning.PARTIAL, (str, bool)) or item.get(Meaning.FINAL, bool) is False:
         return True
-    return "partial" in (item.get(Role.KIND) or "").lower()
+    return "partial" in (item.get(Meaning.KIND) or "").lower()
 
 
 def _attached(piece: Piece, item: Item, kind: str, last: Piece) -> Piece:

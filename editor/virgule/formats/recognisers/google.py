@@ -9,7 +9,7 @@ from virgule.formats.contract import Format, FormatError, Input
 from virgule.formats.recognisers.collector import Collector
 from virgule.formats.recognisers.fields import dig
 from virgule.formats.recognisers.pieces import Piece, letters
-from virgule.formats.recognisers.vocabulary import Role, fields_by_role, plain_name
+from virgule.formats.recognisers.vocabulary import Meaning, fields_by_meaning, plain_name
 from virgule.formats.recognisers.word_times import matched
 from virgule.transcript.transcript import Transcript
 
@@ -38,8 +38,10 @@ def _is_foreign(result: Any) -> bool:
     """Other services have results with alternatives too, but their own times and speakers."""
     best = dig(result, "alternatives", 0)
     for item, own in ((result, ()), (best, ()), (dig(best, "words", 0), _WORD_FIELDS)):
-        fields = fields_by_role(tuple(item) if isinstance(item, dict) else ())
-        if any(plain_name(key) not in own for key, _ in fields[Role.START] + fields[Role.SPEAKER]):
+        fields = fields_by_meaning(tuple(item) if isinstance(item, dict) else ())
+        if any(
+            plain_name(key) not in own for key, _ in fields[Meaning.START] + fields[Meaning.SPEAKER]
+        ):
             return True
     return False
 

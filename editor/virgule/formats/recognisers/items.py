@@ -10,7 +10,7 @@ from typing import Any
 
 from virgule.formats.builder import check_word_count
 from virgule.formats.recognisers.fields import dig, first_of, language_code, probability
-from virgule.formats.recognisers.vocabulary import Field, Role, fields_by_role, plain_name
+from virgule.formats.recognisers.vocabulary import Field, Meaning, fields_by_meaning, plain_name
 from virgule.transcript.tokens import in_unspaced_script
 
 Time = tuple[Any, int | None]
@@ -31,7 +31,7 @@ class Item:
     """A JSON object: a word, a segment, or something that holds a list of them."""
 
     raw: dict[str, Any]
-    fields: dict[Role, list[Field]]
+    fields: dict[Meaning, list[Field]]
     text: str | None = None
     start: Time | None = None
     end: Time | None = None
@@ -41,21 +41,21 @@ class Item:
     confidence: float | None = None
     size: int = 0
     """How many letters and digits of speech it holds."""
-    parts: "Listing | None" = None
+    parts: "ItemList | None" = None
     """The list in it that holds its speech best."""
-    words: "Listing | None" = None
+    words: "ItemList | None" = None
     """The words of `parts`, if they are listed apart."""
-    others: "list[Listing] | tuple[()]" = ()
+    others: "list[ItemList] | tuple[()]" = ()
 
-    def get(self, role: Role, kinds: type | tuple[type, ...] = str) -> Any:
-        for key, _ in self.fields[role]:
+    def get(self, meaning: Meaning, kinds: type | tuple[type, ...] = str) -> Any:
+        for key, _ in self.fields[meaning]:
             if isinstance(value := self.raw.get(key), kinds):
                 return value
         return None
 
 
 @dataclass
-class Listing:
+class ItemList:
     """A list of items, and what they hold between them."""
 
     name: str
@@ -81,7 +81,7 @@ class Listing:
     def are_segments(self) -> bool:
         return not self.are_words and (self.name in _SEGMENT_LISTS or not self.name)
 
-    def walk(self) -> Iterator[tuple["Listing", Item]]:
+    def walk(self) -> Iterator[tuple["ItemList", Item]]:
         for item in self.items:
             yield self, item
             yield from item.parts.walk() if item.parts else ()
@@ -96,7 +96,7 @@ def are_words(texts: list[str]) -> bool:
     return 3 * phrases < len(texts) and not any(text.count(" ") > 4 for text in texts)
 
 
-class Finder:
+class ItemFinder:
     """Reads a JSON value into `root`, and notes what holds for the whole file."""
 
     def __init__(self, value: Any) -> None:
@@ -108,17 +108,17 @@ class Finder:
         """A list that would hold the speech is there, but empty."""
         self.root = self._listing("", _rows(value))
 
-    def _listing(self, name: str, rows: list[dict[str, Any]]) -> Listing:
+    def _listing(self, name: str, rows: list[dict[str, Any]]) -> ItemList:
         check_word_count(len(rows) // 3)  # Spaces and marks may be items too.
-        fields = fields_by_role(tuple(dict.fromkeys(chain.from_iterable(rows))))
-        if fields[Role.ALTERNATIVES]:
-            key = fields[Role.ALTERNATIVES][0].key
+        fields = fields_by_meaning(tuple(dict.fromkeys(chain.from_iterable(rows))))
+        if fields[Meaning.ALTERNATIVES]:
+            key = fields[Meaning.ALTERNATIVES][0].key
             rows = [
                 row | best if isinstance(best := dig(row, key, 0), dict) else row for row in rows
             ]
-            fields = fields_by_role(tuple(dict.fromkeys(chain.from_iterable(rows))))
-        barred = (Role.ASIDE, Role.ALTERNATIVES, Role.SPEAKER)
-        skipped = {key for role in barred for key, _ in fields[role]}
+            fields = fields_by_meaning(tuple(dict.fromkeys(chain.from_iterable(rows))))
+        barred = (Meaning.ASIDE, Meaning.ALTERNATIVES, Meaning.SPEAKER)
+        skipped = {key for meaning in barred for key, _ in fields[meaning]}
         holders = {key: None for row in rows for key in row if isinstance(row[key], list | dict)}
         keys = [key for key in holders if key not in skipped]
         items = [self._item(Item(row, fields), name, keys) for row in rows]
@@ -126,31 +126,36 @@ class Finder:
             for number, item in enumerate(items):
                 item.channel = number if item.channel is None else item.channel
         self.by_list[name] += items
-        return Listing(name, items)
+        return ItemList(name, items)
 
     def _item(self, item: Item, name: str, keys: list[str]) -> Item:
         _read_times(item)
         item.speaker = _speaker(item)
-        item.channel = item.get(Role.CHANNEL, (str, int)) if item.fields[Role.CHANNEL] else None
-        item.confidence = probability(item.get(Role.CONFIDENCE, (int, float, str)))
-        if item.confidence is None and (log := item.get(Role.LOG_PROBABILITY, float)) is not None:
+        item.channel = (
+            item.get(Meaning.CHANNEL, (str, int)) if item.fields[Meaning.CHANNEL] else None
+        )
+        item.confidence = probability(item.get(Meaning.CONFIDENCE, (int, float, str)))
+        if (
+            item.confidence is None
+            and (log := item.get(Meaning.LOG_PROBABILITY, float)) is not None
+        ):
             item.confidence = math.exp(min(log, 0))
-        if (text := item.get(Role.TEXT, (str, int, float))) is None and (
+        if (text := item.get(Meaning.TEXT, (str, int, float))) is None and (
             item.start or item.speaker is not None or name in (*_WORD_LISTS, "items", "results")
         ):
-            text = item.get(Role.VAGUE_TEXT)
+            text = item.get(Meaning.VAGUE_TEXT)
         if text is not None and not isinstance(text, bool):
             item.text = str(text)
             item.size = len(item.text if item.text.isalnum() else _NOT_LETTERS.sub("", item.text))
-        if self.language is None and item.fields[Role.LANGUAGE]:
-            spoken = item.get(Role.LANGUAGE, (str, list))
+        if self.language is None and item.fields[Meaning.LANGUAGE]:
+            spoken = item.get(Meaning.LANGUAGE, (str, list))
             self.language = language_code(dig(spoken, 0) or spoken)
         if keys:
             self._find_parts(item, keys)
         return item
 
     def _find_parts(self, item: Item, keys: list[str]) -> None:
-        self._note_names(item.get(Role.NAMES, (list, dict)))
+        self._note_names(item.get(Meaning.NAMES, (list, dict)))
         found = []
         for key in keys:
             name, value = plain_name(key), item.raw.get(key)
@@ -176,7 +181,7 @@ class Finder:
                 self.names[str(key)] = row
 
 
-def _best(listings: list[Listing]) -> Listing:
+def _best(listings: list[ItemList]) -> ItemList:
     """Of the lists that hold nearly all the speech, take the one that says most about it."""
     if written := next((each for each in listings if each.name in _WRITTEN_WORDS), None):
         return written
@@ -217,7 +222,7 @@ def _word_rows(item: Item, key: str) -> list[dict[str, Any]]:
     if key == "timestamps" and (scores := item.raw.get("word_confidence")):  # IBM
         rows = _rows(words)
         return [row | {"confidence": dig(scores, at, 1)} for at, row in enumerate(rows)]
-    times = item.get(Role.START, list)
+    times = item.get(Meaning.START, list)
     if plain_name(key) not in _WORD_LISTS or not (times and isinstance(dig(words, 0), str)):
         return []
     pairs = zip(words or (), times, strict=False)
@@ -225,7 +230,7 @@ def _word_rows(item: Item, key: str) -> list[dict[str, Any]]:
 
 
 def _read_times(item: Item) -> None:
-    item.start, item.end = _time(item, Role.START), _time(item, Role.END)
+    item.start, item.end = _time(item, Meaning.START), _time(item, Meaning.END)
     if item.start and isinstance(pair := item.start[0], list | dict):
         per_second = item.start[1]
         if isinstance(pair, dict):
@@ -238,12 +243,12 @@ def _read_times(item: Item) -> None:
                 times = None, None
         item.start, item.end = (None if t is None else (t, per_second) for t in times)
     if item.start and not item.end:
-        item.duration = _time(item, Role.DURATION)
+        item.duration = _time(item, Meaning.DURATION)
 
 
-def _time(item: Item, role: Role) -> Time | None:
+def _time(item: Item, meaning: Meaning) -> Time | None:
     """Only the best of a list's keys counts, as `startOffset` beside `start` may count letters."""
-    if not (fields := item.fields[role]):
+    if not (fields := item.fields[meaning]):
         return None
     key, per_second = fields[0]
     value = item.raw.get(key)
@@ -256,7 +261,7 @@ def _time(item: Item, role: Role) -> Time | None:
 
 
 def _speaker(item: Item) -> object:
-    for key, _ in item.fields[Role.SPEAKER]:
+    for key, _ in item.fields[Meaning.SPEAKER]:
         value = item.raw.get(key)
         if isinstance(value, dict):
             value = first_of(value, "name", "display_name", "displayName", "label", "id")

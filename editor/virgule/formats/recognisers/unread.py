@@ -6,23 +6,23 @@ from collections.abc import Iterator
 from itertools import islice
 
 from virgule.errors import excerpt
-from virgule.formats.recognisers.items import Listing
+from virgule.formats.recognisers.items import ItemList
 from virgule.formats.recognisers.pieces import Piece, letters
-from virgule.formats.recognisers.vocabulary import Role
+from virgule.formats.recognisers.vocabulary import Meaning
 
 _TIME = re.compile(r"\[?\d+(?:[:.,]\d.*)?")
 _SAMPLE = 20
 
 
-def unread(root: Listing, pieces: list[Piece]) -> Iterator[str]:
+def unread(root: ItemList, pieces: list[Piece]) -> Iterator[str]:
     timed, named = any(p.start is not None for p in pieces), any(p.speaker for p in pieces)
-    others: dict[str, Listing] = {}
+    others: dict[str, ItemList] = {}
     unknown: dict[str, list[str]] = defaultdict(list)
     for listing, item in root.walk():
         for other in item.others:
             others.setdefault(other.name, other)
         if not (timed and named) and item.size and len(listing.items) > 1:
-            for key in (field.key for field in item.fields[Role.UNKNOWN]):
+            for key in (field.key for field in item.fields[Meaning.UNKNOWN]):
                 if type(value := item.raw.get(key)) in (str, int, float):
                     unknown[key].append(str(value))
     for name, other in others.items():
@@ -38,7 +38,7 @@ def unread(root: Listing, pieces: list[Piece]) -> Iterator[str]:
             yield f"no speakers were found; the field {excerpt(key)} was not understood"
 
 
-def _says_more(listing: Listing, pieces: list[Piece]) -> bool:
+def _says_more(listing: ItemList, pieces: list[Piece]) -> bool:
     leaves = (item for _, item in listing.walk() if item.size and not item.parts)
     sample = [letters([Piece(item.text or "")]) for item in islice(leaves, _SAMPLE)]
     said = letters(pieces)

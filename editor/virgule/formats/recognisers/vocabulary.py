@@ -22,7 +22,7 @@ _UNITS = {
 _UNITS_OF_KEYS = {"t0": 100, "t1": 100, "Offset": 10_000_000, "Duration": 10_000_000}
 
 
-class Role(Enum):
+class Meaning(Enum):
     """What a field can hold. Each value lists patterns for its names, the best first."""
 
     TEXT = (
@@ -75,20 +75,20 @@ def plain_name(key: str) -> str:
 
 
 @lru_cache(maxsize=1024)
-def fields_by_role(keys: tuple[str, ...]) -> dict[Role, list[Field]]:
-    """List, for each role, the keys that may play it, the best first."""
-    ranked: dict[Role, list[tuple[int, int, Field]]] = {role: [] for role in Role}
+def fields_by_meaning(keys: tuple[str, ...]) -> dict[Meaning, list[Field]]:
+    """List, for each meaning, the keys that may have it, the best first."""
+    ranked: dict[Meaning, list[tuple[int, int, Field]]] = {meaning: [] for meaning in Meaning}
     for key in keys:
-        for role, rank, length, per_second in _roles(key):
-            ranked[role].append((rank, length, Field(key, per_second)))
+        for meaning, rank, length, per_second in _meanings(key):
+            ranked[meaning].append((rank, length, Field(key, per_second)))
     return {
-        role: [each[2] for each in sorted(found, key=lambda each: each[:2])]
-        for role, found in ranked.items()
+        meaning: [each[2] for each in sorted(found, key=lambda each: each[:2])]
+        for meaning, found in ranked.items()
     }
 
 
 @lru_cache(maxsize=4096)
-def _roles(key: str) -> list[tuple[Role, int, int, int | None]]:
+def _meanings(key: str) -> list[tuple[Meaning, int, int, int | None]]:
     *stem, last = [part.lower() for part in _PARTS.findall(key)] or [""]
     name, per_second = plain_name(key), _UNITS_OF_KEYS.get(key)
     if stem and last in _UNITS:
@@ -96,8 +96,8 @@ def _roles(key: str) -> list[tuple[Role, int, int, int | None]]:
     # Of `offset` and `offsetInTicks`, the one that states its unit is the surer.
     length = 0 if per_second else len(name)
     return [
-        (role, rank, length, per_second)
-        for role in Role
-        for rank, pattern in enumerate(role.value.split())
+        (meaning, rank, length, per_second)
+        for meaning in Meaning
+        for rank, pattern in enumerate(meaning.value.split())
         if re.fullmatch(pattern, name)
-    ] or [(Role.UNKNOWN, 0, 0, None)]
+    ] or [(Meaning.UNKNOWN, 0, 0, None)]

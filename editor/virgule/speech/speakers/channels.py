@@ -7,6 +7,7 @@ import av
 import numpy as np
 
 from virgule.audio.decoder import gapless, open_container
+from virgule.audio.tracks import sound_of
 from virgule.speech.sound import FRAME_MS, Floats
 from virgule.tasks import Progress
 
@@ -40,7 +41,7 @@ def own_channels(path: Path, frames: int, progress: Progress) -> Floats | None:
 
 def _powers(path: Path, frames: int, progress: Progress) -> Floats | None:
     with open_container(path) as container:
-        layout = container.streams.audio[0].codec_context.layout
+        layout = sound_of(container).codec_context.layout
         if layout.nb_channels < 2:
             return None
         resampler = av.AudioResampler("flt", layout, _RATE, frame_size=100 * _SAMPLES)

@@ -6,6 +6,7 @@ from virgule.ui.command import Command, Menus, under
 from virgule.ui.context import Context, switch
 from virgule.ui.features.playback.doubts import DoubtReview
 from virgule.ui.features.playback.feature import Playback, PlaybackPreferences, choose_rewind
+from virgule.ui.features.playback.recording_notices import RecordingNotices
 from virgule.ui.features.playback.waveform import Waveform
 from virgule.ui.settings import Settings
 from virgule.ui.workspace.transport import Transport
@@ -73,6 +74,13 @@ MENUS: Menus = {
         switch("follows", "Follow Alo&ng", PlaybackPreferences),
         switch("pauses_for_typing", "Pause While &Typing", PlaybackPreferences),
         Command("rewind", "&Rewind on Resuming…", on=Context, run=choose_rewind),
+        Command(
+            "track",
+            "So&und Track…",
+            on=RecordingNotices,
+            run=RecordingNotices.choose,
+            enabled=RecordingNotices.has_choice,
+        ),
         Command("output", "&Output Device…", on=Playback, run=Playback.choose_device),
         None,
         *under(

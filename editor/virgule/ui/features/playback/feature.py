@@ -14,6 +14,7 @@ from virgule.transcript.word import Word
 from virgule.ui.context import Context, Feature
 from virgule.ui.features.playback.doubts import DoubtReview
 from virgule.ui.features.playback.pedals import HeldPedals
+from virgule.ui.features.playback.recording_notices import RecordingNotices
 from virgule.ui.features.playback.waveform import Waveform
 from virgule.ui.wait import off_thread
 from virgule.ui.widgets import ask_choice
@@ -61,7 +62,7 @@ class Playback(Feature):
         self.waveform, self.doubts = Waveform(workspace), DoubtReview(workspace)
         actions = {context.commands[name]: pedal for name, pedal in _HELD.items()}
         self.pedals = HeldPedals(context.window, self._transport, actions)
-        self.targets += [self.waveform, self.doubts]
+        self.targets += [self.waveform, self.doubts, RecordingNotices(workspace)]
         workspace.column.insertWidget(workspace.column.indexOf(self._transport), self.waveform)
         self.typing_pause = QTimer(self, singleShot=True, interval=_TYPING_IS_OVER_MS)
         self.typing_pause.timeout.connect(self._transport.resume)

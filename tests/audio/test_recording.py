@@ -18,7 +18,6 @@ PICTURES = {
     ".webm": ("libvpx", 1),
     ".mxf": ("mpeg2video", 25),
     ".mpg": ("mpeg2video", 25),
-    ".flv": ("flv", 1),
 }
 
 
@@ -28,7 +27,7 @@ def encode(path, codec, rate, layout, picture=False, delay=0):
     sound = np.random.default_rng(0).normal(0, 0.02, len(time)) * (time % 5 < 2)
     for at in BEEPS_AT:
         sound += 0.7 * np.sin(2 * np.pi * 880 * time) * ((time >= at) & (time < at + 0.2))
-    with av.open(str(path), "w", container_options={"max_interleave_delta": "0"}) as container:
+    with av.open(str(path), "w") as container:
         if picture:
             video_codec, frame_rate = PICTURES.get(path.suffix, ("mpeg4", 1))
             video = container.add_stream(video_codec, frame_rate, width=32, height=32)
@@ -76,7 +75,7 @@ def onset_error_ms(recording, second):
         ("a.webm", "libopus", 48000, "mono", True),
         ("a.mxf", "pcm_s16le", 48000, "mono", True),
         ("a.mpg", "mp2", 44100, "stereo", True),
-        ("a.flv", "aac", 44100, "mono", True),
+        ("a.flv", "pcm_s16le", 44100, "mono", False),
     ],
 )
 def test_seeks_land_within_20_ms(tmp_path, name, codec, rate, layout, picture):

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from virgule.session.wording import WordingPreferences
 from virgule.suggest.packs.pack import installed_pack
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -26,6 +27,13 @@ def home(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("home") / "virgule"
     monkeypatch.setenv("VIRGULE_HOME", str(folder))
     return folder
+
+
+@pytest.fixture(autouse=True)
+def no_misheard_words(request, home):
+    """In the window they arrive in the background, and would change where Tab goes."""
+    if "app" in request.fixturenames:
+        WordingPreferences(misheard=False).store()
 
 
 @pytest.fixture(scope="session")

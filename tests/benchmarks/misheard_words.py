@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 from virgule.evaluation.references import corpus_documents, corpus_reference
 from virgule.suggest.packs.choice import choose_packs
-from virgule.transcript.suggestion import Rewording
 from virgule.transcript.transcript import Transcript
 from virgule.wording.misheard.disagreements import mishearings
 from virgule.wording.misheard.findings import spoken_in
@@ -49,12 +48,12 @@ class Tally:
         for position, suggestion in found:
             run = range(position, position + suggestion.length)
             hits = {wrong[at] for at in run if at in wrong}
-            offered = suggestion.kind is Rewording.MISHEARD
+            offered = bool(suggestion.replacement)
             mended = {
                 number
                 for number, span, meant in hits
                 if offered
-                and _applied(transcript, span, run, suggestion.value)
+                and _applied(transcript, span, run, suggestion.replacement)
                 == _applied(transcript, run, span, meant)
             }
             around = (w.text for w in transcript.words[max(position - 4, 0) : run.stop + 3])

@@ -324,19 +324,3 @@ def test_the_map_shows_doubts_until_they_are_decided(app):
     app.press("Ctrl+A", "Ctrl+Return")
     app.settle()
     assert bar.ticks() == []
-
-
-def test_a_word_that_the_recogniser_doubted_is_marked_until_it_is_respelled(app):
-    def marked():
-        formats = app.editor.document().firstBlock().layout().formats()
-        return [
-            (each.start, each.length)
-            for each in formats
-            if each.format.underlineColor() == app.editor.theme["unsure"]
-        ]
-
-    app.open('{"text": "my", "confidence": 0.9}\n{"text": "foam", "confidence": 0.3}', "a.jsonl")
-    assert marked() == [(3, 4)]
-    app.press("End")
-    app.type("s")
-    app.wait(lambda: marked() == [])

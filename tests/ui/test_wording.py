@@ -68,26 +68,24 @@ def test_tab_skips_no_wording_that_follows_a_dropped_word(app):
     ("text", "left"),
     [("um so we we left um", "so we left"), ("um", ""), ("we left\n\nuh", "we left")],
 )
-def test_accepting_a_selection_or_paragraph_survives_the_loss_of_words(app, text, left):
+def test_accepting_a_clean_read_survives_the_loss_of_words(app, text, left):
     app.open(text)
-    run(app, "clean_read")
-    app.caret_after("we left\n" if "\n" in text else "")
-    app.press("Ctrl+Return")
+    app.will_answer("Accept All")
+    run(app, "clean_read", "accept_clean_read")
     assert bare(app.text).strip() == left
+    assert app.asked[0].startswith("Delete ")
 
 
-def test_the_bulk_accept_changes_no_word(app):
-    app.open("um the boat cost uh twenty five dollars")
-    run(app, "clean_read", "figures")
-    app.workspace.bulk.above(0)
-    assert bare(app.text).strip() == "um the boat cost uh twenty five dollars"
-
-
-def test_accepting_a_paragraph_punctuates_its_new_wording_and_no_other_paragraph(app):
-    app.open("um the boat cost uh twenty five dollars\n\nand uh we bought it in london")
+def test_no_bulk_accept_changes_a_word_but_each_kind_has_its_own(app):
+    app.open(text := "um the boat cost uh twenty five dollars")
     run(app, "clean_read", "figures")
     app.press("Ctrl+Return")
-    assert app.text.split("\n")[:2] == ["The boat cost $25.", "And uh we bought it in london"]
+    app.workspace.bulk.above(0)
+    assert bare(app.text).strip() == text
+    app.will_answer("Accept All")
+    run(app, "accept_figures")
+    assert app.asked == ["Write 3 words as figures?"]
+    assert bare(app.text).strip() == "um the boat cost uh $25"
 
 
 def test_a_term_is_added_by_key_and_serves_the_next_document(app):

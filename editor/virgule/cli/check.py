@@ -57,7 +57,7 @@ def check(
     """
     try:
         name, opened = opened_input(source, encoding)
-        transcript = on_record(opened.transcript)
+        transcript = on_record(opened.transcript, signs=False)
         problems = _word_problems(
             transcript, name, glossary_terms(glossary), min_confidence, language, model, profile
         )
@@ -120,9 +120,8 @@ def _corrections(profile: str | None) -> list[tuple[str, str]]:
 def _problem(placed: Placed) -> Problem:
     position, suggestion = placed
     kind = "invented" if suggestion.kind is Rewording.INVENTED else "word"
-    offered = suggestion.kind not in (Rewording.INVENTED, Rewording.DOUBTED)
-    span, text = range(position, position + suggestion.length), str(suggestion.value)
-    return Problem(kind, span, suggestion.reason, suggestion.confidence, text if offered else None)
+    span = range(position, position + suggestion.length)
+    return Problem(kind, span, suggestion.reason, suggestion.confidence, suggestion.replacement)
 
 
 def _lines(problems: Sequence[Problem], transcript: Transcript, as_json: bool) -> Iterator[str]:

@@ -10,6 +10,7 @@ from virgule.session.recorder import Recorder
 from virgule.session.save_rules import SaveRules
 from virgule.session.scheduler import LearningScheduler
 from virgule.session.spelling import SpellChecker
+from virgule.session.word_findings import WordFindings
 from virgule.session.wording import WordingAdvice
 from virgule.session.worker import TaggingWorker
 from virgule.suggest.paragraphs import settle_breaks
@@ -37,7 +38,8 @@ class Session:
         self.tasks = Tasks(self.woken.emit)
         self.worker = TaggingWorker(self.transcript, self.woken.emit)
         self.glossary = StoredGlossary(profile)
-        self.wording = WordingAdvice(self.worker, self.glossary, self.tasks)
+        self.findings = WordFindings(self.history, self.worker, self.glossary, profile, self.tasks)
+        self.wording = WordingAdvice(self.worker, self.glossary, self.findings, self.tasks)
         self.spelling = SpellChecker(self.worker, self.glossary, self.tasks, self.woken.emit)
         self.recorder = Recorder(document, self.worker, profile)
         self.scheduler = LearningScheduler(profile, self.recorder, self.worker, self.tasks)
@@ -80,6 +82,7 @@ class Session:
         """Stop all work on the document, but leave it open for another session."""
         self.profile.switched.disconnect(self._follow_profile)
         self.recorder.detach()
+        self.findings.detach()
         self.worker.cancel()
         self.tasks.cancel()
 
@@ -89,4 +92,5 @@ class Session:
 
     def _follow_profile(self) -> None:
         self.glossary.load()
+        self.findings.recall(self.profile)
         self.scheduler.survey_soon()

@@ -1,9 +1,10 @@
-"""Gives a review the advisers that suggest other words: near misses, clean read and figures."""
+"""Gives a review the advisers that suggest other words: mishearings, clean read and figures."""
 
 from dataclasses import dataclass, replace
 
 from virgule.preferences import Preferences
 from virgule.session.glossary import StoredGlossary
+from virgule.session.word_findings import WordFindings
 from virgule.session.worker import TaggingWorker
 from virgule.tasks import Tasks
 from virgule.wording.advisers import advisers, languages_of, near_misses_of, set_terms
@@ -19,12 +20,16 @@ class WordingPreferences(Preferences):
     clean_read: bool = False
     figures: bool = False
     spelling: bool = True
+    misheard: bool = True
 
 
 class WordingAdvice:
     """Keeps the review's advisers and terms in step with the preferences and the glossary."""
 
-    def __init__(self, worker: TaggingWorker, glossary: StoredGlossary, tasks: Tasks) -> None:
+    def __init__(
+        self, worker: TaggingWorker, glossary: StoredGlossary, findings: WordFindings, tasks: Tasks
+    ) -> None:
+        self._findings = findings
         self._worker, self._glossary, self._tasks = worker, glossary, tasks
         self._wanted = WordingPreferences.load()
         self._near_misses: NearMisses | None = None
@@ -59,5 +64,6 @@ class WordingAdvice:
     def _advise(self) -> None:
         wanted = self._wanted
         if review := self._worker.review:
-            review.set_advisers(advisers(wanted.clean_read, wanted.figures, self._near_misses))
+            asked = advisers(wanted.clean_read, wanted.figures, self._near_misses)
+            review.set_advisers([*self._findings.advisers(wanted.misheard), *asked])
             self._worker.wake()

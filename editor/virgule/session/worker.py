@@ -97,6 +97,11 @@ class TaggingWorker:
         """Leave the interpreter to the user's next keys for a moment."""
         self._resume_at = time.monotonic() + _TYPING_PAUSE_S
 
+    def wait_for_a_pause(self) -> None:
+        """Hold up a task that runs Python on another thread for as long as the user types."""
+        while (left := self._resume_at - time.monotonic()) > 0:
+            time.sleep(left)
+
     def advance(self) -> None:
         if not (self.busy and self._loading) or time.monotonic() < self._resume_at:
             return

@@ -1,7 +1,7 @@
 """Keeps a transcript's scores and suggestions in step with its edits."""
 
 import zlib
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from typing import NamedTuple
 
@@ -89,7 +89,7 @@ class Review:
         self._keys = _key_hashes(words)
         self._suggestions: list[tuple[Suggestion, ...]] = [()] * count
         self._confidences = np.full((count, len(_COLUMNS)), -1.0)
-        self._jobs_begun = self._longest_wording = 0
+        self._jobs_begun = self.longest_wording = 0
         self._advisers: Sequence[Adviser] = ()
         self.focus = Focus.EVERYTHING
         self.assessment = Assessment(transcript, self.pack)
@@ -208,7 +208,7 @@ class Review:
             self._replace(change.start + head, change.old[head : len(old) - tail], added)
         expected, self._expected = self._expected, None
         due = self._dated if expected and old == new else self._undecoded
-        reach = REACH if old == new else max(REACH, self._longest_wording)
+        reach = REACH if old == new else max(REACH, self.longest_wording)
         due[max(change.start - reach, 0) : change.start + len(new) + reach] = True
         if expected and old == new:
             rest = [
@@ -224,6 +224,12 @@ class Review:
             uses = np.flatnonzero(np.isin(self._keys, [*map(hash, keys)], kind="sort"))
             near = uses[:, None] + np.arange(-FOLLOWER_REACH, FOLLOWER_REACH + 1)
             self._undecoded[near.clip(0, len(self._keys) - 1)] = True
+
+    def redecode_words(self, ids: Collection[int]) -> None:
+        """Ask the advisers again about the words with these ids."""
+        found = [at for at, word in enumerate(self.transcript.words) if word.id in ids]
+        near = np.array(found, np.int64)[:, None] + np.arange(-1, 2)
+        self._undecoded[near.clip(0, len(self._keys) - 1)] = True
 
     def _replace(self, start: int, old: Sequence[Word], new: Sequence[Word]) -> None:
         stop, added = start + len(old), len(new)
@@ -288,9 +294,11 @@ class Review:
             found = chain(found, self._decoded(stretch.translated, scores, second))
         shown = (each for each in found if self.focus.shows(each, self.transcript.words))
         for position, suggestion in shown:
-            self._confidences[position, _COLUMNS[suggestion.aspect]] = suggestion.confidence
+            # Each finding about words counts as a doubt.
+            confidence = 0 if suggestion.is_finding else suggestion.confidence
+            self._confidences[position, _COLUMNS[suggestion.aspect]] = confidence
             self._suggestions[position] += (suggestion,)
-            self._longest_wording = max(self._longest_wording, suggestion.length)
+            self.longest_wording = max(self.longest_wording, suggestion.length)
 
     def _decoded(self, stretch: Stretch, scores: Floats, pack: Pack) -> Iterator[Placed]:
         trust, commas = self.assessment.trust(pack), commas_of(self.transcript)
@@ -317,6 +325,16 @@ class Review:
     def wordings(self) -> list[Placed]:
         self._undecoded |= self._dated
         return [each for each in self.suggestions() if each.suggestion.aspect is Aspect.WORDING]
+
+    def wordings_on(self, keys: Iterable[str]) -> list[Placed]:
+        """List the wordings that begin with one of these words, as of the last decoding."""
+        worded = np.flatnonzero(self._confidences[:, _COLUMNS[Aspect.WORDING]] >= 0)
+        return [
+            Placed(position, suggestion)
+            for position in worded[np.isin(self._keys[worded], [*map(hash, keys)])].tolist()
+            for suggestion in self._suggestions[position]
+            if suggestion.aspect is Aspect.WORDING
+        ]
 
     def doubts(self) -> Integers:
         """Return the position of each doubtful suggestion, as of the last decoding."""

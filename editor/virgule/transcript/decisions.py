@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from virgule.transcript.edit import Edit, Origin
 from virgule.transcript.marks import (
@@ -14,7 +15,7 @@ from virgule.transcript.marks import (
 )
 from virgule.transcript.suggestion import Aspect, Decision, Placed, Rewording, Suggestion
 from virgule.transcript.tokens import split_word, with_core
-from virgule.transcript.transcript import Transcript
+from virgule.transcript.transcript import CUES_EDITED, Cueing, Transcript
 from virgule.transcript.word import Rejected, Word
 from virgule.transcript.word_edits import closed_up, reworded
 
@@ -46,7 +47,12 @@ def decide(transcript: Transcript, decisions: Sequence[Decision], origin: Origin
     for index, suggestion, chosen in reversed(decisions):
         if suggestion.aspect is Aspect.WORDING:
             _decide_wording(new, index - start, suggestion, chosen, transcript.new_id)
-    return Edit(start, words[start:stop], new, origin, decisions)
+    edit = Edit(start, words[start:stop], new, origin, decisions)
+    invented = any(s.kind is Rewording.INVENTED and chosen == "" for _, s, chosen in decisions)
+    if invented and transcript.from_captions:  # So that the emptied cues are not saved.
+        before = Cueing(facts={CUES_EDITED: transcript.facts.get(CUES_EDITED)})
+        return replace(edit, old_cueing=before, new_cueing=Cueing(facts={CUES_EDITED: "yes"}))
+    return edit
 
 
 def _decide_wording(

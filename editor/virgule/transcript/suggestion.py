@@ -26,7 +26,7 @@ class Rewording(StrEnum):
     """The user has corrected the same words elsewhere."""
     MISHEARD = "misheard"
     DOUBTED = "doubted"
-    """Perhaps misheard, with no replacement to offer. The value is the words as they are."""
+    """Perhaps misheard, with no likely replacement. The value is the words as they are."""
     INVENTED = "invented"
     """Words that nobody said, such as a recogniser's loop."""
 
@@ -100,6 +100,22 @@ class Suggestion(NamedTuple):
             return range(position - 1, position + self.length + 1)
         onward = self.follower.distance if self.follower else 0
         return range(position - (self.opener or 0), position + onward + 1)
+
+    @property
+    def is_finding(self) -> bool:
+        return self.kind is not None and self.kind.is_finding
+
+    @property
+    def is_doubt(self) -> bool:
+        """Whether it needs a person's judgement, as any finding about words does."""
+        return self.is_finding or self.confidence < DOUBTFUL_BELOW
+
+    @property
+    def replacement(self) -> str | None:
+        """The likeliest other words that a wording offers, if any."""
+        if self.offers:
+            return self.offers[0][0]
+        return None if self.kind is Rewording.DOUBTED else str(self.value) or None
 
     @property
     def certainty(self) -> Certainty:

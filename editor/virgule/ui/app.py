@@ -30,6 +30,7 @@ from virgule.ui.features.spelling import commands as spelling
 from virgule.ui.features.spelling.feature import Spelling
 from virgule.ui.features.wording import commands as wording
 from virgule.ui.features.wording.feature import Wording
+from virgule.ui.features.wording.findings import Findings
 from virgule.ui.shell import commands as shell
 from virgule.ui.shell.error_report import ErrorReporter
 from virgule.ui.shell.menu_bar import merged
@@ -44,6 +45,7 @@ FEATURES = (
     Speech,
     Spelling,
     Wording,
+    Findings,
     Learning,
     Playback,
 )

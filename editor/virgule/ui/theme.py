@@ -25,6 +25,8 @@ class Theme:
     colours: dict[str, str]
     speakers: list[str]
     shades: dict[Certainty, Shade]
+    finding: Shade
+    """Of words that the recogniser surely got wrong. A lesser doubt is fainter."""
 
     def __getitem__(self, role: str) -> QColor:
         return QColor(self.colours[role])
@@ -34,8 +36,8 @@ class Theme:
 def load_theme(name: str) -> Theme:
     values = tomllib.loads((bundled("resources") / f"themes/{name}.toml").read_text("utf-8"))
     shades = {each: Shade(*map(QColor, values.pop(each).values())) for each in Certainty}
-    speakers = values.pop("speakers")
-    return Theme(name, values, speakers, shades)
+    speakers, finding = values.pop("speakers"), Shade(*map(QColor, values.pop("finding").values()))
+    return Theme(name, values, speakers, shades, finding)
 
 
 class Themes(QObject):

@@ -40,6 +40,10 @@ class Choice:
     """For the second language of bilingual captions."""
 
     @property
+    def only_language(self) -> str | None:
+        return None if self.others else self.pack.language
+
+    @property
     def warnings(self) -> list[str]:
         unserved = [f"in some paragraphs, {NoPackError(code)}" for code in self.unserved]
         return [*self.skipped, *unserved]

@@ -27,20 +27,26 @@ class AnchoredAdviser:
         self._transcript = transcript
         self._anchors: dict[int, tuple[_Anchor, int]] = {}
         """By the id of each of its words, with that word's place in it."""
-        self.least_confidence = 0.0
 
     def revise(
         self, words: Sequence[Word], cleared: Iterable[int], found: Iterable[Placed]
-    ) -> None:
-        """Drop what was suggested at the `cleared` positions of the snapshot, and take new ones."""
+    ) -> set[int]:
+        """Drop what was suggested at the `cleared` positions of a snapshot, and take new ones.
+
+        Return the ids of the words whose suggestions have changed.
+        """
+        changed = set[int]()
         for position in cleared:
             if held := self._anchors.get(words[position].id):
                 for number, _ in held[0].words:
                     self._anchors.pop(number, None)
+                    changed.add(number)
         for position, suggestion in found:
             run = words[position : position + suggestion.length]
             anchor = _Anchor(suggestion, _identities(run))
             self._anchors.update((word.id, (anchor, place)) for place, word in enumerate(run))
+            changed.update(word.id for word in run)
+        return changed
 
     def __call__(self, stretch: Stretch, _language: str) -> Iterator[Placed]:
         words, seen = self._transcript.words, set[int]()
@@ -48,7 +54,7 @@ class AnchoredAdviser:
             if (found := self._anchors.get(words[position].id)) is None:
                 continue
             (suggestion, identities), start = found[0], position - found[1]
-            if start not in seen and suggestion.confidence >= self.least_confidence:
+            if start not in seen:
                 seen.add(start)
                 if start >= 0 and _identities(words[start : start + len(identities)]) == identities:
                     yield Placed(start, suggestion)

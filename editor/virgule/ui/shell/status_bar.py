@@ -30,7 +30,7 @@ class StatusBar(QStatusBar):
                 here = review.pack_at(workspace.editor.caret_word())
                 doubtful = len(review.doubts())
                 parts = [
-                    f"{review.count():,} to review",
+                    f"{review.count() + review.count_wordings():,} to review",
                     f"{doubtful:,} doubtful",
                     here.name if here else "No language pack here",
                 ]

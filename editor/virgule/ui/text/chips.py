@@ -6,7 +6,7 @@ from typing import NamedTuple
 from virgule.transcript.decisions import follower_core, quoted_core
 from virgule.transcript.edit import common_ends
 from virgule.transcript.marks import Mark, mark_after
-from virgule.transcript.suggestion import Aspect, Placed
+from virgule.transcript.suggestion import Aspect, Placed, Rewording
 from virgule.transcript.tokens import split_word
 from virgule.transcript.word import Word
 from virgule.ui.text.mirror import qt_length
@@ -47,14 +47,8 @@ def chips_of(
     word, start = words[index], position_of(index)
     if suggestion.aspect is Aspect.QUOTE:
         return _quote_chips(placed, words, position_of)
-    if isinstance(suggestion.value, str) and suggestion.aspect is Aspect.WORDING:
-        last = index + suggestion.length - 1
-        end = position_of(last) + qt_length(words[last].text)
-        if not suggestion.value:
-            return [Chip(placed, start, end)]
-        # The closing marks stay. Room in the last letter, unlike a space, counts when lines wrap.
-        end -= qt_length(split_word(words[last].text).after)
-        return [Chip(placed, start, end, ghost=suggestion.value, crowded=True)]
+    if suggestion.aspect is Aspect.WORDING:
+        return _wording_chips(placed, words, position_of)
     if isinstance(suggestion.value, str):
         return [_letters_chip(placed, word, start, suggestion.value)]
     end = start + qt_length(word.text)
@@ -74,6 +68,26 @@ def chips_of(
         if core := follower_core(word, words[index], suggestion, suggestion.value):
             chips.append(_letters_chip(placed, words[index], position_of(index), core))
     return chips
+
+
+def _wording_chips(
+    placed: Placed, words: Sequence[Word], position_of: Callable[[int], int]
+) -> list[Chip]:
+    first, suggestion = placed
+    last = first + suggestion.length - 1
+
+    def end_of(index: int) -> int:
+        return position_of(index) + qt_length(words[index].text)
+
+    if not suggestion.value:  # What is to go may run over several paragraphs.
+        ends = [at for at in range(first, last) if words[at].ends_paragraph]
+        runs = zip([first, *(at + 1 for at in ends)], [*ends, last], strict=True)
+        return [Chip(placed, position_of(start), end_of(end)) for start, end in runs]
+    # The outer marks stay. Room in the last letter, unlike a space, counts when lines wrap.
+    start = position_of(first) + qt_length(split_word(words[first].text).before)
+    end = end_of(last) - qt_length(split_word(words[last].text).after)
+    ghost = "" if suggestion.kind is Rewording.DOUBTED else str(suggestion.value)
+    return [Chip(placed, start, end, ghost=ghost, crowded=bool(ghost))]
 
 
 def _quote_chips(
@@ -114,6 +128,10 @@ def headline(placed: Placed, words: Sequence[Word]) -> str:
     value = placed.suggestion.value
     if placed.suggestion.aspect is Aspect.QUOTE:
         return "Quotation marks"
+    if placed.suggestion.kind is Rewording.DOUBTED:
+        return f"{placed.suggestion.reason}: {_named(str(value))}"
+    if placed.suggestion.kind is Rewording.INVENTED and (count := placed.suggestion.length) > 1:
+        return f"{placed.suggestion.reason}: remove {count:,} words"
     if isinstance(value, str):
         reason = placed.suggestion.reason
         return f"{reason}: {_named(value) if value else 'remove'}" if reason else _named(value)
@@ -129,11 +147,16 @@ def headline(placed: Placed, words: Sequence[Word]) -> str:
 def odds(placed: Placed) -> tuple[str, str]:
     """Return a line on the probability and one on the runner-up."""
     suggestion = placed.suggestion
+    if suggestion.kind in (Rewording.MISHEARD, Rewording.DOUBTED):
+        return (
+            f"{percent(suggestion.confidence)} likely to be wrong",
+            "Step here and type to replace it.",
+        )
     if suggestion.aspect is Aspect.WORDING:
-        return f"{_percent(suggestion.confidence)} likely", "This changes the words."
+        return f"{percent(suggestion.confidence)} likely", "This changes the words."
     return (
-        f"{_percent(suggestion.confidence)} likely",
-        f"Runner-up: {_named(suggestion.runner_up)}, {_percent(suggestion.runner_up_confidence)}",
+        f"{percent(suggestion.confidence)} likely",
+        f"Runner-up: {_named(suggestion.runner_up)}, {percent(suggestion.runner_up_confidence)}",
     )
 
 
@@ -141,6 +164,6 @@ def _named(value: Mark | str) -> str:
     return f"“{value[:30]}”" if isinstance(value, str) else value.label
 
 
-def _percent(probability: float) -> str:
+def percent(probability: float) -> str:
     # Rounded down, so that what shows as 90% is accepted above 90%.
     return "under 1%" if probability < 0.01 else f"{min(int(100 * probability), 99)}%"

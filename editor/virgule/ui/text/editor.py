@@ -12,9 +12,9 @@ from virgule.session.session import Session
 from virgule.transcript.decisions import accepted, decide
 from virgule.transcript.edit import Origin
 from virgule.transcript.marks import Mark, mark_in, with_mark
-from virgule.transcript.suggestion import FOLLOWER_REACH, Aspect, Certainty, Decision, Placed
+from virgule.transcript.suggestion import FOLLOWER_REACH, Aspect, Decision, Placed
 from virgule.transcript.word import Word
-from virgule.ui.text.chips import headline, odds
+from virgule.ui.text.chips import Chip, headline, odds
 from virgule.ui.text.editable_page import EditablePage
 from virgule.ui.theme import Theme
 from virgule.ui.wait import off_thread
@@ -22,14 +22,17 @@ from virgule.ui.wait import off_thread
 _TYPED_MARKS = {text: mark_in(text) for text in ",.?!:;—…，。？！、；："}
 
 
-def _order(placed: Placed) -> tuple[int, str]:
-    return placed.position, placed.suggestion.aspect
+def _order(placed: Placed) -> tuple[int, bool, str]:
+    aspect = placed.suggestion.aspect
+    return placed.position, aspect is not Aspect.WORDING, aspect
 
 
 class Editor(EditablePage):
     """The suggestion at the caret is the current one, unless typing took the caret there."""
 
     current_changed = Signal()
+    stepped = Signal()
+    """The user has stepped to the current suggestion."""
     word_clicked = Signal(int)
 
     def __init__(self, session: Session, theme: Theme) -> None:
@@ -90,7 +93,7 @@ class Editor(EditablePage):
         current = self.current
         for span, wrapped in ((ahead, False), (range(count), True)):
             for placed in self.review.suggestions(span, backward):
-                if doubtful and placed.suggestion.certainty is not Certainty.DOUBTFUL:
+                if doubtful and not placed.suggestion.is_doubt:
                     continue
                 anchor = self._anchor(placed)
                 onward = anchor <= caret if backward else anchor >= caret
@@ -99,6 +102,7 @@ class Editor(EditablePage):
                 if wrapped or (onward and placed != current):
                     self._go_to(placed)
                     self._stepped_to = anchor
+                    self.stepped.emit()
                     return placed
         return None
 
@@ -113,6 +117,7 @@ class Editor(EditablePage):
         current = self.current
         if decided and current and (after_wording or current.suggestion.aspect is Aspect.QUOTE):
             self._stepped_to = self.textCursor().position()
+            self.stepped.emit()
         else:
             self.step()
 
@@ -135,7 +140,7 @@ class Editor(EditablePage):
             self._apply(accepted(suggestions), Origin.BULK)
 
     def rest(self) -> tuple[list[Placed], int]:
-        """Return what is pending in the selection or the paragraph's rest, and its last word."""
+        """Return the marks and case in the selection or the paragraph's rest, and its last word."""
         assert self.review
         cursor = self.textCursor()
         start, end = cursor.selectionStart(), cursor.selectionEnd()
@@ -145,6 +150,7 @@ class Editor(EditablePage):
         chips = self.chips_for(list(self.review.suggestions(span)))
         inside = [c.placed for c in chips if start <= c.start and c.end <= end]
         chosen = {*inside, *filter(None, [self.current])}
+        chosen = {each for each in chosen if each.suggestion.aspect is not Aspect.WORDING}
         last = self.mirror.word_at(end - cursor.hasSelection())
         return sorted(chosen, key=_order), last
 
@@ -192,8 +198,21 @@ class Editor(EditablePage):
             super().keyPressEvent(event)
         elif current and mark and current.position and self._stepped_to is not None:
             self._mark_word(current.position - 1, mark)
+        elif current and current.suggestion.is_finding and self._types_over(event):
+            self._select(self.chips_for([current])[0])
+            super().keyPressEvent(event)
         else:
             super().keyPressEvent(event)
+
+    def _types_over(self, event: QKeyEvent) -> bool:
+        """Someone who has stepped to doubted words types what was said in their place."""
+        return event.text().isalnum() and self._stepped_to is not None
+
+    def _select(self, chip: Chip) -> None:
+        cursor = self.textCursor()
+        cursor.setPosition(chip.start)
+        cursor.setPosition(chip.end, cursor.MoveMode.KeepAnchor)
+        self.setTextCursor(cursor)
 
     def _mark_word(self, index: int, mark: Mark) -> None:
         """A mark typed on a suggested capital is meant for the word before it."""
@@ -221,7 +240,7 @@ class Editor(EditablePage):
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         chip = self.chip_at(event.position().toPoint())
-        if chip and chip.ghost:
+        if chip and chip.ghost and not chip.rewords:  # A double click on a word selects it.
             self._go_to(chip.placed)
             self.choose(chip.placed.suggestion.value)
         else:

@@ -32,6 +32,12 @@ def box_in(block: QTextBlock, start: int, end: int) -> QRectF:
     return QRectF(min(left, right), line.y() + 1, abs(right - left), line.height() - 2)
 
 
+def _line_start(block: QTextBlock, position: int) -> int:
+    """Qt crashes if asked about a line that an edit has just taken away."""
+    line = block.layout().lineForTextPosition(position)
+    return line.textStart() if line.isValid() else position
+
+
 def _has_right_to_left(block: QTextBlock) -> bool:
     return _RIGHT_TO_LEFT.search(block.text()) is not None
 
@@ -42,7 +48,7 @@ def _mark_box(block: QTextBlock, position: int, room: float) -> QRectF:
         box = box_in(block, position, position + 1)
         left = box.center().x() - room / 2
     else:
-        box = box_in(block, block.layout().lineForTextPosition(position).textStart(), position)
+        box = box_in(block, _line_start(block, position), position)
         leftward = block.textDirection() is Qt.LayoutDirection.RightToLeft
         left = box.left() - room - 1 if leftward else box.right() + 1
     return QRectF(left, box.top(), room, box.height())
@@ -54,7 +60,7 @@ def chip_box_in(block: QTextBlock, chip: Chip, font: QFont) -> QRectF:
     room = ghost_width(font, chip.ghost)
     if chip.rewords:
         # Words to be replaced may wrap, and their replacement is on the last of their lines.
-        start = max(chip.start, block.layout().lineForTextPosition(chip.end - 1).textStart())
+        start = max(chip.start, _line_start(block, chip.end - 1))
         return box_in(block, start, chip.end).adjusted(-1, 0, 0, 0)
     if chip.crowded and chip.start < chip.end:  # The mark that it replaces holds the room.
         return box_in(block, chip.start, chip.end).adjusted(-1, 0, -0.5, 0)

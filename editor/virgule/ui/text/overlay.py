@@ -71,7 +71,8 @@ class Overlay:
         """A suggestion's capital, or what opens it, may lie in another paragraph than its mark."""
         span = self._transcript.word_range(paragraph)
         runs_on = bool(span) and self._transcript.words[span.stop - 1].flowed
-        wider = range(span.start - FOLLOWER_REACH, span.stop + OPENER_REACH * runs_on)
+        back = max(FOLLOWER_REACH, review.longest_wording)
+        wider = range(span.start - back, span.stop + OPENER_REACH * runs_on)
         return [
             each
             for each in review.suggestions(wider)
@@ -89,8 +90,6 @@ class Overlay:
                     yield shading.word_format(start - origin, word, look)
             if word.style:
                 yield shading.style_format(start - origin, qt_length(word.text), word.style)
-            if word.is_unsure:
-                yield shading.unsure_format(start - origin, qt_length(word.text), self._theme())
 
     def shift(self, block: QTextBlock, position: int, removed: int, added: int) -> None:
         """Move a paragraph's overlay along with typing, before Qt lays its lines out.

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import (
+    QColor,
     QFont,
     QFontMetricsF,
     QPainter,
@@ -20,7 +21,7 @@ from PySide6.QtGui import (
     QTextLayout,
 )
 
-from virgule.transcript.suggestion import Certainty
+from virgule.transcript.suggestion import Certainty, Rewording
 from virgule.transcript.word import Style, Word
 from virgule.ui.text.chips import Chip
 from virgule.ui.text.mirror import qt_length
@@ -55,7 +56,11 @@ def _range(start: int, length: int, style: QTextCharFormat) -> QTextLayout.Forma
 
 def _letter_formats(chip: Chip, theme: Theme) -> Iterator[QTextLayout.FormatRange]:
     at, style = chip.start, QTextCharFormat()
-    style.setForeground(theme.shades[chip.placed.suggestion.certainty].ink)
+    suggestion = chip.placed.suggestion
+    if suggestion.kind is Rewording.DOUBTED:
+        return
+    shade = theme.finding if suggestion.is_finding else theme.shades[suggestion.certainty]
+    style.setForeground(shade.ink)
     for is_capital, letters in groupby(chip.letters, str.isupper):
         case = (
             QFont.Capitalization.AllUppercase if is_capital else QFont.Capitalization.AllLowercase
@@ -111,11 +116,15 @@ def style_format(start: int, length: int, style: Style) -> QTextLayout.FormatRan
     return _range(start, length, made)
 
 
-def unsure_format(start: int, length: int, theme: Theme) -> QTextLayout.FormatRange:
-    made = QTextCharFormat()
-    made.setUnderlineStyle(QTextCharFormat.UnderlineStyle.WaveUnderline)
-    made.setUnderlineColor(theme["unsure"])
-    return _range(start, length, made)
+def paint_finding(painter: QPainter, box: QRectF, strength: float, theme: Theme) -> None:
+    """Shade doubted words by their probability, over a dotted line that spelling never has."""
+    fill = QColor(theme.finding.fill)
+    fill.setAlphaF(0.15 + 0.85 * strength)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(fill)
+    painter.drawRoundedRect(box, 3, 3)
+    painter.setPen(QPen(theme.finding.ink, 1.5, Qt.PenStyle.DotLine))
+    painter.drawLine(QLineF(box.left() + 2, box.bottom(), box.right() - 2, box.bottom()))
 
 
 def paint_shade(painter: QPainter, box: QRectF, certainty: Certainty, theme: Theme) -> None:
@@ -138,7 +147,9 @@ def paint_chips(
     for chip, box in chips:
         crossed = chip.end > chip.start and not (chip.letters or chip.rewords)
         size = round(box.width()), round(box.height())
-        look = _Look(chip.placed.suggestion.certainty, chip.ghost, crossed, *size, chip.rewords)
+        suggestion = chip.placed.suggestion
+        strength = round(suggestion.confidence, 1) if suggestion.is_finding else None
+        look = _Look(suggestion.certainty, chip.ghost, crossed, *size, chip.rewords, strength)
         picture = _picture(look, font, theme.name, scale)
         painter.drawPixmap(round(box.left()) - _EDGE, round(box.top()) - _EDGE, picture)
 
@@ -150,6 +161,8 @@ class _Look(NamedTuple):
     width: int
     height: int
     rewords: bool
+    strength: float | None
+    """The probability of a finding about words."""
 
 
 @lru_cache(maxsize=512)
@@ -160,8 +173,12 @@ def _picture(look: _Look, font: QFont, theme_name: str, scale: float) -> QPixmap
     picture.fill(Qt.GlobalColor.transparent)
     with QPainter(picture) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        paint_shade(painter, box, look.certainty, theme)
-        painter.setPen(QPen(theme.shades[look.certainty].ink, 1.2))
+        if look.strength is None:
+            paint_shade(painter, box, look.certainty, theme)
+            painter.setPen(QPen(theme.shades[look.certainty].ink, 1.2))
+        else:
+            paint_finding(painter, box, look.strength, theme)
+            painter.setPen(QPen(theme.finding.ink, 1.2))
         ghost_left = box.right() - ghost_width(font, look.ghost)
         if look.crossed:
             # A cross above the mark, as a line through a dot would read as another mark.

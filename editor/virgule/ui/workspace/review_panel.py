@@ -8,7 +8,7 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QFormLayout, QHBoxLayout, QLabel, QLayout, QSizePolicy, QVBoxLayout
 
 from virgule.transcript.marks import Mark
-from virgule.transcript.suggestion import DOUBTFUL_BELOW, SURE_FROM, Aspect, Certainty
+from virgule.transcript.suggestion import DOUBTFUL_BELOW, SURE_FROM, Aspect, Certainty, Rewording
 from virgule.ui.text import shading
 from virgule.ui.text.chips import headline, odds
 from virgule.ui.text.editor import Editor
@@ -19,6 +19,7 @@ _LEGEND = {
     Certainty.SURE: f"Sure: {SURE_FROM:.0%} or more",
     Certainty.LIKELY: f"Likely: {DOUBTFUL_BELOW:.0%} or more",
     Certainty.DOUBTFUL: f"Doubtful: under {DOUBTFUL_BELOW:.0%}",
+    None: "Words that may be misheard",
 }
 _KEYS = {
     "accept": "Accept, then next",
@@ -59,6 +60,9 @@ class ReviewPanel(Panel):
             column.addLayout(row := QHBoxLayout())
             for each in buttons:
                 row.addWidget(each)
+        column.addLayout(choices := QVBoxLayout())
+        self.add_choices = choices.addWidget
+        """Puts a feature's own buttons under these."""
         legend = [(_Swatch(editor, certainty), text) for certainty, text in _LEGEND.items()]
         _add_section(column, "Confidence", legend)
         _add_section(column, "Keys", [(self.keys[name], text) for name, text in _KEYS.items()])
@@ -76,8 +80,8 @@ class ReviewPanel(Panel):
         current, review = self._editor.current, self._editor.review
         if current:
             title, lines = headline(current, self._editor.transcript.words), odds(current)
-        elif review and review.count():
-            title, lines = "Review", (self._how_to_begin(), "mark or letter.")
+        elif review and (review.count() or review.count_wordings()):
+            title, lines = "Review", (self._how_to_begin(), "mark, letter or word.")
         else:
             title, lines = (
                 "Review",
@@ -85,10 +89,13 @@ class ReviewPanel(Panel):
             )
         self.title.setText(title)
         self._odds.setText("\n".join(lines))
-        self.accept.setEnabled(bool(current))
+        kind = current.suggestion.kind if current else None
+        self.accept.setEnabled(bool(current) and kind is not Rewording.DOUBTED)
+        self.reject.setText("Keep" if kind else "Reject")
         self.reject.setEnabled(bool(current))
         for each in self.replacements:
             each.setEnabled(current is not None and current.suggestion.aspect is Aspect.MARK)
+            each.setVisible(kind is None)
 
 
 def _add_section(column: QVBoxLayout, title: str, rows: Sequence[tuple[QLabel, str]]) -> None:
@@ -101,7 +108,9 @@ def _add_section(column: QVBoxLayout, title: str, rows: Sequence[tuple[QLabel, s
 
 
 class _Swatch(QLabel):
-    def __init__(self, editor: Editor, certainty: Certainty) -> None:
+    """A sample of a certainty's shade or, with none, of a finding's."""
+
+    def __init__(self, editor: Editor, certainty: Certainty | None) -> None:
         super().__init__()
         self._editor, self._certainty = editor, certainty
         side = self.fontMetrics().height() + 4
@@ -111,6 +120,9 @@ class _Swatch(QLabel):
         theme, box = self._editor.theme, QRectF(self.rect()).adjusted(1.5, 1.5, -1.5, -1.5)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            shading.paint_shade(painter, box, self._certainty, theme)
-            painter.setPen(theme.shades[self._certainty].ink)
+            if self._certainty:
+                shading.paint_shade(painter, box, self._certainty, theme)
+                painter.setPen(theme.shades[self._certainty].ink)
+            else:
+                shading.paint_finding(painter, box, 0.8, theme)
             painter.drawText(box, Qt.AlignmentFlag.AlignCenter, "A")

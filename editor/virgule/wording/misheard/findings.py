@@ -18,6 +18,7 @@ from virgule.transcript.suggestion import LISTED_FROM, Placed, Rewording
 from virgule.transcript.tokens import script_joins, split_word
 from virgule.transcript.transcript import Transcript
 from virgule.wording.misheard.candidates import Candidate
+from virgule.wording.misheard.confidence import is_useful, with_confidence
 from virgule.wording.misheard.inventions import find_inventions
 from virgule.wording.misheard.language_model import frequency
 from virgule.wording.misheard.model import shipped_model
@@ -33,8 +34,10 @@ from virgule.wording.misheard.usage import Usage, opens_sentence
 from virgule.wording.rules import rules_of
 from virgule.wording.spoken import Finding, Spoken
 
-_BLOCK_WORDS = 480
+_BLOCK_WORDS = 160
 _OFFERED_FROM, _MOST_OFFERS = 0.05, 3
+_SUGGESTED_FROM = 0.25
+"""A less likely replacement is only listed, so that Tab does not put it in."""
 _LONGEST_DOUBT = 5
 
 
@@ -84,6 +87,7 @@ class WordCheck:
         self._invented = {at for each in self._inventions for at in range(each.start, each.stop)}
         packs = [snapshot.packs[position] for position in spoken.stretch.speech.positions]
         self._english = [pack is not None and pack.language == "en" for pack in packs]
+        self._heeds_confidence = is_useful(spoken.stretch.spoken)
         self._by_block: dict[int, Verdicts] = {}
         self._text: TextEvidence | None = None
         if any(self._english) and (pack := packs[self._english.index(True)]):
@@ -104,12 +108,17 @@ class WordCheck:
         first = int(self.spoken.stretch.positions.searchsorted(near)) // _BLOCK_WORDS
         blocks = list(range(math.ceil(len(words) / _BLOCK_WORDS)))
         for done, block in enumerate(blocks[first:] + blocks[:first], 1):
-            if any(
-                word.id not in known
-                for word in words[block * _BLOCK_WORDS : (block + 1) * _BLOCK_WORDS]
-            ):
-                yield Revision((), list(self._suggestions(self._verdicts(block))))
+            span = self._span(block)
+            if any(words[at].id not in known for at in span):
+                yield Revision(self._cleared(span), list(self._suggestions(self._verdicts(block))))
             progress(done / len(blocks))
+
+    def _span(self, block: int) -> range:
+        return range(len(self._english))[block * _BLOCK_WORDS : (block + 1) * _BLOCK_WORDS]
+
+    def _cleared(self, indexes: Iterable[int]) -> list[int]:
+        positions = self.spoken.stretch.speech.positions
+        return [positions[at] for at in indexes if at not in self._invented]
 
     def revised(self, hearing: Hearing) -> Revision:
         """Judge a window's words again, with the sound."""
@@ -133,9 +142,8 @@ class WordCheck:
         self._invented.update(at for each in unsaid for at in range(each.start, each.stop))
         words, replacements, _ = with_sound(text, hearing)
         heard = Verdicts({at: words[at] for at in words if self._is_open(at)}, replacements)
-        positions = self.spoken.stretch.speech.positions
         return Revision(
-            [positions[at] for at in hearing.fits if at not in self._invented],
+            self._cleared(hearing.fits),
             [
                 *self._suggestions(heard),
                 *(self.spoken.placed(each, Rewording.INVENTED) for each in unsaid),
@@ -153,9 +161,12 @@ class WordCheck:
 
     def _verdicts(self, block: int) -> Verdicts:
         if block not in self._by_block:
-            span = range(len(self._english))[block * _BLOCK_WORDS : (block + 1) * _BLOCK_WORDS]
-            english = [at for at in span if self._english[at] and self._is_open(at)]
-            self._by_block[block] = self._text.verdicts(english) if self._text else Verdicts({}, {})
+            span = [at for at in self._span(block) if self._is_open(at)]
+            english = [at for at in span if self._english[at]]
+            verdicts = self._text.verdicts(english) if self._text else Verdicts({}, {})
+            if self._heeds_confidence:
+                verdicts = with_confidence(verdicts, self.spoken.stretch.spoken, span)
+            self._by_block[block] = verdicts
         return self._by_block[block]
 
     def _is_open(self, index: int) -> bool:
@@ -203,7 +214,7 @@ class WordCheck:
     def _placed(self, run: range, chance: float, offered: list[tuple[Candidate, float]]) -> Placed:
         within = [each for each in offered if run.start <= each[0].start < each[0].stop <= run.stop]
         offers = tuple((self._written(run, each), share) for each, share in within[:_MOST_OFFERS])
-        if offers:
+        if offers and offers[0][1] >= _SUGGESTED_FROM:
             kind, reason, text = Rewording.MISHEARD, "Misheard", offers[0][0]
         else:
             kind, reason = Rewording.DOUBTED, "Perhaps misheard"

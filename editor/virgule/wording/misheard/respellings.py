@@ -137,4 +137,5 @@ def _may_recur(respelling: Respelling) -> bool:
     inflected = first != second and longer.startswith(shorter)
     if not respelling.meant.islower():
         return longer != f"{shorter}s" or first == second
-    return not inflected and min(map(frequency, (*heard, *meant))) < _RARE_BELOW
+    telling = heard if len(heard) == 1 else (*heard, *meant)
+    return not inflected and min(map(frequency, telling)) < _RARE_BELOW

@@ -51,8 +51,10 @@ def detector_logits(scores: Floats) -> Floats:
 
 
 class TextEvidence:
-    """Combines the tagger's detector with the candidates, the document and the recogniser's
-    confidence. Indexes count spoken words."""
+    """Combines the tagger's detector with the candidates and the document's own usage.
+
+    Indexes count spoken words.
+    """
 
     def __init__(
         self, spoken: Spoken, detected: Floats, usage: Usage, pack: Pack, model: MishearingModel
@@ -142,11 +144,10 @@ class TextEvidence:
     def word_evidence(
         self, suspects: Iterable[int], rated: Logits, replacements: Logits
     ) -> list[list[float]]:
-        spoken, keys, rows = self._spoken, self._spoken.keys, []
+        keys, rows = self._spoken.keys, []
         best = _best_by_word(rated), _best_by_word(replacements)
         for at in suspects:
             before, key, after = keys[max(at - 2, 0) : at], keys[at], keys[at + 1 : at + 3]
-            confidence = spoken.stretch.spoken[at].confidence
             rows.append(
                 [
                     float(self.detected[at]),
@@ -158,8 +159,6 @@ class TextEvidence:
                     likelihood([*before, key], after) - likelihood((), after),
                     self.candidates.is_name(at),
                     *self.candidates.standing((key,), at, at + 1, itself=1),
-                    confidence is not None,
-                    0 if confidence is None else 1 - confidence,
                 ]
             )
         return rows

@@ -3,7 +3,6 @@
 from PySide6.QtCore import QObject, QTimer
 
 from virgule.transcript.edit import Edit, Origin
-from virgule.transcript.suggestion import Certainty
 from virgule.ui.workspace.workspace import Workspace
 
 _TOPIC = "doubts"
@@ -67,7 +66,7 @@ class DoubtReview(QObject):
         if not self.is_on(self._hands_free):
             return
         placed, stays, self._stays = self._editor.current, self._stays, False
-        if not (stays and placed and placed.suggestion.certainty is Certainty.DOUBTFUL):
+        if not (stays and placed and placed.suggestion.is_doubt):
             placed = self._editor.step(doubtful=True)
         if placed is None:
             so_far = " so far" * self._workspace.session.worker.busy

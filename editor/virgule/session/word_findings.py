@@ -1,0 +1,161 @@
+"""Finds a document's misheard and invented words in the background, and follows corrections."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future
+from functools import partial
+from pathlib import Path
+
+from virgule.learning.lessons import mishearings
+from virgule.session.glossary import StoredGlossary
+from virgule.session.profile import Profile
+from virgule.session.worker import TaggingWorker
+from virgule.suggest.stretch import Stretch
+from virgule.suggest.words.advice import Adviser
+from virgule.suggest.words.anchored import AnchoredAdviser
+from virgule.tasks import Progress, Task, Tasks
+from virgule.transcript.authorship import Author
+from virgule.transcript.edit import Edit
+from virgule.transcript.history import History
+from virgule.transcript.suggestion import Placed, Rewording
+from virgule.transcript.transcript import Change
+from virgule.transcript.word import Word
+from virgule.wording.misheard.findings import Revision, Snapshot, WordCheck
+from virgule.wording.misheard.respellings import Respellings
+from virgule.wording.spoken import adviser
+
+SHOWN_FROM = 0.2
+"""A less likely finding costs a reviewer more keys than it saves."""
+_SHOWN_IN_A_PERSONS_TEXT = 0.5
+_WORDS_NOT_TYPED = 8
+"""As many at once were pasted or transcribed. What the user types is not doubted."""
+
+Revised = tuple[Sequence[Word], Revision]
+"""A revision, with the words of the snapshot that it was made on."""
+
+
+class WordFindings:
+    """The advisers for what the recogniser got wrong, and the tasks that feed them."""
+
+    def __init__(
+        self,
+        history: History,
+        worker: TaggingWorker,
+        glossary: StoredGlossary,
+        profile: Profile,
+        tasks: Tasks,
+    ) -> None:
+        self._history, self._worker, self._glossary, self._tasks = history, worker, glossary, tasks
+        self._found, self._respellings = AnchoredAdviser(history.transcript), Respellings()
+        self._checked: frozenset[int] = frozenset()
+        """The ids of the words that have been checked."""
+        self._heard: set[int] = set()
+        """Those that were checked against the recording, which the text alone does not overrule."""
+        self._wanted = self._due = False
+        self._task: Task[Iterator[Revised]] | None = None
+        self.recall(profile)
+        history.listeners.append(self._edited)
+        history.transcript.listeners.append(self._spliced)
+        worker.began.connect(lambda _: self._start_over())
+        worker.changed.connect(self._check_if_due)
+
+    def detach(self) -> None:
+        self._history.listeners.remove(self._edited)
+        self._history.transcript.listeners.remove(self._spliced)
+
+    def advisers(self, wanted: bool) -> list[Adviser]:
+        """The user's own corrections are followed even if no other findings are wanted."""
+        self._wanted = wanted
+        own = adviser(self._respellings, Rewording.RESPELLED)
+        return [own, self._shown] if wanted else [own]
+
+    def _shown(self, stretch: Stretch, language: str) -> Iterator[Placed]:
+        review = self._worker.review
+        by_person = review is not None and review.assessment.author is Author.PERSON
+        least = _SHOWN_IN_A_PERSONS_TEXT if by_person else SHOWN_FROM
+        return (p for p in self._found(stretch, language) if p.suggestion.confidence >= least)
+
+    def recall(self, profile: Profile) -> None:
+        """Fetch the words that the user corrected in other documents."""
+
+        def take(earlier: list[tuple[str, str]]) -> None:
+            self._redecode_uses(self._respellings.remember(earlier))
+
+        def awaited(asked: Future[list[tuple[str, str]]], _: Progress) -> list[tuple[str, str]]:
+            return asked.result()
+
+        asked = profile.queue.submit(partial(mishearings, profile=profile.name))
+        # The queue reports its own failures.
+        self._tasks.start(partial(awaited, asked), take, failed=lambda _: None)
+
+    def _edited(self, edit: Edit, stands: bool) -> None:
+        self._redecode_uses(self._respellings.follow(edit, stands))
+
+    def _redecode_uses(self, keys: set[str]) -> None:
+        if keys and (review := self._worker.review):
+            review.redecode_uses(keys)
+            self._worker.wake()
+
+    def _spliced(self, change: Change) -> None:
+        if len(change.new) >= _WORDS_NOT_TYPED:
+            known = {word.id for word in change.old}
+            fresh = sum(
+                word.id not in known and word.id not in self._checked for word in change.new
+            )
+            self._due |= fresh >= _WORDS_NOT_TYPED
+
+    def _start_over(self) -> None:
+        if self._task:
+            self._task.cancel()
+        self._checked, self._due = frozenset(), True
+
+    def _check_if_due(self) -> None:
+        review = self._worker.review
+        if not (self._wanted and self._due and review) or review.untagged:
+            return
+        if self._task and self._task.active:
+            return
+        snapshot, known, near = Snapshot.of(review), self._checked, self._worker.first_visible()
+        words, terms = snapshot.transcript.words, self._terms()
+        self._due, self._checked = False, frozenset(word.id for word in words)
+
+        def work(progress: Progress) -> Iterator[Revised]:
+            for revision in WordCheck(snapshot, terms, SHOWN_FROM).from_text(near, known, progress):
+                yield words, revision
+                self._worker.wait_for_a_pause()
+
+        self._task = self._tasks.start(work, lambda _: self._check_if_due(), each=self._take_text)
+
+    def _terms(self) -> list[str]:
+        return [*(term.text for term in self._glossary.content.terms), *self._respellings.terms]
+
+    def listening(self, audio: Path, model: Path) -> Callable[[Progress], Iterator[Revised]]:
+        """Return the work of getting a second opinion, whose results `take_heard` is for."""
+        review, near, terms = self._worker.review, self._worker.first_visible(), self._terms()
+        assert review
+        snapshot, language = Snapshot.of(review), review.choice.only_language
+
+        def work(progress: Progress) -> Iterator[Revised]:
+            from virgule.speech.recognise.recogniser import Recogniser
+            from virgule.speech.second_opinion import second_opinion
+
+            check = WordCheck(snapshot, terms, SHOWN_FROM)
+            for each in second_opinion(check, audio, Recogniser(model), language, near, progress):
+                yield snapshot.transcript.words, each
+
+        return work
+
+    def take_heard(self, revised: Revised) -> None:
+        words, (cleared, found) = revised
+        self._heard.update(words[at].id for at in cleared)
+        self._take(words, cleared, found)
+
+    def _take_text(self, revised: Revised) -> None:
+        words, (cleared, found) = revised
+        unheard = [at for at in cleared if words[at].id not in self._heard]
+        self._take(words, unheard, [p for p in found if words[p.position].id not in self._heard])
+
+    def _take(self, words: Sequence[Word], cleared: Iterable[int], found: list[Placed]) -> None:
+        changed = self._found.revise(words, cleared, found)
+        if changed and (review := self._worker.review):
+            review.redecode_words(changed)
+            self._worker.wake()

@@ -1,0 +1,177 @@
+"""Suggestions about words in the window: their other offers, accepting alike, and listening."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QMenu, QVBoxLayout, QWidget
+
+from virgule.errors import VirguleError
+from virgule.session.wording import WordingPreferences
+from virgule.transcript.suggestion import Placed, Rewording
+from virgule.transcript.tokens import word_key
+from virgule.ui.context import Context, Feature
+from virgule.ui.text.chips import percent
+from virgule.ui.widgets import ask, button, counted
+from virgule.ui.workspace.workspace import Workspace
+from virgule.wording.near_misses import without_possessive
+
+MOST_OFFERS = 3
+_TOPIC = "second opinion"
+_DOINGS = {
+    Rewording.CLEAN_READ: "Delete {} (fillers, stutters and false starts)?",
+    Rewording.FIGURES: "Write {} as figures?",
+    Rewording.GLOSSARY: "Replace {} with the glossary's terms?",
+}
+
+
+class Findings(Feature):
+    """Adds the choices for a suggestion of words to the Review tab, and plays doubted words."""
+
+    def __init__(self, context: Context, workspace: Workspace) -> None:
+        super().__init__(context, workspace)
+        self.offers = [button("", partial(self.choose, n)) for n in range(MOST_OFFERS)]
+        self.all_alike = button("", self.accept_alike)
+        self._listen = button("Check Words Against the Recording", self.listen)
+        column = QVBoxLayout(choices := QWidget())
+        column.setContentsMargins(0, 0, 0, 0)
+        for each in (*self.offers, self.all_alike, self._listen):
+            each.setMinimumWidth(1)
+            column.addWidget(each)
+        workspace.panel.add_choices(choices)
+        self._listened = False
+        self.editor.current_changed.connect(self._show_choices)
+        self.editor.stepped.connect(self._replay)
+        workspace.transport.attached.connect(self._attached)
+        self._show_choices()
+
+    def _attached(self) -> None:
+        self._listened = False
+        self._show_choices()
+
+    def _offers(self) -> tuple[tuple[str, float], ...]:
+        return self.editor.current.suggestion.offers if self.editor.current else ()
+
+    def _show_choices(self) -> None:
+        offers, alike = self._offers(), len(self._alike())
+        for number, each in enumerate(self.offers):
+            each.setVisible(number < len(offers))
+            if number < len(offers):
+                key = self.context.commands[f"offer_{number + 1}"].shortcut().toString()
+                text, chance = offers[number]
+                each.setText(
+                    f"{text.replace('&', '&&')}  ·  {percent(chance)}  ·  {key}".strip(" ·")
+                )
+        self.all_alike.setVisible(alike > 1)
+        self.all_alike.setText(f"Accept for All {alike:,} Like This")
+        audible = self.workspace.transport.player is not None
+        self._listen.setVisible(audible and not self._listened and not self.editor.current)
+
+    def _replay(self) -> None:
+        """A word cannot be judged without its sound, but someone who is listening is left to."""
+        current, player = self.editor.current, self.workspace.transport.player
+        if current and current.suggestion.is_finding and player and not player.playing_on:
+            self.workspace.transport.play_doubt(current.position)
+
+    def has_offer(self, number: int) -> bool:
+        return number < len(self._offers())
+
+    def choose(self, number: int) -> None:
+        if self.has_offer(number):
+            self.editor.choose(self._offers()[number][0])
+
+    def fill_menu(self, menu: QMenu, _position: int) -> None:
+        for number, (text, _) in enumerate(self._offers()):
+            menu.addAction(f"Use “{text.replace('&', '&&')}”", partial(self.choose, number))
+        if not self.all_alike.isHidden():
+            menu.addAction(self.all_alike.text(), self.accept_alike)
+
+    def _alike(self) -> list[Placed]:
+        """List the suggestions that make the current one's change to the same words."""
+        current, review = self.editor.current, self.session.review
+        if not (current and review and _changes_words(current)):
+            return []
+        words = self.session.transcript.words
+
+        def change(placed: Placed) -> tuple[list[str], str]:
+            run = words[placed.position : placed.position + placed.suggestion.length]
+            keys = [without_possessive(word_key(word.text)) for word in run]
+            return keys, without_possessive(str(placed.suggestion.value)).lower()
+
+        wanted = change(current)
+        found = review.wordings_on([first := wanted[0][0], f"{first}'s"])
+        return [each for each in found if _changes_words(each) and change(each) == wanted]
+
+    def has_alike(self) -> bool:
+        return self.editor.current is not None and _changes_words(self.editor.current)
+
+    def accept_alike(self) -> None:
+        if self.workspace.bulk.finish_tagging() and (alike := self._alike()):
+            self.editor.accept_many(alike)
+            self.workspace.said.emit(f"Changed in {counted(len(alike), 'place')}.")
+            self.editor.step()
+
+    def _of_kind(self, kind: Rewording) -> list[Placed]:
+        review = self.session.review
+        return (
+            [each for each in review.wordings() if each.suggestion.kind is kind] if review else []
+        )
+
+    def accept_kind(self, kind: Rewording) -> None:
+        """Say what will happen, and then do it."""
+        if not self.workspace.bulk.finish_tagging():
+            return
+        if not (found := self._of_kind(kind)):
+            self.workspace.said.emit(f"There is no suggestion of that kind ({kind}).")
+            return
+        words = counted(sum(each.suggestion.length for each in found), "word")
+        if ask(self.context.window, _DOINGS[kind].format(words), "Accept All"):
+            self.editor.accept_many(found)
+
+    def can_listen(self) -> bool:
+        return bool(self.session.review and self.workspace.transport.player)
+
+    def listen(self) -> None:
+        """Get a second opinion, from the best model that is here or else the usual one."""
+        from virgule.speech.recognise.models import DEFAULT_SIZE, MODELS
+
+        bar, audio = self.workspace.task_bar, self.session.transcript.audio
+        if bar.is_busy():
+            self.workspace.said.emit("Still listening to the recording.")
+        if bar.is_busy() or not (
+            audio and self.workspace.bulk.finish_tagging() and self.can_listen()
+        ):
+            return
+        self.workspace.notices.dismiss(_TOPIC)
+        if folder := next(
+            filter(None, (model.found() for model in reversed(MODELS.values()))), None
+        ):
+            self.context.prefer(WordingPreferences, "misheard", True)
+            findings = self.session.findings
+            work, doing = (
+                findings.listening(audio, folder),
+                "Checking the words against the recording…",
+            )
+            bar.run(doing, work, self._finished, failed=self._failed, each=findings.take_heard)
+            return
+        model = MODELS[DEFAULT_SIZE]
+        question = (
+            f"This needs a recogniser.\n\nDownload {model.offer}, once? Nothing of yours is sent."
+        )
+        if ask(self.context.window, question, "Download"):
+            bar.run(
+                f"Downloading {model.name}…",
+                model.fetch,
+                lambda _: self.listen(),
+                failed=self._failed,
+            )
+
+    def _finished(self, _: object) -> None:
+        self._listened = True
+        self._show_choices()
+        self.workspace.said.emit("The words have been checked against the recording.")
+
+    def _failed(self, error: VirguleError) -> None:
+        self.workspace.notices.post(_TOPIC, f"The words could not be checked: {error}")
+
+
+def _changes_words(placed: Placed) -> bool:
+    return placed.suggestion.kind not in (None, Rewording.DOUBTED)

@@ -1,0 +1,115 @@
+import json
+
+import pytest
+from PySide6.QtGui import QTextCharFormat
+
+from support import subrip
+from virgule.transcript.suggestion import Rewording
+from virgule.ui.features.wording.findings import Findings
+
+NAMES = (
+    "Ana: When did you meet Councillor Novatsky?\n\n"
+    "Ben: I met Novatsky in March. Novatsky's driver told me that Novatsky was away.\n"
+)
+
+
+@pytest.fixture
+def app(app):
+    app.window.commands["misheard"].trigger()
+    return app
+
+
+def found(app, kind):
+    app.wait(lambda: not app.session.busy)
+    wordings = app.session.review.wordings()
+    return [(app.words[at].text, each.value) for at, each in wordings if each.kind is kind]
+
+
+def step_to(app, word):
+    for _ in app.words:
+        app.press("F8")
+        if app.editor.current.suggestion.is_finding and app.current[0] == word:
+            return
+    pytest.fail(f"F8 never reaches {word}")
+
+
+def respell(app):
+    app.open(NAMES)
+    app.caret_after("Councillor Novatsk")
+    app.press("Shift+Right")
+    app.type("i")
+
+
+def test_a_respelled_name_is_followed_at_once_and_accepted_for_all(app):
+    respell(app)
+    assert [value for _, value in found(app, Rewording.RESPELLED)] == [
+        "Novatski",
+        "Novatski's",
+        "Novatski",
+    ]
+    step_to(app, "Novatsky")
+    assert app.window.target(Findings).all_alike.text() == "Accept for All 3 Like This"
+    app.press("Ctrl+Shift+Return")
+    assert (app.text.count("Novatski"), app.text.count("Novatsky")) == (4, 0)
+    app.press("Ctrl+Z", "Ctrl+Z")
+    assert (found(app, Rewording.RESPELLED), app.text.count("Novatsky")) == ([], 4)
+
+
+def test_the_next_document_is_offered_the_same_correction(app):
+    respell(app)
+    app.session.history.mark_saved()
+    app.open("We wrote to Novatsky about it.", "next.txt")
+    assert found(app, Rewording.RESPELLED) == [("Novatsky", "Novatski")]
+    step_to(app, "Novatsky")
+    app.press("Tab")
+    assert app.corrections(2)[1] == ("accepted", "Novatsky", "Novatski")
+
+
+def unsure(app):
+    words = "we took the ferry to the island".split()
+    lines = (json.dumps({"text": w, "confidence": 0.1 if w == "ferry" else 0.99}) for w in words)
+    app.open("\n".join(lines), "talk.jsonl")
+    app.wait(lambda: not app.session.busy)
+    step_to(app, "ferry")
+
+
+def test_a_doubted_word_is_no_spelling_error_and_is_typed_over(app):
+    unsure(app)
+    styles = {
+        each.format.underlineStyle() for each in app.editor.document().begin().layout().formats()
+    }
+    assert QTextCharFormat.UnderlineStyle.WaveUnderline not in styles
+    app.type("ferries")
+    assert app.text.strip() == "we took the ferries to the island"
+    assert found(app, Rewording.DOUBTED) + found(app, Rewording.MISHEARD) == []
+
+
+def test_delete_keeps_a_doubted_word_and_its_marks_do_not_wait_on_it(app):
+    unsure(app)
+    app.workspace.bulk.above(0)
+    assert app.text.strip() == "We took the ferry to the island."
+    step_to(app, "ferry")
+    app.press("Delete")
+    assert app.text.strip() == "We took the ferry to the island."
+    assert found(app, Rewording.DOUBTED) + found(app, Rewording.MISHEARD) == []
+
+
+def test_a_loop_goes_with_one_key_and_leaves_no_empty_cue(app):
+    path = app.open(subrip("We rowed out.", *["It is cold today."] * 7, "We left."), "talk.srt")
+    assert found(app, Rewording.INVENTED) == [("It", "")]
+    step_to(app, "It")
+    app.press("Tab")
+    assert app.text.split() == "We rowed out. It is cold today. We left.".split()
+    app.press("Ctrl+Z")
+    assert found(app, Rewording.INVENTED) == [("It", "")]
+    app.press("Ctrl+Shift+Z")
+    app.session.saving.save()
+    assert path.read_text().count("-->") == 3
+
+
+def test_an_edit_far_inside_a_long_loop_withdraws_its_removal(app):
+    app.open("We rowed out. " + "It is cold today. " * 90 + "We left at last.")
+    assert len(found(app, Rewording.INVENTED)) == 1
+    app.editor.move_caret(app.editor.mirror.position_of(3 + 4 * 80))
+    app.type("No ")
+    assert found(app, Rewording.INVENTED) == []

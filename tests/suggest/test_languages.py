@@ -284,3 +284,18 @@ def test_a_user_pack_that_cannot_be_used_is_named_and_skipped(pack, home, change
     (folder / "manifest.json").write_text(json.dumps(manifest))
     with pytest.warns(UserWarning, match=f"skipped .*mine: .*{cause}"):
         assert virgule.restore("we are back") == "We are back."
+
+
+@pytest.mark.parametrize(
+    ("language", "raw", "part"),
+    [
+        ("de", "ich sage ihnen eines das wird nicht funktionieren", "eines: Das wird"),
+        ("de", "wir brauchen drei dinge mehr zeit mehr geld und gute leute", ": mehr Zeit"),
+        ("es", "qué pena que no puedas venir", "¡Qué pena que no puedas venir!"),
+        ("es", "feliz cumpleaños", "¡Feliz cumpleaños!"),
+        ("es", "hola a todos", "Hola a todos"),
+        ("es", "y tú qué opinas", "tú qué opinas?"),
+    ],
+)
+def test_conventions_mend_what_a_parliament_does_not_teach(language, raw, part):
+    assert part in virgule.restore(raw, language=language)

@@ -37,6 +37,15 @@ class Conventions:
     elisions: Sequence[str] = ()
     abbreviations: Sequence[str] = ()
     ordinal_dot: bool = False
+    capital_after_colon: bool = False
+    small_after_colon: Sequence[str] = ()
+    """Words that mostly open a list there, and not a sentence."""
+    no_comma_in: Sequence[str] = ()
+    """Pairs of words that no comma parts."""
+    exclamations: Sequence[str] = ()
+    """The first one or two words of clauses that are exclaimed."""
+    temperature: float = 1
+    """Above 1 where the pack is too sure of its marks on text unlike its sources."""
 
     def spelling(self, mark: Mark) -> str:
         return self.marks.get(mark.name.lower(), mark.text)
@@ -71,6 +80,9 @@ class Conventions:
         """Return the core without a capital that only an elision at a sentence's start can have."""
         elided, stem = self.split_elision(core)
         return elided.lower() + stem
+
+    def opens_exclamation(self, keys: Sequence[str], index: int) -> bool:
+        return any(" ".join(keys[index : index + n]) in self.exclamations for n in (1, 2))
 
     def may_end_in_dot(self, keys: Sequence[str], index: int) -> bool:
         """Tell a word whose dot need not end its sentence. `z b` lists both halves of `z. B.`."""

@@ -24,6 +24,8 @@ from virgule.transcript.tokens import without_marks
 
 _BY_RULE = 0.99
 """The confidence of a capital that follows from the user's own full stop."""
+_AFTER_COLON = 0.91
+"""The share of capitals after a colon in the German training text."""
 _MOST_AGAINST_THE_USER = 4.0
 """However far a text is trusted, a form that the user gave a name must be able to win."""
 
@@ -65,6 +67,8 @@ class CaseDecoder:
     def follower(self, index: int) -> Follower | None:
         if index == len(self._speech) or not self._may_recase(index) or self._runs_on(index - 1):
             return None
+        if self._opens_after_colon(index):
+            return None
         (inside, _), _ = self._ranked_forms(index)
         core = self._speech.parts[index].core
         if inside not in (core, inside.lower(), inside.capitalize()):
@@ -79,6 +83,13 @@ class CaseDecoder:
         inner = self._marks.wanted[index] is Mark.STOP and not self._stretch.turn_ends[index]
         abbreviated = inner and self._conventions.may_end_in_dot(self._speech.keys, index)
         return abbreviated or not self._conventions.has_case
+
+    def _opens_after_colon(self, index: int) -> bool:
+        return (
+            self._conventions.capital_after_colon
+            and self._marks.wanted[index - 1] is Mark.COLON
+            and self._speech.keys[index] not in self._conventions.small_after_colon
+        )
 
     def _may_recase(self, index: int) -> bool:
         core = self._speech.parts[index].core
@@ -169,6 +180,9 @@ class CaseDecoder:
             # Among capitalised sentences, a small letter hints that the dot is an abbreviation's.
             end = float(self._marks.unaided_end[before])
             return end if end > 0.5 else None
+        if self._opens_after_colon(index) and (not cased or self._marks.is_pending(before)):
+            pending = self._marks.is_pending(before)
+            return _AFTER_COLON * (self._marks.confidence(before) if pending else 1)
         if ends_turn and mark is not Mark.NONE and mark is not Mark.COMMA and not cased:
             return _BY_RULE
         free = (

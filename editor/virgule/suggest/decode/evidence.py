@@ -23,7 +23,8 @@ from virgule.transcript.conventions import Conventions
 from virgule.transcript.marks import Mark
 
 # A run is uncased once it lacks this many of the capitals expected in it.
-_MISSING_NAMES, _MISSING_PLAIN_NAMES, _MISSING_OPENINGS = 4.0, 2.5, 2.5
+_MISSING_NAMES, _MISSING_OPENINGS = 4.0, 2.5
+_PLAIN_NAME = 0.95
 _PUNCTUATED_SHARE = 0.5
 _SHOUTED_RUN = 6
 
@@ -96,10 +97,14 @@ def case_evidence(
 
     names = (1 - softmax(scores)[:, Case.LOWER]) * (tagged & cased & ~opens & ~pronoun)
     uncased = (sums_around(given, REACH) == 0) | lacking(given & ~opens, names, _MISSING_NAMES)
-    # A writer who capitalises meant the rest to be lower case, unless plain names lack capitals.
-    words = could_be_names(stretch)
-    lacks_names = words & lacking(given & ~opens, names**3 * words, _MISSING_PLAIN_NAMES)
-    uncased = np.where(by_hand & openings, lacks_names, uncased)
+    # A writer who capitalises meant the rest to be lower case, unless no name has its capital.
+    capitalises = openings | (
+        (sums_around(opens & capital & ~settled, REACH) > 0)
+        & (sums_around(opens & cased & ~capital, REACH) == 0)
+    )
+    plain = could_be_names(stretch) & (names > _PLAIN_NAME)
+    no_names = (sums_around(given & ~opens, REACH) == 0) & (sums_around(plain, REACH) > 1)
+    uncased = np.where(by_hand & capitalises, plain & no_names, uncased)
     telling = np.where(capital, ~opens, ~uncased & ~shouted)
     fitting = np.eye(len(Case), dtype=bool)[present] & (telling | capital)[:, None]
     # A sentence's opening capital shows only that the word is no acronym.

@@ -1,6 +1,7 @@
 """Chooses the mark after each word of a stretch."""
 
 from collections.abc import Callable
+from itertools import pairwise
 
 import numpy as np
 
@@ -36,6 +37,8 @@ from virgule.transcript.tokens import QUOTES, UNITS, is_han
 # is nearly as likely as none.
 _PREFERENCE = np.array([0.65, 1, 1, 1])
 _LIGHT_COMMA_ODDS = 3
+_LONGEST_EXCLAMATION, _EXCLAIMED = 8, 0.65
+"""Writers often make do with a full stop, so an exclamation by rule is always a doubt."""
 _MARKS = tuple(Mark)
 _LONGEST_ABBREVIATION, _CASING_REACH = 4, 60
 # Where Chinese is spaced by the word, a space follows about three characters in five.
@@ -79,7 +82,12 @@ class MarkDecoder:
         if commas is Commas.LIGHT:
             none, comma = self.families.T[:2]
             allowed[:, 1] &= (present > 0) | (comma >= _LIGHT_COMMA_ODDS * none)
-        best = (self.families * _PREFERENCE * allowed).argmax(axis=1)
+        if pairs := self._conventions.no_comma_in:
+            joined = [f"{key} {after}" in pairs for key, after in pairwise(self._speech.keys)]
+            allowed[:-1, 1] &= ~np.array(joined, dtype=bool) | (present[:-1] == 1)
+        # A language's temperature changes how sure a mark is, and not whether it is suggested.
+        preference = _PREFERENCE ** (1 / self._conventions.temperature)
+        best = (self.families * preference * allowed).argmax(axis=1)
         differs = best != present
         for index in np.flatnonzero((differs | stretch.turn_ends) & self.tagged).tolist():
             self.wanted[index] = self._best_mark(index, FAMILIES[best[index]])
@@ -105,6 +113,12 @@ class MarkDecoder:
             return present  # A richer mark was someone's choice.
         if last and ends_turn and present is Mark.NONE and family in (Mark.NONE, Mark.COMMA):
             family = FAMILIES[2 + self.families[index, 2:].argmax()]
+        if (
+            family.ends_sentence
+            and present is Mark.NONE
+            and self._exclamation_start(index) is not None
+        ):
+            return Mark.EXCLAMATION
         if family is present.family or (
             self._speech.keys[index] in self._conventions.titles and not ends_turn
         ):
@@ -131,6 +145,28 @@ class MarkDecoder:
         goes_on = any(each[0].isdigit() or (cased and each.islower()) for each in following)
         return len(core) == 1 or goes_on or core.istitle() or (len(core) == 2 and core.isupper())
 
+    def _exclamation_start(self, index: int) -> int | None:
+        """Find the words, such as `qué pena`, that make the clause ending here an exclamation."""
+        if not self._conventions.exclamations:
+            return None
+        for at in range(index, max(index - _LONGEST_EXCLAMATION, -1), -1):
+            if at == 0 or self._stretch.turn_ends[at - 1] or self.wanted[at - 1]:
+                opens = self._conventions.opens_exclamation(self._speech.keys, at)
+                return at if opens and "¿" not in self._speech.parts[at].before else None
+        return None
+
+    def _is_exclaimed_by_rule(self, index: int) -> bool:
+        return self.wanted[index] is Mark.EXCLAMATION and self._exclamation_start(index) is not None
+
+    def confidence(self, index: int) -> float:
+        """A plain mark claims its family, and a richer one itself."""
+        mark = self.wanted[index]
+        if self._is_exclaimed_by_rule(index):
+            return _EXCLAIMED * float(self.families[index, 2:].sum())
+        if mark in FAMILIES:
+            return float(self.families[index, FAMILIES.index(mark)])
+        return float(self._marks[index, mark])
+
     def is_pending(self, index: int) -> bool:
         """Tell whether a mark is suggested. An abbreviation's dot serves as the full stop."""
         wanted, present = self.wanted[index], self._speech.marks[index]
@@ -144,8 +180,10 @@ class MarkDecoder:
             return None
         mark, shares = self.wanted[index], self.families[index].tolist()
         own = FAMILIES.index(mark.family)
-        confidence = shares[own] if mark in FAMILIES else float(self._marks[index, mark])
-        shares[own] -= confidence
+        confidence = self.confidence(index)
+        shares[own] = max(shares[own] - confidence, 0)
+        if self._is_exclaimed_by_rule(index):
+            shares[2:] = 0, 0
         optional = shares[0] > confidence and mark is not Mark.NONE
         second = max(range(len(shares)), key=lambda at: (shares[at] <= confidence, shares[at]))
         positions, opener = self._speech.positions, None
@@ -182,6 +220,8 @@ class MarkDecoder:
     def _clause(self, index: int) -> int:
         """Find the word that `¿` or `¡` stands before, or would, if this one ended a question."""
         starts, positions = [], self._speech.positions
+        if self._is_exclaimed_by_rule(index):
+            return self._exclamation_start(index) or 0
         for at in range(index, -1, -1):
             if positions[index] - positions[at] >= OPENER_REACH:
                 break

@@ -110,10 +110,10 @@ class Weights:
         else:  # There are no pairs to fit on, so the trust is halfway to that in a person.
             shares[[PERSON, END_TO_END]] = 0.5
         # What a pack has learned from its user is a style already.
-        styled = self.serves(pack) and pack.learned is None
+        style = self.style(survey) if self.serves(pack) else Style(1 / pack.conventions.temperature)
         return Trust(
             author is Author.PERSON,
-            self.style(survey) if styled else Style(),
+            Style() if pack.learned else style,
             np.tensordot(shares, self.marks, 1),
             float(shares @ self.sharpness),
             *(shares @ self.cases).tolist(),

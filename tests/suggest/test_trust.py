@@ -1,12 +1,12 @@
 """How far a text's own marks and capitals count. Every text here was written for these tests."""
 
 import json
-import random
 import re
 
 import pytest
 
 import virgule
+from machine_marks import stopped_at_pauses
 from support import bare, interview, read, run_virgule, subrip, texts, write
 from virgule.suggest.focus import Focus
 from virgule.suggest.restoration import reviewed
@@ -19,17 +19,6 @@ from virgule.transcript.marks import Mark, mark_after
 from virgule.transcript.suggestion import OPTIONAL, Aspect
 
 FINISHED = " ".join(interview())
-
-
-def stopped_at_pauses(text):
-    """Punctuate as a recogniser that ends a sentence at any hesitation, and misses others."""
-    rng, words, opens = random.Random(0), [], True
-    for word in text.split():
-        ends = rng.random() < (0.6 if word[-1] in ".?" else 0.06)
-        word = bare(word)
-        words.append((word.capitalize() if opens or word == "i" else word) + "." * ends)
-        opens = ends
-    return " ".join(words)
 
 
 MACHINE = stopped_at_pauses(FINISHED)

@@ -22,6 +22,8 @@ from virgule.ui.features.languages.feature import Languages
 from virgule.ui.features.learning import commands as learning
 from virgule.ui.features.learning.feature import Learning
 from virgule.ui.features.lone_label import LoneLabel
+from virgule.ui.features.marks import commands as marks
+from virgule.ui.features.marks.feature import Marks
 from virgule.ui.features.playback import commands as playback
 from virgule.ui.features.playback.feature import Playback
 from virgule.ui.features.speech import commands as speech
@@ -46,6 +48,7 @@ FEATURES = (
     Spelling,
     Wording,
     Findings,
+    Marks,
     Learning,
     Playback,
 )
@@ -58,6 +61,7 @@ MENUS = merged(
     languages.MENUS,
     learning.MENUS,
     playback.MENUS,
+    marks.MENUS,
     spelling.MENUS,
     wording.MENUS,
     shell.CLOSING_MENUS,

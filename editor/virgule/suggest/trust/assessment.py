@@ -37,6 +37,11 @@ class Assessment:
         return self._new_words <= _NEW_WORDS_ALLOWED * self._surveyed_words
 
     @property
+    def has_verdict(self) -> bool:
+        """Whether `author` rests on anything yet."""
+        return bool(self._survey or self._known_author())
+
+    @property
     def author(self) -> Author:
         """Take the user's word for it, else the file's format, else the text's traits."""
         return self._known_author() or self._weights.author(self._survey, self._pack)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from virgule.transcript.decisions import follower_core, quoted_core
 from virgule.transcript.edit import common_ends
 from virgule.transcript.marks import Mark, mark_after
-from virgule.transcript.suggestion import Aspect, Placed, Rewording
+from virgule.transcript.suggestion import OPTIONAL, Aspect, Placed, Rewording
 from virgule.transcript.tokens import split_word
 from virgule.transcript.word import Word
 from virgule.ui.text.mirror import qt_length
@@ -154,6 +154,8 @@ def odds(placed: Placed) -> tuple[str, str]:
         )
     if suggestion.aspect is Aspect.WORDING:
         return f"{percent(suggestion.confidence)} likely", "This changes the words."
+    if suggestion.reason == OPTIONAL:
+        return f"{percent(suggestion.confidence)} likely", "Optional: many do without it."
     return (
         f"{percent(suggestion.confidence)} likely",
         f"Runner-up: {_named(suggestion.runner_up)}, {percent(suggestion.runner_up_confidence)}",

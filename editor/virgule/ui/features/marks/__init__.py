@@ -1,0 +1,1 @@
+"""Who punctuated the text, and which suggestions are shown."""

@@ -1,0 +1,59 @@
+"""Choosing the text's author, the kind of suggestions and the kind of commas."""
+
+import virgule
+from machine_marks import stopped_at_pauses
+from support import bare, interview
+from virgule.transcript.marks import Mark
+from virgule.transcript.suggestion import OPTIONAL
+from virgule.ui.features.marks.feature import Marks
+from virgule.ui.text.chips import odds
+
+FINISHED = " ".join(interview())
+
+
+def pressed(app):
+    marks = app.window.target(Marks)
+    marks.status()
+    rows = (marks.authors, marks.focuses, marks.commas)
+    return [each.text() for row in rows for each in row.buttons.values() if each.isChecked()]
+
+
+def commas(app):
+    return sum(each.value is Mark.COMMA for _, each in app.session.review.suggestions())
+
+
+def test_the_window_says_whose_text_it_is_and_one_click_changes_that(app):
+    app.open(stopped_at_pauses(FINISHED))
+    assert pressed(app) == ["A recogniser’s", "All", "Full"]
+    assert app.window.target(Marks).status() == "a recogniser’s text"
+    before = app.session.worker.count()
+    app.push("A person’s")
+    app.settle()
+    assert pressed(app)[0] == "A person’s"
+    assert app.session.worker.count() < before / 2
+    virgule.save(app.session.transcript, app.folder / "kept.virgule")
+    assert virgule.load(app.folder / "kept.virgule").facts["marks_by"] == "person"
+
+
+def test_tab_stops_only_at_sentence_ends_when_they_are_shown_alone(app):
+    app.open(bare(FINISHED))
+    app.push("Sentence ends")
+    app.settle()
+    app.press(*["Tab"] * 8)
+    assert "." in app.text and "," not in app.text
+    app.push("All")
+    app.settle()
+    assert commas(app)
+
+
+def test_light_commas_are_fewer_and_the_next_document_has_them_too(app):
+    app.open(bare(FINISHED))
+    for placed in app.session.review.suggestions():
+        assert ("Optional" in odds(placed)[1]) == (placed.suggestion.reason == OPTIONAL)
+    full = commas(app)
+    app.push("Light")
+    app.settle()
+    assert 0 < commas(app) < full
+    app.session.history.mark_saved()
+    app.open("we are back", "next.txt")
+    assert pressed(app)[2] == "Light"

@@ -141,6 +141,7 @@ class Driver:
 
     def corrections(self, count, columns="outcome, before, after"):
         self.window.context.profile.queue.flush()
-        assert self.window.context.profile.queue.size == count
+        size = self.window.context.profile.queue.size
+        assert size == count, size
         with closing(connect()) as database:
             return database.execute(f"SELECT {columns} FROM corrections ORDER BY id").fetchall()

@@ -118,4 +118,6 @@ def install_tiny_whisper():
 
 
 def model_file(model):
-    return _fetched(model) or pytest.skip(f"{model.name} cannot be had")
+    return _fetched(model) or (pytest.fail if _IN_CI else pytest.skip)(
+        f"{model.name} cannot be had"
+    )

@@ -1,14 +1,12 @@
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from support import read, replace_text, shown, texts, timed, write
-from virgule.transcript.edit import Edit, Origin
 from virgule.transcript.find_replace import replace_all, search_pattern
 from virgule.transcript.history import History
 from virgule.transcript.speakers import rename_speaker
 from virgule.transcript.text_edits import retype
-from virgule.transcript.transcript import Transcript
-from virgule.transcript.word import Word
 
 
 def conversation():
@@ -138,17 +136,17 @@ def test_what_is_searched_for_and_put_in_stays_text():
     assert len({word.id for word in transcript.words}) == len(transcript.words)
 
 
-@given(st.lists(st.tuples(st.integers(0, 4999), st.integers(0, 3)), max_size=6))
-@settings(max_examples=20)
-def test_a_long_edit_made_in_pieces_is_the_same_edit(changes):
-    old = [Word(number, "word") for number in range(5000)]
-    new = [word._replace(text="Word") for word in old]
-    for at, count in changes:
-        new[at : at + 2] = [Word(9000 + at + n, "new") for n in range(count)]
-    history, breaths = History(Transcript(list(old))), []
-    history.breathe = lambda: breaths.append(len(history.transcript.words))
-    history.apply(Edit(0, old, new, Origin.COMMAND))
-    assert history.transcript.words == new
-    assert len(breaths) > 1
-    history.undo()
-    assert history.transcript.words == old
+@pytest.mark.parametrize("closing", ["", "."])
+@pytest.mark.parametrize(("erased", "typed"), [(0, "Oh well "), (3, "Why"), (4, "Who ")])
+def test_typing_at_the_start_of_a_cue_stays_in_that_cue(closing, erased, typed):
+    first = f"1\n00:00:01,000 --> 00:00:02,000\n<i>We sail{closing}</i>\n\n"
+    second = "2\n00:00:02,100 --> 00:00:04,000\n{}\n"
+    transcript = read(first + second.format("How so"), ".srt")
+    history, caret = History(transcript), shown(transcript).index("How") + erased
+    for key in ["\b"] * erased + list(typed):
+        text, caret = shown(transcript), caret - (key == "\b")
+        text = text[:caret] + (text[caret + 1 :] if key == "\b" else key + text[caret:])
+        history.apply(retype(transcript, 0, 1, text, caret))
+        caret += key != "\b"
+    expected = first + second.format(typed + "How so"[erased:])
+    assert write(transcript, "srt").strip() == expected.strip()

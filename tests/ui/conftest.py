@@ -3,9 +3,23 @@ import threading
 import pytest
 from PySide6.QtWidgets import QApplication
 
-from driver import Driver
+from driver import PATIENCE_MS, Driver
+from scripted_tagger import scripted_scores
+from virgule.suggest.taggers.encoder import EncoderTagger
 from virgule.ui.app import FEATURES, MENUS
 from virgule.ui.shell.window import MainWindow
+
+
+@pytest.fixture(autouse=True)
+def scripted_english(request, monkeypatch):
+    """English is tagged from a script, unless the test is marked `real_model`."""
+    real = EncoderTagger.score
+
+    def score(tagger, stretch):
+        return scripted_scores(stretch) if tagger._pack.language == "en" else real(tagger, stretch)
+
+    if not request.node.get_closest_marker("real_model"):
+        monkeypatch.setattr(EncoderTagger, "score", score)
 
 
 @pytest.fixture
@@ -26,5 +40,6 @@ def app(qtbot, tmp_path):
     window.deleteLater()
     driver.stop()
     qtbot.waitUntil(
-        lambda: all(t in threads or t.name.startswith("Dummy") for t in threading.enumerate())
+        lambda: all(t in threads or t.name.startswith("Dummy") for t in threading.enumerate()),
+        timeout=PATIENCE_MS,
     )

@@ -128,6 +128,7 @@ def test_forgetting_follows_a_document_to_its_new_name(app, learning, home):
     assert b"storm" not in stored(home)
 
 
+@pytest.mark.real_model
 def test_it_learns_by_itself_and_the_panel_rolls_back(app, learning, pack, monkeypatch):
     monkeypatch.setattr(scheduler, "ENOUGH_WORDS", 100)
     queue_text(house_style(30))
@@ -142,6 +143,7 @@ def test_it_learns_by_itself_and_the_panel_rolls_back(app, learning, pack, monke
     app.wait(lambda: app.session.review.pack.id == pack.id)
 
 
+@pytest.mark.real_model
 def test_after_an_upgrade_it_says_so_and_learns_again(app, learning, pack, home, monkeypatch):
     learning.queue.flush()
     learned_earlier(home, "deep")
@@ -164,6 +166,7 @@ def test_after_an_upgrade_it_says_so_and_learns_again(app, learning, pack, home,
     assert started == [(DEFAULT, True, ())]
 
 
+@pytest.mark.real_model
 def test_a_profile_has_its_own_queue_and_model(app, learning, pack):
     def name_it(dialog):
         assert isinstance(dialog, QInputDialog)
@@ -184,7 +187,7 @@ def test_a_profile_has_its_own_queue_and_model(app, learning, pack):
 
 
 def test_the_plot_follows_the_acceptance_rate(app, learning):
-    app.open(bare(house_style(45, name="old")))
+    app.open(" ".join([STORM] * 45))
     app.press(*["Tab"] * 20, *["Del"] * 20, "Ctrl+L")
     app.wait(lambda: len(panel(app).plot.rates) == 2)
     assert [rate.accepted for rate in panel(app).plot.rates] == [1, 0]

@@ -124,6 +124,7 @@ def test_the_tooltip_gives_the_probability_and_the_runner_up(app):
     QToolTip.hideText()
 
 
+@pytest.mark.real_model
 def test_accepting_above_a_threshold_shows_the_count_first_and_is_one_step(app):
     app.open(TURNS)
     raw, sure = app.text, app.session.worker.count(0.9)
@@ -168,6 +169,7 @@ def test_typing_is_plain_editing_and_keeps_word_times(app):
     assert not app.window.isWindowModified()
 
 
+@pytest.mark.real_model
 def test_typed_text_gets_suggestions(app):
     app.open("")
     app.type("we met in paris")

@@ -95,6 +95,7 @@ def test_a_term_is_added_by_key_and_serves_the_next_document(app):
     app.type("K")
     app.press("Return")
     assert terms(app) == ["Kubernetes"]
+    app.press("Return")
     assert app.editor.hasFocus()
     app.open("We run cooper netties here.", "next.txt")
     settle(app)
@@ -105,6 +106,14 @@ def test_a_term_is_added_by_key_and_serves_the_next_document(app):
     assert (terms(app), wordings(app)) == ([], [])
     app.push("Put Back")
     assert terms(app) == ["Kubernetes"]
+
+
+def test_a_second_term_does_not_overwrite_the_selected_first(app):
+    app.open("Grafana is slow.")
+    app.press("Ctrl+Shift+Right", "Ctrl+G")
+    app.type("\rYale\r\r")
+    assert (terms(app), app.text.strip()) == (["Grafana", "Yale"], "Grafana is slow.")
+    assert app.editor.hasFocus() and not app.editor.textCursor().hasSelection()
 
 
 def test_terms_are_imported_and_proposed_and_nothing_is_stored_unasked(app, home, tmp_path):

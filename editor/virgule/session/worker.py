@@ -124,11 +124,9 @@ class TaggingWorker:
             self._drop_review()
             self.review = Review(self.transcript, choice)
             self.began.emit(self.review)
-            self.changed.emit()
 
     def _fail(self, error: VirguleError) -> None:
         self._drop_review()
-        self.changed.emit()
         self.failed.emit(error)
 
     def _drop_review(self) -> None:

@@ -31,6 +31,9 @@ def retype(
     edges = [0, *accumulate(len(word.shown) for word in words)]
     # A word on either side is taken too, as the change may join it or add to its space.
     first = max(bisect_right(edges, head - 1) - 1, 0)
+    at_next_word = edges[first + 1 : first + 2] == [head] and not text.startswith("\n", head)
+    if at_next_word and _opens_cue_or_turn(transcript, words[first : first + 2]):
+        first += 1
     stop = min(bisect_right(edges, len(shown) - tail), len(words))
     typed = text[edges[first] : len(text) - (len(shown) - edges[stop])]
     old = words[first:stop]
@@ -46,6 +49,14 @@ def retype(
             if survives and old[end].off_record:
                 new[end] = new[end]._replace(off_record=True)
     return difference(start, old, flowed(new), Origin.TYPING)
+
+
+def _opens_cue_or_turn(transcript: Transcript, pair: Sequence[Word]) -> bool:
+    """What is typed at the start of a caption or a turn belongs to it, as at a paragraph's."""
+    if len(pair) < 2 or not pair[0].space:
+        return False
+    left, right = pair
+    return left.speaker != right.speaker or (transcript.is_captioned and left.cue != right.cue)
 
 
 def _stay_apart(left: Word, right: Word) -> bool:

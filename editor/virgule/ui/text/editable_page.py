@@ -3,9 +3,9 @@
 from PySide6.QtCore import QMimeData, Qt, Signal
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QTextCursor
 
+from virgule.session.session import Session
 from virgule.transcript.clipboard import Cuttings
 from virgule.transcript.edit import Edit, Origin
-from virgule.transcript.history import History
 from virgule.transcript.suggestion import Aspect
 from virgule.transcript.transcript import MOST_WORDS
 from virgule.ui.text.mirror import qt_length
@@ -20,8 +20,8 @@ class EditablePage(Page):
 
     refused = Signal(str)
 
-    def __init__(self, history: History, theme: Theme) -> None:
-        super().__init__(history, theme)
+    def __init__(self, session: Session, theme: Theme) -> None:
+        super().__init__(session, theme)
         self._caret_after_typing: int | None = None
         self._cuttings = Cuttings()
         self.setPlaceholderText("This transcript is empty. Type or paste its text.")

@@ -36,8 +36,7 @@ class Editor(EditablePage):
     word_clicked = Signal(int)
 
     def __init__(self, session: Session, theme: Theme) -> None:
-        super().__init__(session.history, theme)
-        self.session = session
+        super().__init__(session, theme)
         self.mirror.typed.connect(session.worker.pause)
         self.explainers: list[Callable[[Word], str]] = []
         """Each may give a line of plain text for a word's tooltip."""

@@ -6,8 +6,8 @@ from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, Qt, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent, QPen, QResizeEvent, QTextBlock, QTextCursor
 from PySide6.QtWidgets import QFrame, QTextEdit
 
+from virgule.session.session import Session
 from virgule.suggest.review import Review
-from virgule.transcript.history import History
 from virgule.transcript.suggestion import Placed
 from virgule.transcript.transcript import Change
 from virgule.ui.text import shading
@@ -26,13 +26,13 @@ _PAUSE_MS = 200
 
 
 class Page(QTextEdit):
-    """Nothing here may cost more in a long document than in a short one."""
+    """Draws a session's text. Nothing here may cost more in a long document than in a short one."""
 
-    def __init__(self, history: History, theme: Theme) -> None:
+    def __init__(self, session: Session, theme: Theme) -> None:
         super().__init__()
         self.setObjectName("page")
-        self.history, self.transcript, self.theme = history, history.transcript, theme
-        self.review: Review | None = None
+        self.session, self.theme = session, theme
+        self.history, self.transcript = session.history, session.transcript
         self.current: Placed | None = None
         self._outlines: list[Chip] = []
         self._spoken: int | None = None
@@ -42,7 +42,7 @@ class Page(QTextEdit):
         self.setAcceptRichText(False)
         self.setAccessibleName("Transcript")
         self.document().setDocumentMargin(_MARGIN)
-        self.mirror = Mirror(history, self.document())
+        self.mirror = Mirror(self.history, self.document())
         self._overlay = Overlay(self.mirror, self.font, lambda: self.theme)
         self.decorators = self._overlay.decorators
         """Each is asked for a look for every visible word, with its position, at every refresh."""
@@ -59,6 +59,10 @@ class Page(QTextEdit):
         self.document().documentLayout().documentSizeChanged.connect(self._resized)
         self._height = 0.0
 
+    @property
+    def review(self) -> Review | None:
+        return self.session.review
+
     def set_look(self, theme: Theme, point_size: float) -> None:
         self.theme = theme
         font = self.font()
@@ -70,7 +74,9 @@ class Page(QTextEdit):
         self._overlay.shift(self.document().findBlock(position), position, removed, added)
 
     def _outdate(self, change: Change) -> None:
-        self.show_current(None)
+        if self._outlines:  # Their places are those of the text as it was.
+            self.viewport().update()
+        self.current, self._outlines = None, []
         if self._spoken is not None and len(change.old) != len(change.new):
             self._spoken = None
             self.viewport().update()

@@ -113,7 +113,6 @@ class Workspace(QWidget):
             self.transport.play_word(index)
 
     def _tagged(self) -> None:
-        self.editor.review = self.session.review
         self.editor.catch_up()
         self.changed.emit()
 

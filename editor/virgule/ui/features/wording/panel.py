@@ -52,7 +52,6 @@ class GlossaryPanel(Panel):
         self._glossary, self._workspace = workspace.session.glossary, workspace
         self._proposals: list[Proposal] = []
         self._editing: Term | None = None
-        self._taken_from_text = ""
         self.entry = QLineEdit(placeholderText="Add a name or term")
         self.entry.setAccessibleName("New term")
         self.entry.returnPressed.connect(self._enter)
@@ -89,7 +88,7 @@ class GlossaryPanel(Panel):
     def begin(self, text: str = "") -> None:
         self._workspace.show_tab(self)
         self.entry.setText(text)
-        self._editing, self._taken_from_text = None, text
+        self._editing = None
         self.entry.setFocus()
         self.entry.selectAll()
 
@@ -107,6 +106,10 @@ class GlossaryPanel(Panel):
             self._editing = None
 
     def _enter(self) -> None:
+        """The focus stays here for the next term, until Enter is pressed on an empty line."""
+        if not self.entry.text():
+            self._return_to_text()
+            return
         term = term_in_line(self.entry.text())
         if term is None:
             self._workspace.said.emit(f"A term has letters, and at most {LONGEST_TERM} words.")
@@ -115,9 +118,6 @@ class GlossaryPanel(Panel):
         if self._glossary.change(lambda glossary: glossary.without(replaced).with_terms([term])):
             self._workspace.said.emit(f"“{term.text}” is in the glossary.")
             self.entry.clear()
-            if self._taken_from_text:
-                self._taken_from_text = ""
-                self._return_to_text()
 
     def _return_to_text(self) -> None:
         """With the term still selected there, the next thing typed would replace it."""
@@ -129,7 +129,7 @@ class GlossaryPanel(Panel):
         term = self._glossary.content.terms[index.row()]
         self.entry.setText(line_of(term))
         self.entry.setFocus()
-        self._editing, self._taken_from_text = term, ""
+        self._editing = term
 
     def _remove(self) -> None:
         gone = [self._glossary.content.terms[row] for row in self.terms.chosen]

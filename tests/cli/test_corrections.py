@@ -1,12 +1,14 @@
 import json
 from contextlib import closing
 
+import pytest
 from typer.testing import CliRunner
 
-from habits import house_style, stored
+from habits import house_style, queue_text, stored
 from support import replace_text, run_virgule
 from virgule.cli.main import app
 from virgule.learning.corrections import Scene
+from virgule.learning.profiles import profile_named
 from virgule.learning.queue import CorrectionQueue
 from virgule.project.document import Document
 
@@ -67,3 +69,32 @@ def test_from_a_finished_file_to_a_colleague_and_back_to_nothing(tmp_path, home,
     (imported,) = json.loads(virgule("corrections", "stats", "--json"))
     virgule("corrections", "forget", imported, "--yes")
     assert b"zorblat" not in stored(home)
+
+
+def invoke(*arguments, **options):
+    return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False, **options)
+
+
+@pytest.mark.parametrize("kept", [0, 100, 5000])
+def test_a_damaged_queue_and_autosave_can_be_erased(tmp_path, home, kept):
+    correct(tmp_path / "a.txt", "lighthouse").autosave.close()
+    for path in home.rglob("*.sqlite"):
+        data = path.read_bytes()
+        path.write_bytes(data[:kept] + b"lighthouse" * 500 + data[kept + 5000 :])
+    assert "forget --all" in run_virgule("corrections", "stats").stderr
+    assert invoke("corrections", "forget", "--all", "--yes").exit_code == 0
+    assert b"lighthouse" not in stored(home) and invoke("corrections", "stats").exit_code == 0
+
+
+def test_stats_and_forget_go_by_profile():
+    for profile in ("Default", "Museum"):
+        queue_text(house_style(10), "a", profile_named(profile, create=True))
+    words = len(house_style(10).split())
+    assert (
+        f"Profile Museum: 0 corrections and {words} words read"
+        in invoke("corrections", "stats").output
+    )
+    invoke("corrections", "forget", "--profile", "museum", "--yes")
+    assert invoke("corrections", "stats").output == (
+        f"Profile Default: 0 corrections and {words} words read, in 1 document\n  a: {words} read\n"
+    )

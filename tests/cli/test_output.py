@@ -31,3 +31,9 @@ def test_a_short_write_to_standard_output_is_a_failure(tmp_path):
             check=False,
         )
     assert done.returncode == 1 and b"standard output" in done.stderr
+
+
+@pytest.mark.parametrize("letters", ["x", "x.", "é-"])
+def test_a_word_past_the_limit_is_refused(letters):
+    result = CliRunner().invoke(app, ["convert", "-"], input=f"we left {letters * 500_000} at dawn")
+    assert result.exit_code == 1 and "more than 10,000 characters" in result.output

@@ -12,7 +12,7 @@ from virgule.errors import VirguleError
 from virgule.learning import store
 from virgule.learning.corrections import Scene, corrections
 from virgule.learning.database import opened
-from virgule.learning.erasure import names_of
+from virgule.learning.erasure import family_of
 from virgule.learning.finished_texts import queue_passages
 from virgule.learning.passages import CONTEXT, Passage
 from virgule.learning.queue import CorrectionQueue
@@ -123,10 +123,10 @@ def test_withdrawn_text_leaves_the_bytes_and_the_folder_is_private(home):
     edit = history.undo()
     queue.record(Scene.after(history.redo(), history.transcript), "a", "Default", None)
     queue.flush()
-    assert queue.size == 1 and b"lighthouse" in stored(home)
-    queue.withdraw(edit)
+    assert queue.sizes["Default"] == 1 and b"lighthouse" in stored(home)
+    queue.withdraw(edit, "a")
     queue.close()
-    assert queue.size == 0 and b"lighthouse" not in stored(home)
+    assert queue.sizes["Default"] == 0 and b"lighthouse" not in stored(home)
     assert stat.S_IMODE(home.stat().st_mode) == 0o700
 
 
@@ -157,7 +157,7 @@ def test_the_second_queue_opens_whole(home):
     learned_earlier(home)
     with opened() as database:
         read, typed = store.read_rows(database, store.Filter())
-        assert names_of(database, "draft") == ["draft", "finished"]
+        assert family_of(database, ["draft"], None).names == {"draft", "finished"}
         assert store.is_excluded(database, "secret")
         assert store.passages_judging(database, "finished", [0]) == [read]
     assert (read.source, read.text) == (("finished", "Default", "en", None), house_style(16))

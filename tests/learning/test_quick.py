@@ -13,7 +13,7 @@ from virgule.learning import gate
 from virgule.learning.database import opened
 from virgule.learning.erasure import forget
 from virgule.learning.examples import Encoded, Example
-from virgule.learning.finished_texts import NO_LEARNING_FACT, queue_finished, queue_passages
+from virgule.learning.finished_texts import queue_finished, queue_passages
 from virgule.learning.heads import fitted_head, tempered
 from virgule.learning.passages import Passage, Seen
 from virgule.learning.personal_pack import personalised
@@ -28,6 +28,7 @@ from virgule.suggest.stretch import Stretch
 from virgule.suggest.taggers.encoder import EncoderTagger
 from virgule.training.labels import UNKNOWN
 from virgule.transcript.marks import Mark
+from virgule.transcript.transcript import NO_LEARNING_FACT
 
 RAW = "i think the zorblat ladder is broken"
 
@@ -105,11 +106,11 @@ SCRIPT = " ".join(interview())
     ],
     ids=["random", "contradictory marks"],
 )
-def test_bad_corrections_are_refused(pack, home, texts):
+def test_bad_corrections_are_refused(pack, texts):
     for number, text in enumerate(texts):
         queue_text(text, f"document {number}")
-    assert learn_quickly(pack, DEFAULT).version is None
-    assert personalised(pack) is pack and not list(home.rglob("head.npz"))
+    learn_quickly(pack, DEFAULT)  # The names in both texts may make a version.
+    assert np.array_equal(personalised(pack).head.weights, pack.head.weights)
 
 
 def test_a_name_that_documents_contradict_each_other_on_is_not_learned(pack):

@@ -32,7 +32,12 @@ def test_a_learned_version_of_format_1_opens_whole(pack, home):
     folder, former = learned_earlier(home), replace(pack, id=FORMER_PACK)
     shelf = Shelf.of(DEFAULT, "en")
     (version,) = shelf.versions()
-    assert (version.kind, version.number, version.words, version.gain) == ("quick", 1, 119, 1)
+    assert (version.kind, version.number, version.words, version.wrong_after) == (
+        "quick",
+        1,
+        119,
+        0,
+    )
     assert version.documents == [fingerprint("finished")]
     assert shelf.last_tried(former) and not shelf.to_learn_again(former)
     assert personalised(former).terms == ["ZorBlat"]

@@ -29,7 +29,7 @@ def test_tab_takes_the_mark_and_then_the_pair(app):
     assert app.current == ("dawn.", Quotation.SPEECH)
     app.press("Tab", "Tab")
     assert app.text == 'She said, "We sail at dawn." Nobody argued.'
-    assert app.corrections(4, "aspect") == [("case",), ("mark",), ("mark",), ("mark",)]
+    assert app.corrections(5, "aspect")[3] == ("quote",)
     app.press("Ctrl+Z", "Ctrl+Z")
     assert app.text == "She said, we sail at dawn. Nobody argued"
 

@@ -2,9 +2,10 @@
 
 import json
 import sys
+from contextlib import suppress
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -12,12 +13,19 @@ from virgule.cli.console import emit, printable, progress_bar, say
 from virgule.cli.options import Profile, Yes
 from virgule.errors import VirguleError, excerpt
 
+if TYPE_CHECKING:
+    from sqlite3 import Connection
+
+    from virgule.project.catalogue import Family
+
 app = typer.Typer(help="See, share or delete the queued corrections.", no_args_is_help=True)
 
 _PREVIEWED = 160
 
 
 class Form(StrEnum):
+    """The forms of an export on standard output."""
+
     JSONL = "jsonl"
     TSV = "tsv"
 
@@ -33,17 +41,16 @@ def stats(
     from virgule.learning.profiles import profile_named
     from virgule.learning.store import Filter
 
+    profile = profile and profile_named(profile)
     with opened() as database:
-        counts = summary.counts(database, Filter(profile and profile_named(profile)))
-    if as_json:
-        emit(json.dumps(counts, indent=2) + "\n")
-        return
-    for document, outcomes in counts.items():
-        name = printable(document)
-        emit(f"{name}: {', '.join(f'{n:,} {outcome}' for outcome, n in outcomes.items())}\n")
-    read = sum(outcomes.pop(summary.READ, 0) for outcomes in counts.values())
-    total = sum(sum(outcomes.values()) for outcomes in counts.values())
-    emit(f"{total:,} queued in all, and {read:,} words read\n")
+        if as_json:
+            emit(json.dumps(summary.counts(database, Filter(profile)), indent=2) + "\n")
+            return
+        for name in [profile] if profile else summary.profiles_with_rows(database):
+            emit(f"Profile {printable(name)}: {summary.totals(database, name)}\n")
+            for document, outcomes in summary.counts(database, Filter(name)).items():
+                counts = ", ".join(f"{count:,} {outcome}" for outcome, count in outcomes.items())
+                emit(f"  {printable(document)}: {counts}\n")
 
 
 @app.command()
@@ -63,7 +70,7 @@ def export(
     yes: Yes = False,
 ) -> None:
     """Write the corrections for others to use, after showing what text they hold."""
-    from virgule.learning.database import opened, stored_name
+    from virgule.learning.database import opened
     from virgule.learning.exchange import exporter
     from virgule.learning.exchange.masks import caveats, masked
     from virgule.learning.exchange.preview import texts_by_document
@@ -72,8 +79,8 @@ def export(
     from virgule.learning.store import Filter, read_rows
 
     target, profile = output or target, profile_named(profile)
-    names = dict.fromkeys([stored_name(document), document.as_posix()] if document else [None])
     with opened() as database:
+        names = sorted(_family(database, document).names) if document else [None]
         rows = [row for n in names for row in read_rows(database, Filter(profile, document=n))]
     if not rows:
         raise VirguleError("nothing is queued to export; see virgule corrections stats")
@@ -129,35 +136,56 @@ def forget(
     keep_autosaves: Annotated[
         bool, typer.Option("--keep-autosaves", help="Leave its earlier versions.")
     ] = False,
+    profile: Annotated[str | None, typer.Option(metavar="NAME", help="By default, all.")] = None,
     yes: Yes = False,
 ) -> None:
     """Erase a document's text from the queue, with every version learned from it."""
-    from virgule.learning import erasure
-    from virgule.learning.database import opened, stored_name
+    from virgule.learning import erasure, summary
+    from virgule.learning.database import opened
+    from virgule.learning.profiles import profile_named
+    from virgule.learning.store import Filter
     from virgule.project import catalogue
     from virgule.project.recovery import delete_autosaves
 
-    if everything == (document is not None):
-        raise VirguleError("name one document, or give --all")
+    if (everything and document) or not (everything or document or profile):
+        raise VirguleError("name one document, or give --all or --profile")
+    profile = profile and profile_named(profile)
     if not yes:
-        subject = document or "every document"
+        subject = f"{document or 'every document'}" + f" in the profile {profile}" * bool(profile)
         question = f"Erase the corrections of {subject}, and all that was learned from them?"
         typer.confirm(question, abort=True, err=True)
-    with opened() as database:
-        given = [stored_name(document), stored_name(document.as_posix())] if document else []
-        names = sorted({name for each in given for name in erasure.names_of(database, each)})
-        erased = erasure.forget(database, names or None)
+    if not (document or profile):
+        family, erased = None, erasure.forget_everything()
+    else:
+        with opened() as database:
+            if document:
+                family = _family(database, document)
+            else:
+                family = catalogue.family(summary.counts(database, Filter(profile)), None)
+            erased = erasure.forget(database, family.names if document else None, profile)
     say(f"erased {erased}")
     if keep_autosaves or not (yes or _agrees("Delete the autosaves too?")):
         return
-    deleted, kept = delete_autosaves(found := catalogue.family(names, None) if names else None)
-    catalogue.remove(found)
+    deleted, kept = delete_autosaves(family)
     if document and not (any(erased) or deleted or kept):
         raise VirguleError(f"{document}: nothing is stored of it; see virgule corrections stats")
     if kept:
         raise VirguleError(
             f"{kept} autosaves are open or hold unsaved work; close or recover them first"
         )
+
+
+def _family(database: "Connection", document: Path) -> "Family":
+    """Find all the names of a file, or of a title that `stats` lists."""
+    from virgule.formats.reader import read_file
+    from virgule.learning.erasure import family_of
+    from virgule.project.catalogue import stored_name
+
+    transcript = None
+    with suppress(VirguleError):
+        transcript = read_file(document).transcript if document.is_file() else None
+    names = {stored_name(document)} | (set() if transcript else {stored_name(document.as_posix())})
+    return family_of(database, names, transcript)
 
 
 def _agrees(question: str) -> bool:

@@ -33,6 +33,7 @@ def learn(
     profile: Profile = None,
     language: Language = None,
     background: Annotated[bool, typer.Option("--background", hidden=True)] = False,
+    trial_only: Annotated[bool, typer.Option("--trial-only", hidden=True)] = False,
 ) -> None:
     """Learn from your corrections. Finished transcripts are queued first."""
     from virgule.learning.database import opened
@@ -40,6 +41,7 @@ def learn(
     from virgule.learning.profiles import profile_named
     from virgule.learning.quick import learn_quickly
     from virgule.learning.summary import waiting
+    from virgule.learning.trial import check_trial
     from virgule.learning.versions import Shelf
     from virgule.suggest.packs.choice import choose_packs
     from virgule.transcript.transcript import Transcript
@@ -61,6 +63,10 @@ def learn(
     for pack in packs:
         lost = Shelf.of(profile, pack.language).to_learn_again(pack)
         try:
+            if went_back := check_trial(pack, profile):
+                say(f"{pack.name}: {went_back}")
+            if trial_only:
+                continue
             with _progress(f"Learning {pack.name}", background) as progress:
                 outcome = (learn_deeply if deep else learn_quickly)(pack, profile, progress)
         except OSError as error:

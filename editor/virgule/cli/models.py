@@ -27,15 +27,13 @@ def list_models(
 
     profile, rows = profile_named(profile), list[dict[str, Any]]()
     for code, pack in sorted(installed_packs().items()):
-        for _, version, in_use in models(pack, profile):
+        for model in models(pack, profile):
             name, kind, about = code, "base", f"{pack.name} pack {pack.id}"
-            if version:
+            if version := model.version:
                 name, kind = f"{code}-{version.number}", version.kind
-                about = (
-                    f"{datetime.fromtimestamp(version.time):%Y-%m-%d %H:%M}, "
-                    f"{version.words:,} words, {version.gain:.0%} fewer wrong"
-                ) + " on an earlier pack; now only its terms apply" * (version.base != pack.id)
-            rows.append({"name": name, "kind": kind, "in_use": in_use, "about": about})
+                learned = f"{datetime.fromtimestamp(version.time):%Y-%m-%d %H:%M}"
+                about = f"{learned}, from {version.words:,} words. {model.record}"
+            rows.append({"name": name, "kind": kind, "in_use": model.in_use, "about": about})
     if as_json:
         emit(json.dumps(rows, indent=2) + "\n")
         return

@@ -10,7 +10,7 @@ from virgule.transcript.flow import flowed
 from virgule.transcript.source import Source
 from virgule.transcript.times import shares, with_estimated_times
 from virgule.transcript.tokens import script_joins, tokenize
-from virgule.transcript.transcript import MOST_WORDS, Transcript
+from virgule.transcript.transcript import LONGEST_WORD, MOST_WORDS, Transcript
 from virgule.transcript.word import Cue, Style, Word
 
 _SPACES = re.compile(r"[^\S\u00a0\u202f]+")
@@ -78,6 +78,8 @@ class Builder:
         """Add one word as it is. `space` is what followed it in the file."""
         number = len(self.words)
         check_word_count(number + 1)
+        if len(text) > LONGEST_WORD:
+            raise FormatError(f"the word {excerpt(text)} has more than {LONGEST_WORD:,} characters")
         if start is None:
             end = None
         else:

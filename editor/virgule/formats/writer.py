@@ -24,7 +24,11 @@ def rendered(transcript: Transcript, target: Format, options: Options) -> str | 
 
 
 def _public(transcript: Transcript, target: Format, options: Options) -> Transcript:
-    return on_record(transcript, options.omission_signs and target.name not in _FOR_PROGRAMS)
+    return on_record(transcript, options.omission_signs and shows_omissions(target))
+
+
+def shows_omissions(target: Format) -> bool:
+    return target.name not in _FOR_PROGRAMS
 
 
 def write_file(

@@ -11,23 +11,33 @@ from typing import NamedTuple
 from virgule.learning import gate, store
 from virgule.learning.database import opened
 from virgule.learning.examples import Example
+from virgule.learning.personal_pack import damage_of
 from virgule.learning.versions import Shelf, Version, fingerprint
 from virgule.suggest.packs.pack import Pack
 
+_LATEST_SHARE = 0.25
+"""The newest corrections are the most like the next text."""
+
 
 class Queued(NamedTuple):
+    """A passage of the queue, as an example."""
+
     passage: int
     document: str
     example: Example
 
 
 class Outcome(NamedTuple):
+    """The version that learning made, if any, and what to tell the user."""
+
     version: Version | None
     message: str
 
 
 @dataclass
 class Attempt:
+    """One run of learning, from reading the queue to publishing a version."""
+
     base: Pack
     shelf: Shelf
     lineage: list[Version]
@@ -52,6 +62,8 @@ class Attempt:
             if example.judged.any():
                 queued.setdefault(example.key, Queued(row.id, row.source.document, example))
         shelf = Shelf.of(profile, base.language)
+        if damage_of(shelf, base):
+            shelf.use(None)
         return cls(base, shelf, shelf.lineage(), list(queued.values()), erasures, began)
 
     @property
@@ -96,14 +108,10 @@ class Attempt:
         tuned_on: Iterable[str] = (),
     ) -> Outcome:
         """Put the draft through the gate, given each held-back example's errors."""
-        was, now = ([n for key in after for n in errors[key]] for errors in (before, after))
         candidate = replace(self.base, id=f"{self.base.id}+{draft.name}", learned=draft)
         held = [each for each in learned if each.example.key in after]
-        gains, words = Counter[str](), Counter[str]()
-        for each in held:
-            gains[each.document] += sum(before[each.example.key]) - sum(after[each.example.key])
-            words[each.document] += count_judged([each])
-        objection = gate.held_back_objection(was, now) or gate.one_sided_objection(gains, words)
+        was, now = ([n for key in after for n in errors[key]] for errors in (before, after))
+        objection = objection_to(held, before, after)
         if objection := objection or gate.general_objection(self.base, candidate):
             return self.refusal(objection)
         documents = {fingerprint(each.document) for each in learned}
@@ -111,7 +119,7 @@ class Attempt:
             kind=kind,
             base=self.base.id,
             words=count_judged(learned),
-            held_back=words.total(),
+            held_back=count_judged(held),
             wrong_before=sum(was),
             wrong_after=sum(now),
             documents=sorted(documents.union(parent.documents if parent else ())),
@@ -125,11 +133,24 @@ class Attempt:
                 return Outcome(None, "no new version: text was erased meanwhile; learn again")
             version = self.shelf.publish(draft, version)
         self.shelf.note_try(self.base, self.began)
-        return Outcome(
-            version,
-            f"version {version.number} is in use: {version.gain:.0%} fewer wrong words on "
-            f"held-back corrections ({version.wrong_after:,} against {version.wrong_before:,})",
-        )
+        return Outcome(version, f"version {version.number} is in use: {version.result}")
+
+
+def objection_to(
+    held: Sequence[Queued], before: Mapping[str, list[int]], after: Mapping[str, list[int]]
+) -> str | None:
+    """Compare two models by their errors in each block of the held-back examples."""
+    was, now = ([n for e in held for n in errors[e.example.key]] for errors in (before, after))
+    gains, words = Counter[str](), Counter[str]()
+    latest_gain, latest = 0, count_judged(held) * _LATEST_SHARE
+    for each in sorted(held, key=lambda each: -each.passage):
+        gain = sum(before[each.example.key]) - sum(after[each.example.key])
+        latest_gain += gain * (words.total() < latest)
+        gains[each.document] += gain
+        words[each.document] += count_judged([each])
+    if objection := gate.held_back_objection(was, now) or gate.one_sided_objection(gains, words):
+        return objection
+    return "it does worse on the latest corrections" if latest_gain < 0 else None
 
 
 def count_judged(queued: Iterable[Queued]) -> int:

@@ -1,16 +1,20 @@
 """The queue's SQLite file in the user's data folder: its tables, and their migrations."""
 
 import sqlite3
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from uuid import uuid4
 
 from virgule.errors import VirguleError
+from virgule.learning.habits import place_of
 from virgule.learning.passages import Passage, Seen
 from virgule.learning.profiles import DEFAULT
-from virgule.learning.store import Source, add_passage
+from virgule.learning.store import Filter, Source, add_passage, read_corrections
 from virgule.project import catalogue
-from virgule.storage import user_folder
+from virgule.project.databases import is_damage
+from virgule.storage import user_folder, user_home
 from virgule.transcript.tokens import tokenize
 from virgule.transcript.word import Word
 
@@ -56,14 +60,21 @@ CREATE TABLE erasures (count INTEGER);
 INSERT INTO erasures VALUES (0)
 """
 _THIRD = """
+DROP TABLE former_names;
 ALTER TABLE corrections ADD reason TEXT;
+ALTER TABLE corrections ADD place TEXT;
+CREATE INDEX corrections_with_place ON corrections (profile) WHERE place IS NOT NULL;
 CREATE INDEX corrections_by_profile ON corrections (profile, aspect);
 CREATE TABLE switched_off (profile TEXT, lesson TEXT, PRIMARY KEY (profile, lesson))
 """
 
 
+def queue_path() -> Path:
+    return user_home() / "corrections.sqlite"
+
+
 def connect() -> sqlite3.Connection:
-    path = user_folder() / "corrections.sqlite"
+    path = user_folder() / queue_path().name
     path.touch(mode=0o600)
     database = sqlite3.connect(path, timeout=30)
     try:
@@ -85,11 +96,10 @@ def opened() -> Iterator[sqlite3.Connection]:
         with closing(connect()) as database, database:
             yield database
     except (sqlite3.Error, OSError) as error:
-        raise VirguleError(f"the correction queue cannot be used: {error}") from error
-
-
-def stored_name(document: Path | str) -> str:
-    return catalogue.stored_name(document)
+        remedy = "; virgule corrections forget --all erases it and begins another" * is_damage(
+            error
+        )
+        raise VirguleError(f"the correction queue cannot be used: {error}{remedy}") from error
 
 
 def _version(database: sqlite3.Connection) -> int:
@@ -105,7 +115,11 @@ def _migrate(database: sqlite3.Connection) -> None:
             _run(database, f"{_FIRST};{_SECOND}")
             _add_passages_of_corrections(database)
         if _version(database) < 3:
+            _move_former_names(database)
             _run(database, _THIRD)
+            for row in list(read_corrections(database, Filter(aspect="mark"))):
+                place = place_of(row.correction, row.source.language)
+                database.execute("UPDATE corrections SET place = ? WHERE id = ?", (place, row.id))
         database.execute(f"PRAGMA user_version = {VERSION}")
 
 
@@ -113,6 +127,15 @@ def _run(database: sqlite3.Connection, script: str) -> None:
     """`executescript` would end the transaction."""
     for statement in script.split(";"):
         database.execute(statement)
+
+
+def _move_former_names(database: sqlite3.Connection) -> None:
+    """The catalogue now holds the names that a document had before it was saved as another."""
+    names = defaultdict[str, list[str]](list)
+    for name, document in database.execute("SELECT name, document FROM former_names"):
+        names[document].append(name)
+    for document, former in names.items():
+        catalogue.link(uuid4().hex, [document, *former])
 
 
 def _add_passages_of_corrections(database: sqlite3.Connection) -> None:

@@ -8,17 +8,18 @@ from virgule.errors import VirguleError
 from virgule.evaluation.comparison import Conditions, compare, restored
 from virgule.evaluation.references import read_references
 from virgule.learning import store
-from virgule.learning.database import opened, stored_name
+from virgule.learning.database import opened
 from virgule.learning.passages import CONTEXT, Passage, Seen
 from virgule.learning.personal_pack import personalised
+from virgule.project.catalogue import identify, stored_name
+from virgule.project.projects import other_project
 from virgule.suggest.packs.choice import choose_packs
 from virgule.suggest.packs.pack import Pack
 from virgule.transcript.marks import Mark, mark_after
 from virgule.transcript.record import runs
-from virgule.transcript.transcript import Transcript
+from virgule.transcript.transcript import NO_LEARNING_FACT, Transcript
 from virgule.transcript.word import Word
 
-NO_LEARNING_FACT = "do_not_learn"
 _LONGEST = 480
 _MOST_WORDS_A_MARK = 60
 _SAMPLE_WORDS, _FEWEST_MARKS, _OWN_OUTPUT_FROM = 600, 50, 0.98
@@ -28,6 +29,9 @@ def queue_finished(path: Path, profile: str, language: str | None = None) -> int
     """Queue a file in place of what was queued from it before. Return how many words count."""
     transcripts = [reference.transcript for reference in read_references(path)]
     try:
+        project = other_project(transcripts[0], path, identify(transcripts[0], stored_name(path)))
+        if project and project.has_secrets:
+            raise VirguleError(f"{project}; learn from that instead")
         if _is_own_output(transcripts[0], profile, language):
             raise VirguleError("its marks are all the model's own, so it has nothing to teach")
         return queue_passages(transcripts, stored_name(path), profile, language)
@@ -41,7 +45,7 @@ def queue_passages(
     found = [each for transcript in transcripts for each in _passages(transcript, language)]
     with opened() as database:
         marked = any(NO_LEARNING_FACT in each.facts for each in transcripts)
-        if marked or store.is_excluded(database, document):
+        if marked or store.is_excluded(database, document, transcripts[0].identity):
             raise VirguleError("this document is marked as not to be learned from")
         if not found:
             raise VirguleError("it has too few marks to be a finished transcript")

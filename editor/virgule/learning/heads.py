@@ -10,7 +10,8 @@ from virgule.suggest.stretch import Floats, Integers
 from virgule.training.labels import UNKNOWN
 
 # How far a score is expected to move: for a typical word, and for all words alike.
-_MARK_SPREAD, _CASE_SPREAD, _BIAS_SPREAD = 0.7, 0.9, 0.15
+_MARK_SPREAD, _CASE_SPREAD, _BIAS_SPREAD = 0.35, 0.6, 0.15
+_SMOOTHING = 0.3
 _SOFTEST = 0.5
 _MOST_STEPS, _REMEMBERED_STEPS, _TOLERANCE = 40, 8, 1e-4
 
@@ -42,12 +43,15 @@ def tempered(head: Head, scores: Floats, marks: Integers, cases: Integers) -> He
 
 def _change(vectors: Floats, scores: Floats, labels: Integers, spread: float) -> Floats:
     """Return the likeliest change to the weights, and in a last row to the bias."""
-    # Centred and scaled on the doubtful words, as only those can change their answer.
+    # Centred and whitened on the doubtful words, as only those can change their answer. Without
+    # whitening, a few broad directions take most of the change, which then suits no other text.
     doubt = 1 - np.square(softmax(scores)).sum(axis=1) + 1e-6
     centre = np.average(vectors, axis=0, weights=doubt)
-    variance = np.average(np.square(vectors - centre).sum(axis=1), weights=doubt)
-    scale = spread / max(np.sqrt(variance), 1.0)
-    features = np.c_[(vectors - centre) * scale, np.full(len(vectors), _BIAS_SPREAD)]
+    weighted = (vectors - centre) * np.sqrt(doubt / doubt.sum())[:, None]
+    variances, axes = np.linalg.eigh(weighted.T @ weighted)
+    smoothed = variances + _SMOOTHING * variances.mean() + 1e-6
+    scale = axes / np.sqrt(smoothed) * spread / max(np.sqrt((variances / smoothed).sum()), 1.0)
+    features = np.c_[(vectors - centre) @ scale, np.full(len(vectors), _BIAS_SPREAD)]
     features, rows = features.astype(np.float32), np.arange(len(labels))
 
     def loss(flat: Floats) -> tuple[float, Floats]:
@@ -58,7 +62,7 @@ def _change(vectors: Floats, scores: Floats, labels: Integers, spread: float) ->
 
     best = _minimised(loss, np.zeros(features.shape[1] * scores.shape[1]))
     best = best.reshape(-1, scores.shape[1])
-    weights = best[:-1] * scale
+    weights = scale @ best[:-1]
     return np.vstack([weights, best[-1] * _BIAS_SPREAD - centre @ weights])
 
 

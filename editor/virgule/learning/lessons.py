@@ -1,8 +1,14 @@
-"""What the corrections teach at once, with no training: names and mishearings."""
+"""What a profile has learned that can be put into words: names, mishearings and habits."""
 
 import sqlite3
+from collections.abc import Iterable
+from enum import StrEnum
+from typing import NamedTuple
 
+from virgule.learning.habits import described, settled_habits
 from virgule.learning.versions import fingerprint
+from virgule.suggest.packs.pack import Lessons, Pack
+from virgule.transcript.sentences import is_name
 from virgule.transcript.suggestion import Rewording
 from virgule.transcript.tokens import split_word, tokenize, word_key
 
@@ -10,11 +16,104 @@ _LONGEST_MISHEARING = 5
 _OF_STYLE = tuple(kind for kind in Rewording if not kind.is_finding)
 
 
+class Topic(StrEnum):
+    """The kinds of lesson, by their headings."""
+
+    HABIT = "Habits"
+    MISHEARING = "Mishearings"
+    NAME = "Names and terms"
+
+
+class Lesson(NamedTuple):
+    """One thing that was learned, which the user can switch off."""
+
+    topic: Topic
+    text: str
+    key: str
+    """A fingerprint, so that switching it off stores no text."""
+    on: bool
+
+
+class Taught:
+    """What a profile's corrections teach at once, with no training."""
+
+    def __init__(self, database: sqlite3.Connection, profile: str) -> None:
+        self._off = _switched_off(database, profile)
+        self._forms = _corrected_forms(database, profile)
+        self._habits = settled_habits(database, profile)
+
+    def for_pack(self, pack: Pack) -> Lessons:
+        """Join them with the terms of the pack's learned version."""
+        terms = [t for t in self._terms([pack]) if _key_of(Topic.NAME, t) not in self._off]
+        habits = {
+            place: comma
+            for (language, place), comma in self._habits.items()
+            if language == pack.language
+            and _key_of(Topic.HABIT, f"{language} {place} {comma}") not in self._off
+        }
+        return Lessons(terms, habits)
+
+    def listed(self, packs: Iterable[Pack], heard: Iterable[tuple[str, str]]) -> list[Lesson]:
+        packs = list(packs)
+        names = {pack.language: pack.name for pack in packs}
+        several = len({language for language, _ in self._habits}) > 1
+        found = [
+            (
+                Topic.HABIT,
+                described(place, comma) + f" ({names.get(language, language)})" * several,
+                f"{language} {place} {comma}",
+            )
+            for (language, place), comma in self._habits.items()
+        ]
+        found += [(Topic.MISHEARING, f"{was} → {meant}", _key(was)) for was, meant in heard]
+        found += [(Topic.NAME, term, term) for term in self._terms(packs)]
+        keyed = ((topic, text, _key_of(topic, subject)) for topic, text, subject in found)
+        return [Lesson(topic, text, key, key not in self._off) for topic, text, key in keyed]
+
+    def _terms(self, packs: Iterable[Pack]) -> list[str]:
+        """A correction overrules a version's term, and one to small letters takes it away."""
+        terms = {term.lower(): term for pack in packs for term in pack.terms}
+        for key, form in self._forms.items():
+            if not form.islower():
+                terms[key] = form
+            elif not terms.get(key, form).islower():
+                del terms[key]
+        return sorted(terms.values(), key=str.casefold)
+
+
+def lessons(database: sqlite3.Connection, profile: str, packs: Iterable[Pack]) -> list[Lesson]:
+    """List them all, with those that are switched off. The packs have their versions applied."""
+    return Taught(database, profile).listed(packs, _mishearings(database, profile).values())
+
+
+def switch(database: sqlite3.Connection, profile: str, key: str, on: bool) -> None:
+    database.execute("DELETE FROM switched_off WHERE profile = ? AND lesson = ?", (profile, key))
+    if not on:
+        database.execute("INSERT INTO switched_off VALUES (?, ?)", (profile, key))
+
+
 def mishearings(database: sqlite3.Connection, profile: str) -> list[tuple[str, str]]:
     """List what a recogniser wrote and what the user made of it, unless they later refused that."""
-    off = _switched_off(database, profile)
-    found = _mishearings(database, profile)
-    return [pair for key, pair in found.items() if fingerprint(f"mishearing {key}") not in off]
+    off, found = _switched_off(database, profile), _mishearings(database, profile)
+    return [pair for key, pair in found.items() if _key_of(Topic.MISHEARING, key) not in off]
+
+
+def _key_of(topic: Topic, subject: str) -> str:
+    return fingerprint(f"{topic.name} {subject}")
+
+
+def _corrected_forms(database: sqlite3.Connection, profile: str) -> dict[str, str]:
+    """Give the case that the user last chose for a word against the model, inside a sentence."""
+    query = """
+        SELECT left_context, after FROM corrections WHERE profile = ? AND contributor IS NULL
+        AND aspect = 'case' AND outcome NOT IN ('accepted', 'bulk') ORDER BY id
+    """
+    forms = {}
+    for left, after in database.execute(query, (profile,)):
+        core = split_word(after).core
+        if core.islower() or is_name(left, after):
+            forms[core.lower()] = core
+    return forms
 
 
 def _mishearings(database: sqlite3.Connection, profile: str) -> dict[str, tuple[str, str]]:

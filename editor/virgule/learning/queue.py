@@ -2,6 +2,7 @@
 
 import sqlite3
 import time
+from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
@@ -18,13 +19,22 @@ _Result = TypeVar("_Result")
 
 
 class CorrectionQueue:
-    """`problem` says why the last job failed. `writes` grows whenever the queue has changed."""
+    """Writes to the queue in order, on a thread of its own.
+
+    `problem` says why the last job failed. `writes` grows whenever the queue has changed.
+    """
 
     def __init__(self) -> None:
-        self.size = self.writes = 0
+        self.writes = 0
+        self.sizes = Counter[str]()
+        """The number of corrections in each profile."""
         self.problem: str | None = None
         self._thread = ThreadPoolExecutor(1, "corrections")
         self.submit(lambda _: None)
+
+    @property
+    def size(self) -> int:
+        return self.sizes.total()
 
     def submit(self, job: Callable[[sqlite3.Connection], _Result]) -> Future[_Result]:
         """Run a job as one transaction, after those before it."""
@@ -53,7 +63,7 @@ class CorrectionQueue:
 
         self.submit(write)
 
-    def withdraw(self, edit: Edit, document: str = "") -> None:
+    def withdraw(self, edit: Edit, document: str) -> None:
         def write(database: sqlite3.Connection) -> None:
             _delete(edit, database)
             if edit.origin is Origin.REPLACE_ALL:
@@ -71,12 +81,13 @@ class CorrectionQueue:
         try:
             with opened() as database:
                 result = job(database)
-                size = database.execute("SELECT count(*) FROM corrections").fetchone()[0]
+                query = "SELECT profile, count(*) FROM corrections GROUP BY 1"
+                sizes = Counter[str](dict(database.execute(query)))
                 changed = database.total_changes > 0
         except VirguleError as error:
-            self.problem = str(error.__cause__ or error)
+            self.problem = str(error).partition(": ")[2]
             raise
-        self.size, self.writes, self.problem = size, self.writes + changed, None
+        self.sizes, self.writes, self.problem = sizes, self.writes + changed, None
         return result
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from virgule.learning import gate, vectors
-from virgule.learning.attempt import Attempt, Outcome
+from virgule.learning.attempt import Attempt, Outcome, objection_to
 from virgule.learning.examples import Encoded, Example
 from virgule.learning.heads import fitted_head
 from virgule.learning.holdout import FOLDS, folds_by_document, folds_by_stretch
@@ -42,10 +42,16 @@ def learn_quickly(base: Pack, profile: str, progress: Progress = unwatched) -> O
         or gate.by_block(example, gate.mistakes(example, rows, base, names).wrong)
         for example, rows in zip(examples, scores, strict=True)
     }
-    after = material.errors_when_held_back(folds_by_document(queued), folds_by_stretch(queued))
-    with attempt.shelf.draft() as draft:
-        judged = [example.judged for example in examples]
+    term_folds = folds_by_stretch(queued)
+    after = material.errors(material.scores_when_held_back(folds_by_document(queued)), term_folds)
+    terms_alone = material.errors(material.scores(start.head), term_folds)
+    judged = [example.judged for example in examples]
+    # A head must earn its place: the gain from names would otherwise hide the harm that it does.
+    if objection_to(queued, terms_alone, after):
+        head, after = start.head, terms_alone
+    else:
         head = material.head(judged)
+    with attempt.shelf.draft() as draft:
         head.save(draft / HEAD)
         write_terms(material.terms(material.scores(head), judged), draft)
         if attempt.tuned:
@@ -92,11 +98,10 @@ class _Material:
         ]
         return collect_terms(uses, self._pack.terms)
 
-    def errors_when_held_back(
-        self, head_folds: Sequence[Integers], term_folds: Sequence[Integers]
+    def errors(
+        self, scores: Sequence[Floats], term_folds: Sequence[Integers]
     ) -> dict[str, list[int]]:
         """A style must hold in other documents, but a name need only come up again in its own."""
-        scores = self._scores_when_held_back(head_folds)
         wrong = [np.zeros(len(each), dtype=bool) for each in term_folds]
         for fold in range(FOLDS):
             names = gate.favouring(self.terms(scores, [each != fold for each in term_folds]))
@@ -108,7 +113,7 @@ class _Material:
         pairs = zip(self._examples, wrong, strict=True)
         return {example.key: gate.by_block(example, found) for example, found in pairs}
 
-    def _scores_when_held_back(self, folds: Sequence[Integers]) -> list[Floats]:
+    def scores_when_held_back(self, folds: Sequence[Integers]) -> list[Floats]:
         found = [np.zeros((len(each), WIDTH), np.float32) for each in folds]
         for fold in np.unique(np.concatenate(folds)):
             head = self.head([each != fold for each in folds])

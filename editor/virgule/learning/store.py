@@ -8,14 +8,18 @@ from typing import NamedTuple
 from uuid import uuid4
 
 from virgule.learning.corrections import Correction, as_it_stands
+from virgule.learning.habits import place_of
 from virgule.learning.passages import Passage
 from virgule.learning.versions import fingerprint
+from virgule.project import catalogue
 
 AMONG = "IN (SELECT value FROM json_each(?))"
 """Takes a list of any length as one parameter, written as JSON."""
 
 
 class Source(NamedTuple):
+    """Where a row of the queue came from."""
+
     document: str
     profile: str
     language: str | None
@@ -24,6 +28,8 @@ class Source(NamedTuple):
 
 
 class StoredPassage(NamedTuple):
+    """A passage as a row of the queue."""
+
     id: int
     uid: str
     time: float
@@ -36,6 +42,8 @@ class StoredPassage(NamedTuple):
 
 
 class StoredCorrection(NamedTuple):
+    """A correction as a row of the queue."""
+
     id: int
     uid: str
     time: float
@@ -52,7 +60,7 @@ Row = StoredPassage | StoredCorrection
 
 
 class Filter(NamedTuple):
-    """What is left out matches anything. An outcome or an aspect matches no passage."""
+    """Selects rows. A field that is None matches all; an outcome or aspect matches no passage."""
 
     profile: str | None = None
     language: str | None = None
@@ -77,9 +85,16 @@ def add_correction(
     edit: str = "",
     uid: str | None = None,
 ) -> None:
-    values = (edit, uid or uuid4().hex, time, *source, *correction)
-    places = ", ".join("?" * len(values))
-    database.execute(f"INSERT INTO corrections (edit, {_CORRECTION}) VALUES ({places})", values)
+    values = (
+        edit,
+        place_of(correction, source.language),
+        uid or uuid4().hex,
+        time,
+        *source,
+        *correction,
+    )
+    query = f"INSERT INTO corrections (edit, place, {_CORRECTION}) VALUES "
+    database.execute(f"{query} ({', '.join('?' * len(values))})", values)
 
 
 def add_passage(
@@ -105,10 +120,13 @@ def read_corrections(database: sqlite3.Connection, wanted: Filter) -> Iterator[S
         yield StoredCorrection(number, uid, time, Source(*row[:4]), Correction(*row[4:]))
 
 
-def read_passages(database: sqlite3.Connection, wanted: Filter) -> Iterator[StoredPassage]:
+def read_passages(
+    database: sqlite3.Connection, wanted: Filter, queued_after: float = 0
+) -> Iterator[StoredPassage]:
     """The newest come first."""
     if not (wanted.outcome or wanted.aspect):
-        yield from _passages(database, *wanted.clause())
+        clause, values = wanted.clause()
+        yield from _passages(database, f"{clause} AND queued > ?", [*values, queued_after])
 
 
 def read_rows(database: sqlite3.Connection, wanted: Filter) -> list[Row]:
@@ -130,7 +148,7 @@ def passages_judging(
 
 
 def _passages(
-    database: sqlite3.Connection, clause: str, values: Sequence[str]
+    database: sqlite3.Connection, clause: str, values: Sequence[object]
 ) -> Iterator[StoredPassage]:
     query = f"SELECT id, uid, time, body, {_SOURCE} FROM passages WHERE {clause} ORDER BY id DESC"
     for number, uid, time, body, *source in database.execute(query, values):
@@ -148,27 +166,31 @@ def last_profile(database: sqlite3.Connection, document: str) -> str | None:
     return next((profile for (profile,) in database.execute(query, (document,))), None)
 
 
-def is_excluded(database: sqlite3.Connection, document: str) -> bool:
-    query = "SELECT 1 FROM excluded WHERE fingerprint = ?"
-    return database.execute(query, (fingerprint(document),)).fetchone() is not None
+def is_excluded(database: sqlite3.Connection, *names: str | None) -> bool:
+    """Take a document's names, and its identity."""
+    prints = json.dumps([fingerprint(name) for name in names if name])
+    query = f"SELECT 1 FROM excluded WHERE fingerprint {AMONG}"
+    return database.execute(query, (prints,)).fetchone() is not None
 
 
-def set_excluded(database: sqlite3.Connection, document: str, excluded: bool) -> None:
-    database.execute("DELETE FROM excluded WHERE fingerprint = ?", (fingerprint(document),))
-    if excluded:
-        database.execute("INSERT INTO excluded VALUES (?)", (fingerprint(document),))
+def set_excluded(database: sqlite3.Connection, names: Iterable[str], excluded: bool) -> None:
+    add, remove = (
+        "INSERT OR IGNORE INTO excluded VALUES (?)",
+        "DELETE FROM excluded WHERE fingerprint = ?",
+    )
+    database.executemany(add if excluded else remove, ((fingerprint(name),) for name in names))
 
 
-def rename(database: sqlite3.Connection, old: str, new: str) -> None:
-    """Follow a document to the file that it was saved as. It can be forgotten by either name."""
+def rename(database: sqlite3.Connection, old: str, new: str, identity: str) -> None:
+    """Follow a document to another file. Learned versions still know it by its old name."""
     moved = sum(
         database.execute(f"UPDATE {table} SET document = ? WHERE document = ?", (new, old)).rowcount
-        for table in ("corrections", "passages", "OR REPLACE former_names")
+        for table in ("corrections", "passages")
     )
     if moved:
-        database.execute("INSERT OR IGNORE INTO former_names VALUES (?, ?)", (old, new))
+        catalogue.link(identity, [old, new])
     if is_excluded(database, old):
-        set_excluded(database, new, excluded=True)
+        set_excluded(database, [new], excluded=True)
 
 
 def erasures(database: sqlite3.Connection) -> int:

@@ -8,12 +8,12 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from uuid import uuid4
 
 from virgule.errors import VirguleError
 from virgule.storage import user_folder, user_home, write_atomically
-from virgule.suggest.packs.pack import TERMS, Pack
+from virgule.suggest.packs.pack import ENCODER, HEAD, TERMS, Pack
 
 UNFINISHED = "unfinished"
 """The folder from which deep learning resumes."""
@@ -28,7 +28,7 @@ def fingerprint(name: str) -> str:
 
 @dataclass(frozen=True, kw_only=True)
 class Version:
-    """Neither it nor its folder ever changes, as taggers are cached by them."""
+    """A learned model. Neither it nor its folder ever changes, as taggers are cached by them."""
 
     kind: str
     """`quick` or `deep`."""
@@ -51,9 +51,24 @@ class Version:
     time: float = 0
 
     @property
-    def gain(self) -> float:
-        """The share of the wrong words that it put right, on held-back corrections."""
-        return 1 - self.wrong_after / max(self.wrong_before, 1)
+    def result(self) -> str:
+        return (
+            f"on {self.held_back:,} corrected words that it had not learned from, it got "
+            f"{self.wrong_after:,} wrong, and the model before it {self.wrong_before:,}"
+        )
+
+
+class Trial(NamedTuple):
+    """How a version that took over by itself has done on the corrections made since."""
+
+    version: str
+    former: str | None
+    checked: float
+    words: int = 0
+    wrong: int = 0
+    rival_wrong: int = 0
+    """For the better of the former version and the pack itself."""
+    lost: bool = False
 
 
 @dataclass(frozen=True)
@@ -92,6 +107,17 @@ class Shelf:
         """It may have been learned on an earlier pack."""
         return self.version(self._state().get("current"))
 
+    def current_folder(self) -> Path | None:
+        """Return the current version's folder, even if its facts cannot be read."""
+        name = self._state().get("current")
+        return self.folder / str(name) if name and (self.folder / str(name)).is_dir() else None
+
+    def lacks_files(self, version: Version, base: Pack) -> bool:
+        """The pack's own file would be taken in silence, and may not fit the others."""
+        own = [each for each in self.lineage() if each.base == base.id]
+        names = [TERMS, *[HEAD] * bool(own), *[ENCODER] * any(v.kind == "deep" for v in own)]
+        return not all((self.folder / version.id / name).is_file() for name in names)
+
     def lineage(self) -> list[Version]:
         """Return the current version, the one that it builds on, and so on."""
         found, version = [], self.current()
@@ -114,7 +140,18 @@ class Shelf:
         return "deep" if any(version.kind == "deep" for version in lineage) else "quick"
 
     def use(self, version: Version | None) -> None:
-        self._note(current=version and version.id)
+        """A version that the user chose is on no trial."""
+        self._note(current=version and version.id, trial=None)
+
+    def trial(self) -> Trial | None:
+        with suppress(TypeError):
+            return Trial(**self._state().get("trial") or {})
+        return None
+
+    def note_trial(self, trial: Trial, back_to: Version | None = None) -> None:
+        self._note(trial=trial._asdict())
+        if trial.lost:
+            self._note(current=back_to and back_to.id)
 
     def last_tried(self, pack: Pack) -> float:
         """Return when learning last read the queue for this pack, with or without a gain."""
@@ -158,27 +195,30 @@ class Shelf:
         version = replace(version, number=number, time=time.time())
         write_atomically(draft / _FACTS, json.dumps(asdict(version)).encode())
         draft.rename(self.folder / version.id)
-        self._note(current=version.id, count=number)
+        former = self.current()
+        trial = Trial(version.id, former.id if former else None, version.time)
+        self._note(current=version.id, count=number, trial=trial._asdict())
         return version
 
     def erase(self, documents: set[str] | None, unfinished: bool) -> int:
         """Delete the versions learned from these fingerprints, or all, and maybe what is begun."""
         versions, current = self.versions(), self.current()
         kept = [v for v in versions if documents is not None and documents.isdisjoint(v.documents)]
-        if not unfinished and documents is not None and kept == versions:
-            return 0
         names = {_STATE, *(version.id for version in kept)}
+        # Nothing tells what a version with damaged facts has learned from, so it goes too.
+        spares_drafts = not unfinished and documents is not None and kept == versions
         for path in self.folder.iterdir():
-            if path.name not in names:
+            is_draft = path.name.startswith((UNFINISHED, "draft-", "."))
+            if path.name not in names and not (is_draft and spares_drafts):
                 shutil.rmtree(path) if path.is_dir() else path.unlink()
         if current and current not in kept:
             earlier = [version for version in kept if version.number < current.number]
-            self._note(current=earlier[-1].id if earlier else None, tried=0)
+            self._note(current=earlier[-1].id if earlier else None, tried=0, trial=None)
         return len(versions) - len(kept)
 
 
-def erase_versions(documents: Iterable[str] | None, unfinished: bool) -> int:
-    """Delete what any profile learned from these documents, or with None from any."""
+def erase_versions(documents: Iterable[str] | None, unfinished: bool, profile: str | None) -> int:
+    """Delete what was learned from these documents, in this profile. None stands for all."""
     prints = None if documents is None else set(map(fingerprint, documents))
-    folders = (path for path in (user_home() / _ROOT).glob("*/*") if path.is_dir())
-    return sum(Shelf(folder).erase(prints, unfinished) for folder in folders)
+    found = (user_home() / _ROOT).glob(f"{fingerprint(profile) if profile else '*'}/*")
+    return sum(Shelf(folder).erase(prints, unfinished) for folder in found if folder.is_dir())

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from virgule.project import catalogue
 from virgule.project.databases import is_damage
-from virgule.project.journal import SET_ASIDE, Journal, JournalInUseError, State, Version
+from virgule.project.journal import SET_ASIDE, Journal, State, Version
 from virgule.transcript.transcript import Change, Transcript
 
 _OPENED, SAVED = "As opened", "Saved"
@@ -43,6 +43,10 @@ class Autosave:
         self._pending: deque[_Write] = deque()
         self._since_version: list[_Write] = []
         self._retry: Timer | None = None
+
+    @property
+    def file(self) -> Path:
+        return self._journal.path
 
     @property
     def is_on_disk(self) -> bool:
@@ -120,8 +124,8 @@ class Autosave:
                 self._since_version = []
                 self._write_in_order()
             self.problem = None
-        except (sqlite3.Error, OSError, UnicodeError, JournalInUseError) as error:
-            self.problem = str(error)
+        except Exception as error:  # Whatever it is, it must not keep the user from saving.
+            self.problem = str(error) or type(error).__name__
             self._retry = Timer(_RETRY_AFTER_S, self._try_again)
             self._retry.daemon = True
             self._retry.start()
@@ -171,4 +175,6 @@ class Autosave:
             self._transcript.listeners.remove(self._follow)
         self._try_again()
         self._thread.shutdown()
+        if self._retry:
+            self._retry.cancel()
         self._journal.close()

@@ -67,18 +67,18 @@ def identify(transcript: Transcript, name: str) -> list[Listing]:
     return [each for each in listings if each.identity in identities]
 
 
-def family(names: Collection[str], transcript: Transcript | None) -> Family:
+def family(known: Collection[str], transcript: Transcript | None) -> Family:
     """Find every name of the document that has these names and, if it is given, this text."""
     listings, likeness = _listings(), Likeness(transcript.words) if transcript else None
     if transcript and likeness:
-        found = _matching(listings, names, transcript, likeness)
+        found = _matching(listings, known, transcript, likeness)
     else:
-        found = [each for each in listings if each.name in names]
+        found = [each for each in listings if each.name in known]
     identities = frozenset(each.identity for each in found)
     if transcript and transcript.identity:
         identities |= {transcript.identity}
     others = (each.name for each in listings if each.identity in identities)
-    return Family(frozenset((*names, *others)), identities, likeness)
+    return Family(frozenset((*known, *others)), identities, likeness)
 
 
 def _matching(
@@ -120,9 +120,8 @@ def remove(document: Family | None) -> None:
             database.executemany(query, ((each,) for each in document.identities))
 
 
-def folders() -> set[Path]:
-    """Return the folders in which documents were saved."""
-    return {Path(each.name).parent for each in _listings() if Path(each.name).is_absolute()}
+def names() -> set[str]:
+    return {each.name for each in _listings()}
 
 
 def _listings() -> list[Listing]:

@@ -15,10 +15,11 @@ from virgule.formats.registry import format_for
 from virgule.formats.writer import save_file
 from virgule.project import catalogue
 from virgule.project.autosave import SAVED, Autosave
+from virgule.project.catalogue import Family
 from virgule.project.databases import is_damage
 from virgule.project.journal import UNREADABLE, Journal, JournalInUseError, journal_path, set_aside
 from virgule.project.projects import OtherProject, other_project
-from virgule.project.recovery import Unsaved
+from virgule.project.recovery import Unsaved, delete_autosaves
 from virgule.storage import delete_stale_drafts
 from virgule.transcript.history import History
 from virgule.transcript.record import count_off_record
@@ -184,6 +185,11 @@ class Document:
         self.history.mark_unsaved()
         self.autosave.watch(transcript, None)
         self.autosave.keep_version("Restored", unsaved=True)
+
+    def forget_autosaves(self, family: Family) -> int:
+        """Erase those of all the document's files. Return how many others are open or unsaved."""
+        self.autosave.forget()
+        return delete_autosaves(family, but=self.autosave.file)[1]
 
     def close(self, label: str = "Closed without saving") -> None:
         """Close on purpose. Unsaved edits stay among the versions, but are not offered back."""

@@ -6,6 +6,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from virgule.project import catalogue
 from virgule.project.catalogue import Family
 from virgule.project.databases import delete_database, is_damage
 from virgule.project.journal import (
@@ -62,10 +63,12 @@ def discard(unsaved: Unsaved) -> None:
 def delete_autosaves(document: Family | None, but: Path | None = None) -> tuple[int, int]:
     """Erase a document's autosaves, or with None all, unless open or holding unsaved work.
 
-    Return how many were erased, and how many kept.
+    Its stale drafts and its names in the catalogue go too. Return how many autosaves were erased,
+    and how many kept.
     """
-    keys = {journal_path(Path(name)).stem for name in document.names} if document else set()
-    erased = kept = 0
+    files = list(map(Path, document.names if document else catalogue.names()))
+    delete_stale_drafts(*{file.parent for file in files if file.is_absolute()})
+    keys, erased, kept = {journal_path(file).stem for file in files}, 0, 0
     for path in _autosaves():
         named = document is None or path.name.partition(".")[0] in keys
         if path == but or not (named or (document and _holds(path, document))):
@@ -79,6 +82,8 @@ def delete_autosaves(document: Family | None, but: Path | None = None) -> tuple[
             erased += 1
         except (JournalInUseError, OSError):
             kept += 1
+    if not kept:  # Or a second try would no longer find them.
+        catalogue.remove(document)
     return erased, kept
 
 

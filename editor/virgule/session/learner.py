@@ -20,6 +20,7 @@ class Learner:
         """How the last run ended."""
         self.completed = True
         """Whether the last run, if any, went to its end."""
+        self.trial_only = False
         self.ended: Event[[]] = Event()
         self._task: Task[list[str]] | None = None
 
@@ -31,10 +32,18 @@ class Learner:
     def progress(self) -> float:
         return self._task.share if self._task else 0
 
-    def start(self, profile: str, deep: bool = False, finished: Sequence[str] = ()) -> None:
-        self.message, self._deep = "", deep
+    def start(
+        self,
+        profile: str,
+        deep: bool = False,
+        finished: Sequence[str] = (),
+        trial_only: bool = False,
+    ) -> None:
+        """With `trial_only`, the version in use is only scored on the latest corrections."""
+        self.message, self._deep, self.trial_only = "", deep, trial_only
         module = [] if FROZEN else ["-P", "-m", "virgule"]
         options = ["--background", f"--profile={profile}", *["--deep"] * deep]
+        options += ["--trial-only"] * trial_only
         try:
             self._process = subprocess.Popen(
                 [sys.executable, *module, "learn", *options, "--", *finished],

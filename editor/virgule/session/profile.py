@@ -1,8 +1,10 @@
 """The user's side of a session, which outlasts each document."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from virgule.errors import VirguleError
+from virgule.learning import lessons
 from virgule.learning.profiles import LearningPreferences, activate
 from virgule.learning.queue import CorrectionQueue
 from virgule.learning.summary import Survey
@@ -45,18 +47,21 @@ class Profile:
     def learn(self, deep: bool = False, finished: Sequence[str] = ()) -> None:
         """Start learning from the queue, and from these finished transcripts."""
         self.flush()
-        if self._began_unasked and (deep or finished):
+        if self._began_unasked and (deep or finished or self.learner.trial_only):
             self.learner.cancel()
         if self.learner.running:
             raise VirguleError("Learning is already under way")
         self._began_unasked = False
         self.learner.start(self.name, deep, finished)
 
-    def learn_unasked(self) -> None:
+    def learn_unasked(self, trial_only: bool = False) -> None:
         """Start quick learning, unless it is turned off, or last failed or was stopped."""
         if self.learns_automatically and self.learner.completed and not self.learner.running:
             self._began_unasked = True
-            self.learner.start(self.name)
+            self.learner.start(self.name, trial_only=trial_only)
+
+    def switch_lesson(self, key: str, on: bool) -> None:
+        self.queue.submit(partial(lessons.switch, profile=self.name, key=key, on=on))
 
     def close(self) -> None:
         self.learner.cancel()

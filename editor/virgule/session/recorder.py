@@ -1,23 +1,22 @@
 """Follows one document's edits into the queue, and keeps out what must not be there."""
 
+import os
 import sqlite3
 import time
-from collections.abc import Sequence
 from concurrent.futures import Future
-from datetime import datetime
 from functools import partial
 
 from virgule.learning import erasure, store
 from virgule.learning.corrections import Scene
-from virgule.learning.database import stored_name
-from virgule.learning.finished_texts import NO_LEARNING_FACT
 from virgule.learning.read_passages import READ_BETWEEN, View
+from virgule.project import catalogue
+from virgule.project.catalogue import Family
 from virgule.project.document import Document
 from virgule.session.profile import Profile
 from virgule.session.worker import TaggingWorker
 from virgule.suggest.packs.choice import Choice
 from virgule.transcript.edit import Edit, Origin
-from virgule.transcript.word import Word
+from virgule.transcript.transcript import NO_LEARNING_FACT, Transcript
 
 
 class Recorder:
@@ -27,14 +26,13 @@ class Recorder:
         self.edited_at = 0.0
         self._document, self._worker = document, worker
         self._profile, self._queue = profile, profile.queue
-        self._history, self._path = self._document.history, self._document.path
-        untitled = f"{self._document.name} ({datetime.now():%Y-%m-%d %H.%M.%S})"
-        self._name = stored_name(self._path or untitled)
+        self._history, self._name = document.history, document.stored_name
         self._unread: range | None = None
         """Words that were edited since their passages were queued."""
-        transcript = self._history.transcript
-        self.excluded = NO_LEARNING_FACT in transcript.facts
-        look_up = partial(self._look_up, list(transcript.words))
+        self.excluded = NO_LEARNING_FACT in document.transcript.facts
+        self.withheld = bool(document.other_project and document.other_project.has_secrets)
+        """Nothing is queued, as this file holds words that are off the record in its project."""
+        look_up = partial(self._look_up, self._name, document.transcript.copy())
         self.earlier_profile: Future[str | None] = self._queue.submit(look_up)
         self._history.listeners.append(self._edited)
         profile.flushing.connect(self.catch_up)
@@ -46,20 +44,28 @@ class Recorder:
 
     @property
     def name(self) -> str:
-        if (path := self._document.path) and path != self._path:
-            old, self._path, self._name = self._name, path, stored_name(path)
-            self._queue.submit(partial(store.rename, old=old, new=self._name))
+        if (new := self._document.stored_name) != self._name:
+            old, self._name, identity = self._name, new, str(self._history.transcript.identity)
+            self._queue.submit(partial(store.rename, old=old, new=new, identity=identity))
         return self._name
 
-    def _look_up(self, words: Sequence[Word], database: sqlite3.Connection) -> str | None:
-        """Catch up with what happened to the file elsewhere, and return its last profile."""
+    def _look_up(
+        self, name: str, transcript: Transcript, database: sqlite3.Connection
+    ) -> str | None:
+        """Catch up with what happened to the document elsewhere, and return its last profile."""
+        names = catalogue.family([name], transcript).names
+        for other in names - {name}:
+            if os.path.isabs(other) and not os.path.exists(other):  # noqa: PTH110, PTH117
+                store.rename(database, other, name, str(transcript.identity))
         if self.excluded:
-            _forget(self._name, words, True, database)
-        elif store.is_excluded(database, self._name):
+            _forget(name, transcript, True, database)
+        elif store.is_excluded(database, name, transcript.identity):
             self.excluded = True
-        if any(word.off_record for word in words):
-            _forget_off_record(self._name, words, database)
-        return store.last_profile(database, self._name)
+            store.set_excluded(database, [name], excluded=True)
+        if any(word.off_record for word in transcript.words):
+            erasure.forget_off_record(database, name, transcript)
+        profiles = (store.last_profile(database, each) for each in (name, *names))
+        return next(filter(None, profiles), None)
 
     def set_excluded(self, excluded: bool) -> None:
         """The queue remembers it too, as most formats cannot."""
@@ -68,32 +74,37 @@ class Recorder:
         if excluded:
             self.forget(exclude=True)
         else:
-            self._queue.submit(partial(store.set_excluded, document=self.name, excluded=False))
+            family = catalogue.family([self.name], self._history.transcript)
+            names = family.names | family.identities
+            self._queue.submit(partial(store.set_excluded, names=names, excluded=False))
 
-    def forget(self, exclude: bool = False) -> None:
-        self._unread, words = None, list(self._history.transcript.words)
-        self._queue.submit(partial(_forget, self.name, words, exclude))
+    def forget(self, exclude: bool = False) -> Future[Family]:
+        """Erase the document from the queue under all its names, which the result has."""
+        self._unread, snapshot = None, self._history.transcript.copy()
+        self._document.autosave.flush()  # It enters the document in the catalogue.
+        return self._queue.submit(partial(_forget, self.name, snapshot, exclude))
 
     def _edited(self, edit: Edit, stands: bool) -> None:
         self.edited_at, transcript = time.monotonic(), self._history.transcript
         before, after = (edit.old, edit.new) if stands else (edit.new, edit.old)
         hidden = {word.id for word in after if word.off_record}
         if hidden and any(word.id in hidden and not word.off_record for word in before):
-            self._queue.submit(partial(_forget_off_record, self.name, list(transcript.words)))
-        if self.excluded or edit.origin is Origin.COMMAND:
+            job = partial(erasure.forget_off_record, name=self.name, transcript=transcript.copy())
+            self._queue.submit(job)
+        if self.excluded or self.withheld or edit.origin is Origin.COMMAND:
             return
         if stands:
             scene = Scene.after(edit, transcript)
             self._queue.record(scene, self.name, self._profile.name, self._packs(edit))
         else:
-            self._queue.withdraw(edit)
-        if edit.origin is not Origin.BULK:
+            self._queue.withdraw(edit, self.name)
+        if edit.origin in (Origin.TYPING, Origin.DECISION):
             self._note(range(edit.start, edit.start + min(len(after), READ_BETWEEN) + 1))
 
     def _packs(self, edit: Edit) -> Choice | None:
         if (review := self._worker.review) is None:
             return None
-        if edit.origin is Origin.BULK:
+        if edit.origin in (Origin.BULK, Origin.REPLACE_ALL):
             return review.choice
         pack = review.pack_at(min(edit.start, len(review.transcript.words) - 1))
         return Choice(pack) if pack else None
@@ -115,14 +126,11 @@ class Recorder:
             self._queue.record_reading(View.around(review, span), name, self._profile.name)
 
 
-def _forget(name: str, words: Sequence[Word], exclude: bool, database: sqlite3.Connection) -> None:
-    erasure.adopt_strays(database, name, words)
-    names = erasure.names_of(database, name)
-    for each in names if exclude else ():
-        store.set_excluded(database, each, excluded=True)
-    erasure.forget(database, names)
-
-
-def _forget_off_record(name: str, words: Sequence[Word], database: sqlite3.Connection) -> None:
-    erasure.adopt_strays(database, name, words)
-    erasure.forget_off_record(database, name, words)
+def _forget(
+    name: str, transcript: Transcript, exclude: bool, database: sqlite3.Connection
+) -> Family:
+    family = erasure.family_of(database, [name], transcript)
+    if exclude:
+        store.set_excluded(database, family.names | family.identities, excluded=True)
+    erasure.forget(database, family.names)
+    return family

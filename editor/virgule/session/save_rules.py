@@ -12,7 +12,7 @@ from virgule.formats.registry import WRITABLE, format_for
 from virgule.formats.writer import obstacle, write_file
 from virgule.project.document import Document
 from virgule.session.worker import TaggingWorker
-from virgule.transcript.record import count_off_record, on_record
+from virgule.transcript.record import count_off_record
 
 
 class Objection(NamedTuple):
@@ -97,7 +97,9 @@ class SaveRules:
         """Write a copy of what is on the record."""
         self.refuse_open_file(path)
         self._store_scores()
-        write_file(on_record(self._transcript), path, target, options)
+        copy = self._transcript.copy()
+        copy.read_from = None  # Even over the project that it came from, this is an export.
+        write_file(copy, path, target, options)
 
     def refuse_open_file(self, path: Path) -> None:
         if (own := self._document.path) and path.resolve() == own.resolve():

@@ -10,10 +10,10 @@ from virgule.session.events import Event
 from virgule.session.profile import Profile
 from virgule.session.recorder import Recorder
 from virgule.session.worker import TaggingWorker
-from virgule.suggest.packs.pack import Pack
+from virgule.suggest.packs.pack import Lessons, Pack
 from virgule.tasks import Task, Tasks
 
-ENOUGH_WORDS = 1000
+ENOUGH_WORDS, ENOUGH_FOR_A_TRIAL = 1000, 250
 _PAUSE_S, _SURVEY_EVERY_S = 1.5, 10
 
 
@@ -24,7 +24,7 @@ class LearningScheduler:
         self, profile: Profile, recorder: Recorder, worker: TaggingWorker, tasks: Tasks
     ) -> None:
         self.in_full = False
-        """Whether surveys include the totals and the rates, which only a panel shows."""
+        """Whether surveys include the list of lessons, which only a panel shows."""
         self.surveyed: Event[[Survey]] = Event()
         self.upgraded: Event[[Pack, str]] = Event()
         """A pack was replaced, and lost this kind of learning."""
@@ -34,7 +34,8 @@ class LearningScheduler:
         self._surveying: Task[Survey] | None = None
         self._survey_due = 0.0
         self._seen: object = None
-        worker.began.connect(lambda _: self._favour_names())
+        self._applied: dict[str, Lessons] = {}
+        worker.began.connect(lambda _: self._apply_lessons())
         tasks.start(partial(_result_of, recorder.earlier_profile), self._compare, failed=_ignore)
 
     def survey_soon(self) -> None:
@@ -68,8 +69,9 @@ class LearningScheduler:
         profile = self._profile
         former, profile.survey = profile.survey, found
         self.surveyed.emit(found)
-        if former is None or former.names != found.names:
-            self._favour_names()
+        if found.applied != self._applied:
+            self._applied = found.applied
+            self._apply_lessons()
         if former and former.in_use != found.in_use:
             self._worker.choose_again()
         for pack, lost in found.to_learn_again.items():
@@ -77,12 +79,12 @@ class LearningScheduler:
                 profile.upgrades_told.add((found.profile, pack.id))
                 self.upgraded.emit(pack, lost)
         due = found.to_learn_again or max(found.waiting.values(), default=0) >= ENOUGH_WORDS
-        if due and not self._worker.busy:
-            profile.learn_unasked()
+        if (due or found.untried >= ENOUGH_FOR_A_TRIAL) and not self._worker.busy:
+            profile.learn_unasked(trial_only=not due)
 
-    def _favour_names(self) -> None:
-        if self._profile.survey and self._worker.review:
-            self._worker.review.set_terms("corrected", self._profile.survey.names)
+    def _apply_lessons(self) -> None:
+        if self._worker.review:
+            self._worker.review.set_lessons(self._applied)
             self._worker.wake()
 
 

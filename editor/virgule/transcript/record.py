@@ -11,13 +11,14 @@ from virgule.transcript.transcript import (
     CUES_EDITED,
     LABELS_FACT,
     LANGUAGE_FACT,
+    NO_LEARNING_FACT,
     RATE_FACT,
     Transcript,
 )
 from virgule.transcript.word import Word
 
 _SAFE_FACTS = (
-    *(CUES_EDITED, LABELS_FACT, LANGUAGE_FACT, RATE_FACT),
+    *(CUES_EDITED, LABELS_FACT, LANGUAGE_FACT, NO_LEARNING_FACT, RATE_FACT),
     *(AUTHOR_FACT, COMMAS_FACT, SURVEY_FACT),
 )
 

@@ -14,12 +14,15 @@ from virgule.transcript.source import Source
 from virgule.transcript.word import Cue, Word
 
 MOST_WORDS = 1_000_000
+LONGEST_WORD = 10_000
+"""In characters. Each keystroke lays out the whole of its word again."""
 CUES_EDITED = "cues edited"
 """The fact that the cues are the user's own work, to be written as they are."""
 LANGUAGE_FACT = "language"
 """The language that the user chose for the document."""
 RATE_FACT = "frame rate"
 """The name of the frame rate that the captions are timed to, if one was chosen."""
+NO_LEARNING_FACT = "do_not_learn"
 LABELS_FACT = "caption labels"
 """`on` or `off`: whether captions name their speakers on screen, if the user has said."""
 

@@ -6,7 +6,7 @@ from virgule.formats import project_file
 from virgule.formats.contract import Format, Holds, Options
 from virgule.formats.losses import left_out, withheld
 from virgule.formats.registry import WRITABLE, format_named
-from virgule.formats.writer import obstacle
+from virgule.formats.writer import obstacle, shows_omissions
 from virgule.transcript.transcript import Transcript
 from virgule.ui.widgets import label
 
@@ -25,6 +25,8 @@ class ExportDialog(QDialog):
         self._speakers = QCheckBox("Speakers' names")
         self._speakers.setChecked(True)
         self._times = QCheckBox("The time of each paragraph")
+        self._signs = QCheckBox("[…] where words are off the record")
+        self._signs.setChecked(True)
         self.losses = label(muted=True, wrap=True)
         self.losses.setMinimumSize(340, 3 * self.losses.fontMetrics().lineSpacing())
         buttons = QDialogButtonBox()
@@ -38,6 +40,7 @@ class ExportDialog(QDialog):
         form.addRow("Include", self._speakers)
         form.addRow("", self._times)
         if text := withheld(transcript):
+            form.addRow("", self._signs)
             form.addRow(label(f"{text}."))
         form.addRow(self.losses)
         form.addRow(buttons)
@@ -51,7 +54,7 @@ class ExportDialog(QDialog):
 
     @property
     def options(self) -> Options:
-        return Options(self._speakers.isChecked(), self._times.isChecked())
+        return Options(self._speakers.isChecked(), self._times.isChecked(), self._signs.isChecked())
 
     def _describe(self) -> None:
         named = bool(self._transcript.speakers)
@@ -59,6 +62,7 @@ class ExportDialog(QDialog):
         if self.target is project_file.FORMAT:
             self._speakers.setChecked(True)
         self._times.setEnabled(self._timed and Holds.TIMES not in self.target.holds)
+        self._signs.setEnabled(shows_omissions(self.target))
         lost = left_out(self._transcript, self.target, self.options)
         problem = obstacle(self._transcript, self.target)
         self.export.setEnabled(not problem)

@@ -161,6 +161,10 @@ def show(context: Context, document: Document, audio: Path | None = None) -> Non
         if any(ENCODING_IS_A_GUESS in note for note in notes):
             offers["Choose Encoding…"] = context.commands["encoding"].trigger
         notices.post("opening", summary, offers)
+    if project := document.other_project:
+        opener = {"Open the Project": partial(open_paths, context, [project.path])}
+        unlearned = " Nothing is learned from this copy." * project.has_secrets
+        notices.post("project", f"{project}.{unlearned}", opener)
     linked = document.transcript.audio
     beside = (document.folder or Path()) / document.name
     if audio := audio or (find_recording(beside, linked) if document.folder or linked else None):

@@ -7,7 +7,8 @@ from virgule.session.session import Session
 from virgule.transcript.clipboard import Cuttings
 from virgule.transcript.edit import Edit, Origin
 from virgule.transcript.suggestion import Aspect
-from virgule.transcript.transcript import MOST_WORDS
+from virgule.transcript.tokens import tokenize
+from virgule.transcript.transcript import LONGEST_WORD, MOST_WORDS
 from virgule.ui.text.mirror import qt_length
 from virgule.ui.text.page import Page
 from virgule.ui.theme import Theme
@@ -164,6 +165,9 @@ class EditablePage(Page):
         text += "\n" if given.endswith(("\n", "\r")) else ""
         if len(text.split(maxsplit=MOST_WORDS)) + len(self.transcript.words) > MOST_WORDS:
             self.refused.emit(f"A transcript holds at most {MOST_WORDS:,} words.")
+            return
+        if len(text) > LONGEST_WORD and any(len(w) > LONGEST_WORD for w, _ in tokenize(text)):
+            self.refused.emit(f"A word has at most {LONGEST_WORD:,} characters.")
             return
         self.history.end_typing()
         self.mirror.pasting = cut

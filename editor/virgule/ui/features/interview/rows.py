@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem,
 
 from virgule.interviews.passages import Passage
 from virgule.interviews.quotes import source_of
+from virgule.transcript.omissions import with_omissions
 from virgule.transcript.transcript import Paragraph, one_line
 from virgule.ui.text.editor import Editor
 
@@ -17,6 +18,8 @@ _Index = QModelIndex | QPersistentModelIndex
 
 
 class Row(NamedTuple):
+    """What the list shows of one marked passage."""
+
     span: range
     heading: str
     text: str
@@ -35,7 +38,9 @@ def row_of(passage: Passage) -> Row:
     kind = "Off the record" if passage.off_record else ""
     heading = " · ".join(filter(None, [source_of(Paragraph(words)), kind])) or "Highlight"
     note = "" if passage.off_record else words[0].note or ""
-    return Row(passage.span, heading, one_line(words), note, passage.off_record)
+    # A highlight reads as its quote will, so that no one takes marked words for usable.
+    text = one_line(words if passage.off_record else with_omissions(words))
+    return Row(passage.span, heading, text, note, passage.off_record)
 
 
 def _vivid(colour: QColor) -> QColor:
@@ -43,6 +48,8 @@ def _vivid(colour: QColor) -> QColor:
 
 
 class RowPainter(QStyledItemDelegate):
+    """Paints a row: its speaker and time, its words and its note."""
+
     def __init__(self, parent: QWidget, editor: Editor) -> None:
         super().__init__(parent)
         self._editor = editor
@@ -69,6 +76,7 @@ class RowPainter(QStyledItemDelegate):
         ):
             font = QFont(option.font)
             font.setItalic(italic)
+            font.setStrikeOut(row.off_record and lines == 2)
             painter.setFont(font)
             painter.setPen(theme[colour])
             # Wrapping wastes the end of each line but the last.

@@ -3,14 +3,21 @@
 from collections.abc import Callable
 from functools import partial
 
+from virgule.errors import VirguleError
 from virgule.learning.personal_pack import news_of_upgrade
 from virgule.learning.summary import Survey
 from virgule.suggest.packs.pack import Pack
 from virgule.ui.context import Context, Feature
 from virgule.ui.features.learning.operations import switch_profile
 from virgule.ui.features.learning.panel import LearningPanel
-from virgule.ui.widgets import ask, counted
+from virgule.ui.wait import off_thread
+from virgule.ui.widgets import ask, counted, tell
 from virgule.ui.workspace.workspace import Workspace
+
+_KEPT = (
+    "Another file of this document is open in another window, or has unsaved work, so its "
+    "autosave was kept. Close it or recover that work, and then erase again."
+)
 
 
 class Learning(Feature):
@@ -29,11 +36,11 @@ class Learning(Feature):
         profile, learner = self.context.profile, self.context.profile.learner
         self.panel.show_progress()
         self.panel.excluded.setChecked(self.is_excluded())
-        queued = f"{counted(profile.queue.size, 'correction')} queued"
+        queued = f"{counted(profile.queue.sizes[profile.name], 'correction')} queued"
         parts = [
-            "not learned from" if self.is_excluded() else queued,
-            *[f"profile {profile.name}"] * bool(profile.survey and profile.survey.profiles[1:]),
-            *[f"learning, {learner.progress:.0%}"] * learner.running,
+            "not learned from" if self.is_excluded() or self.recorder.withheld else queued,
+            f"profile {profile.name}",
+            *[f"learning, {learner.progress:.0%}"] * (learner.running and not learner.trial_only),
         ]
         return " · ".join(parts)
 
@@ -76,6 +83,14 @@ class Learning(Feature):
             "hold its text too, but without them a crash loses what is unsaved now."
         )
         if answer := ask(self.context.window, text, "Erase", "Erase, with Autosaves"):
-            self.recorder.forget()
-            if answer != "Erase":
-                self.session.document.autosave.forget()
+            erasing, document = self.recorder.forget(), self.session.document
+            try:
+                family = off_thread(erasing.result)
+                kept = answer != "Erase" and off_thread(partial(document.forget_autosaves, family))
+            except VirguleError as error:
+                tell(self.context.window, f"Not everything could be erased: {error}.")
+                return
+            if kept:
+                tell(self.context.window, _KEPT)
+            else:
+                self.workspace.said.emit("Erased")

@@ -1,4 +1,4 @@
-"""The Learning tab: what is queued, what each version gained, and the acceptance rate."""
+"""The Learning tab: what is queued, what was learned, and which version is in use."""
 
 from datetime import datetime
 from functools import partial
@@ -10,22 +10,26 @@ from PySide6.QtWidgets import (
     QComboBox,
     QFrame,
     QHBoxLayout,
-    QHeaderView,
     QLabel,
     QProgressBar,
     QScrollArea,
-    QTreeWidget,
-    QTreeWidgetItem,
     QVBoxLayout,
     QWidget,
 )
 
-from virgule.learning.summary import READ, Model, Survey
+from virgule.learning.summary import Model, Survey
 from virgule.session.session import Session
 from virgule.ui.context import Context
 from virgule.ui.features.learning import operations
-from virgule.ui.features.learning.plot import AcceptancePlot
-from virgule.ui.widgets import button, counted, label
+from virgule.ui.features.learning.lesson_list import LessonList
+from virgule.ui.widgets import button, label
+
+_UNTICK = "Untick one, and it is no longer followed."
+_NOTHING_YET = (
+    "Nothing yet. A name or a misheard word is learned from one correction, and a habit about "
+    "commas from five like decisions."
+)
+_NO_VERSION = "A learned version takes over only if it gets fewer of your words wrong."
 
 
 def _heading(text: str) -> QLabel:
@@ -35,6 +39,13 @@ def _heading(text: str) -> QLabel:
     heading.setFont(font)
     heading.setContentsMargins(0, 4, 0, 0)
     return heading
+
+
+def _choice(name: str) -> QComboBox:
+    choice = QComboBox(minimumContentsLength=8)
+    choice.setAccessibleName(name)
+    choice.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    return choice
 
 
 def _row(*widgets: QWidget, stretched: int | None = None) -> QHBoxLayout:
@@ -53,13 +64,9 @@ class LearningPanel(QScrollArea):
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._context, self._scheduler, commands = context, session.scheduler, context.commands
         self._listed: list[Model] = []
-        self.profile = QComboBox(minimumContentsLength=8)
-        self.profile.setAccessibleName("Profile")
-        self.profile.setSizeAdjustPolicy(
-            QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
-        )
+        self.profile, self.versions = _choice("Profile"), _choice("The model in use")
         self.profile.textActivated.connect(partial(operations.switch_profile, context))
-        self.queued, self.message = label(), label(muted=True, wrap=True)
+        self.queued, self.message = label(wrap=True), label(muted=True, wrap=True)
         self.excluded = QCheckBox("Do not learn from this document")
         self.excluded.clicked.connect(lambda: commands["do_not_learn"].trigger())
         self._quick = button("Learn Now", commands["learn"].trigger, primary=True)
@@ -67,34 +74,26 @@ class LearningPanel(QScrollArea):
         self.progress = QProgressBar(textVisible=False)
         self.progress.setAccessibleName("Progress of learning")
         self._stop = button("Stop", context.profile.learner.cancel)
-        self.versions = QTreeWidget()
-        self.versions.setRootIsDecorated(False)
-        self.versions.setAccessibleName("Versions")
-        self.versions.setHeaderLabels(["Version", "Learned", "Errors"])
-        self.versions.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
-        self.versions.setFixedHeight(5 * self.fontMetrics().height())
-        self.versions.itemActivated.connect(self._use)
-        self.versions.currentItemChanged.connect(self._enable_use)
-        self._use_button = button("Use This Version", self._use)
-        self.plot = AcceptancePlot()
+        self.lessons = LessonList(context.profile.switch_lesson)
+        self._hint, self.record = label(muted=True, wrap=True), label(muted=True, wrap=True)
+        self.versions.activated.connect(lambda row: operations.use(context, self._listed[row]))
 
         page = QWidget()
         column = QVBoxLayout(page)
         column.setContentsMargins(18, 14, 18, 12)
         new = button("New…", commands["profile"].trigger)
         column.addLayout(_row(label("Profile"), self.profile, new, stretched=1))
-        for widget in (_heading("Queue"), self.queued, self.excluded):
+        column.addWidget(_heading("What Virgule has learned"))
+        column.addWidget(self._hint)
+        column.addWidget(self.lessons, 1)
+        widget: QWidget
+        for widget in (_heading("Model"), self.versions, self.record):
             column.addWidget(widget)
         column.addLayout(_row(self._quick, self._deep))
         column.addLayout(_row(self.progress, self._stop, stretched=0))
-        column.addWidget(self.message)
-        column.addWidget(_heading("Versions"))
-        column.addWidget(self.versions)
-        column.addLayout(
-            _row(self._use_button, button("Corrections…", commands["corrections"].trigger))
-        )
-        column.addWidget(_heading("Suggestions accepted"))
-        column.addWidget(self.plot)
+        browse = button("Corrections…", commands["corrections"].trigger)
+        for widget in (self.message, _heading("Queue"), self.queued, self.excluded, browse):
+            column.addWidget(widget)
         column.addStretch()
         self.setWidget(page)
         self.setFocusProxy(self.profile)
@@ -109,11 +108,12 @@ class LearningPanel(QScrollArea):
 
     def show_progress(self) -> None:
         learner = self._context.profile.learner
+        learning = learner.running and not learner.trial_only
         self.progress.setValue(int(100 * learner.progress))
         for widget in (self.progress, self._stop):
-            widget.setVisible(learner.running)
+            widget.setVisible(learning)
         for widget in (self._quick, self._deep):
-            widget.setVisible(not learner.running)
+            widget.setVisible(not learning)
         self.message.setText(learner.message)
         self.message.setVisible(bool(learner.message))
 
@@ -122,50 +122,32 @@ class LearningPanel(QScrollArea):
             self.profile.clear()
             self.profile.addItems(survey.profiles)
         self.profile.setCurrentText(survey.profile)
-        totals = survey.totals.copy()
-        read, bulk = totals.pop(READ, 0), totals.pop("bulk", 0)
-        lines = [
-            f"{counted(totals.total(), 'decision')}, {counted(read, 'word')} read",
-            f"{counted(sum(survey.waiting.values()), 'word')} waiting to be learned",
-            *[f"{bulk:,} accepted in bulk, not learned from"] * bool(bulk),
-        ]
-        self.queued.setText("\n".join(lines))
+        self.queued.setText(f"{survey.totals}.")
         self._deep.setText("Resume Deeply…" if survey.can_resume else "Learn Deeply…")
-        self.plot.show_rates(survey.rates, [each for _, each, _ in survey.models if each])
+        self._hint.setText(_UNTICK if survey.lessons else _NOTHING_YET)
+        self.lessons.setVisible(bool(survey.lessons))
+        self.lessons.show_lessons(survey.lessons)
         if survey.models != self._listed:
             self._list(survey.models)
 
     def _list(self, models: list[Model]) -> None:
         self.versions.clear()
         self._listed = models
-        several = len({pack for pack, *_ in models}) > 1
-        for pack, version, in_use in models:
-            name = f"{version.number}, {version.kind}" if version else "Base"
-            item = QTreeWidgetItem([f"{pack.name} " * several + name + " (in use)" * in_use])
+        several = len({each.pack for each in models}) > 1
+        for row, (pack, version, in_use, _) in enumerate(models):
+            name = "Base model"
             if version:
-                item.setText(1, f"{datetime.fromtimestamp(version.time):%Y-%m-%d}")
-                item.setText(2, f"−{version.gain:.0%}")
-                tip = (
-                    f"Learned from {counted(version.words, 'word')}. Of {version.held_back:,} held "
-                    f"back, it got {version.wrong_after:,} wrong, and the model before it "
-                    f"{version.wrong_before:,}."
-                )
-                if version.base != pack.id:
-                    item.setText(2, "Terms only")
-                    tip = "Learned on an earlier pack, so only its names and terms apply."
-                for column in range(self.versions.columnCount()):
-                    item.setToolTip(column, tip)
-            self.versions.addTopLevelItem(item)
-            if in_use and not self.versions.currentItem():
-                self.versions.setCurrentItem(item)
-
-    def _chosen(self) -> Model | None:
-        row = self.versions.currentIndex().row()
-        return self._listed[row] if 0 <= row < len(self._listed) else None
-
-    def _enable_use(self) -> None:
-        self._use_button.setEnabled(bool((chosen := self._chosen()) and not chosen.in_use))
-
-    def _use(self) -> None:
-        if chosen := self._chosen():
-            operations.use(self._context, chosen)
+                day = datetime.fromtimestamp(version.time)
+                name = f"Version {version.number}, {version.kind}, {day.day} {day:%b %Y}"
+            self.versions.addItem(f"{pack.name}: " * several + name + " (in use)" * in_use)
+            self.versions.setItemData(row, models[row].record, Qt.ItemDataRole.ToolTipRole)
+        self.versions.setCurrentIndex(next(row for row, each in enumerate(models) if each.in_use))
+        told = (m for m in models if m.version and (m.in_use or (m.trial and m.trial.lost)))
+        lines = [
+            f"{m.pack.name}: " * several
+            + f"Version {m.version.number}. " * (not m.in_use)
+            + m.record
+            for m in told
+            if m.version
+        ]
+        self.record.setText("\n".join(f"{line}." for line in lines) or _NO_VERSION)

@@ -91,10 +91,10 @@ def test_stats_and_forget_go_by_profile():
         queue_text(house_style(10), "a", profile_named(profile, create=True))
     words = len(house_style(10).split())
     assert (
-        f"Profile Museum: 0 corrections and {words} words read"
+        f"Profile Museum: 0 corrections, and {words} words read"
         in invoke("corrections", "stats").output
     )
     invoke("corrections", "forget", "--profile", "museum", "--yes")
     assert invoke("corrections", "stats").output == (
-        f"Profile Default: 0 corrections and {words} words read, in 1 document\n  a: {words} read\n"
+        f"Profile Default: 0 corrections, and {words} words read, in 1 document\n  a: {words} read\n"
     )

@@ -61,7 +61,7 @@ def test_places_are_told_apart(text, found):
         ("after so", "NNNNNC", False),
         ("after so", "NNNNNCC", None),
         ("after so", "ccccc", None),
-        ("after so", "cCcCc", True),
+        ("after so", "cCcCC", True),
         ("before and", "cCcCc", None),
         ("serial", "ccccc", True),
     ],

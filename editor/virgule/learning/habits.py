@@ -11,7 +11,7 @@ from virgule.transcript.marks import Mark, mark_after
 from virgule.transcript.tokens import tokenize, word_key
 
 SETTLED_AFTER = 5
-_FEWEST_OVERRULED, _UNSETTLED_AFTER = 2, 2
+_FEWEST_OVERRULED, _UNSETTLED_AFTER = 3, 2
 _WORDS_BEFORE = 6
 _PLACES = {
     SERIAL: "before the last item of a list",

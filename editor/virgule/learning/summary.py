@@ -22,7 +22,7 @@ class Totals(NamedTuple):
 
     def __str__(self) -> str:
         counts = zip(self, ("correction", "word", "document"), strict=True)
-        return "{} and {} read, in {}".format(*(f"{n:,} {x}{'s' * (n != 1)}" for n, x in counts))
+        return "{}, and {} read, in {}".format(*(f"{n:,} {x}{'s' * (n != 1)}" for n, x in counts))
 
 
 class Model(NamedTuple):

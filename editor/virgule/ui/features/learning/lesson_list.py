@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from html import escape
 from itertools import groupby
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
 
 from virgule.learning.lessons import Lesson
@@ -35,6 +35,8 @@ class LessonList(QTreeWidget):
             for topic, group in groupby(lessons, lambda each: each.topic):
                 own = list(group)
                 heading = QTreeWidgetItem(self, [f"{topic} ({len(own):,})"])
+                # Rows are uniform, so the first one's height serves for all.
+                heading.setSizeHint(0, QSize(0, self.fontMetrics().height() + 7))
                 for lesson in own:
                     item = QTreeWidgetItem(heading, [lesson.text])
                     item.setData(0, _KEY, lesson.key)

@@ -96,5 +96,6 @@ def test_stats_and_forget_go_by_profile():
     )
     invoke("corrections", "forget", "--profile", "museum", "--yes")
     assert invoke("corrections", "stats").output == (
-        f"Profile Default: 0 corrections, and {words} words read, in 1 document\n  a: {words} read\n"
+        f"Profile Default: 0 corrections, and {words} words read, in 1 document\n"
+        f"  a: {words} read\n"
     )

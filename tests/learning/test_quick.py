@@ -109,7 +109,7 @@ SCRIPT = " ".join(interview())
 def test_bad_corrections_are_refused(pack, texts):
     for number, text in enumerate(texts):
         queue_text(text, f"document {number}")
-    learn_quickly(pack, DEFAULT)  # The names in both texts may make a version.
+    learn_quickly(pack, DEFAULT)  # The names in the texts may make a version.
     assert np.array_equal(personalised(pack).head.weights, pack.head.weights)
 
 

@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 
-from driver import OpenFeature
+from driver import OpenFeature, entering
 from support import read, timed, wait_for
 from virgule.audio.video import Video
-from virgule.transcript.transcript import LANGUAGE_FACT
+from virgule.transcript.transcript import LANGUAGE_FACT, RATE_FACT
 from virgule.ui.dialogs import open_file
 from virgule.ui.features.captions.feature import Captions
 
@@ -214,3 +214,13 @@ def test_any_moment_of_a_video_is_found_in_any_order(tmp_path, suffix):
         wait_for(lambda: not video.busy)
         assert (second_of(video.still), video.still[1:3], video.problem) == (second, (32, 18), None)
     video.close()
+
+
+def test_a_changed_frame_rate_is_saved(app):
+    path = app.open("1\n00:00:01,000 --> 00:00:02,000\nWe left at dawn.\n", "rate.srt")
+    app.will_answer(entering("30"))
+    app.window.commands["caption_rate"].trigger()
+    assert app.workspace.document.history.modified
+    app.press("Ctrl+S", "Ctrl+W")
+    app.open(path.read_text(), path.name)
+    assert app.session.transcript.facts[RATE_FACT] == "30"

@@ -1,7 +1,6 @@
 import json
 
 import pytest
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QInputDialog, QPushButton
 
 from habits import house_style, learned_earlier, passages, queue_text, stored
@@ -137,9 +136,12 @@ def test_it_learns_by_itself_and_the_panel_rolls_back(app, learning, pack, monke
     app.wait(lambda: (review := app.session.review) and "ZorBlat" in review.pack.terms)
     versions = panel(app).versions
     app.wait(lambda: "version 1 is in use" in panel(app).message.text())
-    assert [versions.topLevelItem(at).text(0) for at in (0, 1)] == ["1, quick (in use)", "Base"]
-    versions.setCurrentItem(versions.topLevelItem(1))
-    app.push("Use This Version")
+    app.wait(lambda: versions.currentText().startswith("Version 1, quick"))
+    assert (
+        versions.itemText(1) == "Base model" and "the model before it" in panel(app).record.text()
+    )
+    versions.setFocus()
+    app.press("Down")
     app.wait(lambda: app.session.review.pack.id == pack.id)
 
 
@@ -156,7 +158,7 @@ def test_after_an_upgrade_it_says_so_and_learns_again(app, learning, pack, home,
     (notice,) = app.workspace.notices.texts.values()
     assert "English has a new model" in notice
     assert Shelf.of(DEFAULT, "en").last_tried(pack) and "ZorBlat" in personalised(pack).terms
-    assert panel(app).versions.findItems("Terms only", Qt.MatchFlag.MatchExactly, 2)
+    assert any("only its terms" in model.record for model in learning.survey.models)
 
     started = []
     monkeypatch.setattr(operations, "require_extra", lambda: None)
@@ -186,12 +188,26 @@ def test_a_profile_has_its_own_queue_and_model(app, learning, pack):
     assert app.corrections(1, "profile") == [("Museum",)]
 
 
-def test_the_plot_follows_the_acceptance_rate(app, learning):
-    app.open(" ".join([STORM] * 45))
-    app.press(*["Tab"] * 20, *["Del"] * 20, "Ctrl+L")
-    app.wait(lambda: len(panel(app).plot.rates) == 2)
-    assert [rate.accepted for rate in panel(app).plot.rates] == [1, 0]
-    assert panel(app).queued.text().startswith("40 decisions")
+def test_the_tab_lists_a_habit_counts_as_the_status_bar_does_and_switches_it_off(app, learning):
+    def habits():
+        return learning.survey.applied["en"].habits if learning.survey else {}
+
+    app.open("\n\n".join(f"So we sold {number} boats." for number in range(5)))
+    for number in range(5):
+        app.caret_after(f"So we sold {number}")
+        app.press(*["Ctrl+Left"] * 3, "Left")
+        app.type(",")
+    app.press("Ctrl+L")
+    lessons = panel(app).lessons
+    app.wait(lambda: lessons.topLevelItemCount() and habits() == {"after so": True})
+    habit = lessons.topLevelItem(0).child(0)
+    assert habit.text(0) == "A comma after an opening “So”"
+    assert panel(app).queued.text().startswith("5 corrections")
+    assert app.window.target(Learning).status() == "5 corrections queued · profile Default"
+    lessons.setFocus()
+    lessons.setCurrentItem(habit)
+    app.press("Space")
+    app.wait(lambda: not habits())
 
 
 def test_the_browser_filters_deletes_and_exports(app, learning):

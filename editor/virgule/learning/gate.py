@@ -90,9 +90,9 @@ def general_text(pack: Pack, use: str) -> list[Example]:
 
 
 def held_back_objection(before: Sequence[int], after: Sequence[int]) -> str | None:
-    """Take the wrong words of each block. The gain must exceed its own standard error."""
+    """Take the wrong words of each block. The gain must exceed its standard error, and chance."""
     gains: Integers = np.subtract(before, after)
-    if gains.sum() <= math.sqrt(np.square(gains).sum()):
+    if gains.sum() <= max(math.sqrt(np.square(gains).sum()), _CHANCE):
         return (
             "it does not clearly beat the current model on held-back corrections "
             f"({sum(after):,} wrong words against {sum(before):,})"

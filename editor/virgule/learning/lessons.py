@@ -66,7 +66,10 @@ class Taught:
             for (language, place), comma in self._habits.items()
         ]
         found += [(Topic.MISHEARING, f"{was} → {meant}", _key(was)) for was, meant in heard]
-        found += [(Topic.NAME, term, term) for term in self._terms(packs)]
+        found += [
+            (Topic.NAME, term + " (no capital)" * term.islower(), term)
+            for term in self._terms(packs)
+        ]
         keyed = ((topic, text, _key_of(topic, subject)) for topic, text, subject in found)
         return [Lesson(topic, text, key, key not in self._off) for topic, text, key in keyed]
 
@@ -83,7 +86,10 @@ class Taught:
 
 def lessons(database: sqlite3.Connection, profile: str, packs: Iterable[Pack]) -> list[Lesson]:
     """List them all, with those that are switched off. The packs have their versions applied."""
-    return Taught(database, profile).listed(packs, _mishearings(database, profile).values())
+    from virgule.wording.misheard.respellings import may_recur  # It loads a language model.
+
+    heard = (pair for pair in _mishearings(database, profile).values() if may_recur(*pair))
+    return Taught(database, profile).listed(packs, heard)
 
 
 def switch(database: sqlite3.Connection, profile: str, key: str, on: bool) -> None:

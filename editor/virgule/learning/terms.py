@@ -13,32 +13,41 @@ from virgule.suggest.packs.pack import TERMS, Pack
 from virgule.suggest.stretch import Flags, Floats
 from virgule.training.labels import UNKNOWN
 from virgule.transcript.tokens import word_key
+from virgule.wording.rules import rules_of
 
 _SURE = 0.9
 _USUAL_SHARE = 0.8
 
 
 class Use(NamedTuple):
+    """One word in the case that the user gave it."""
+
     key: str
     form: str
     chance: float
     """That the model gives this form."""
+    is_common: bool = False
+    """It is a word such as `and`, whose capital is likelier a missing full stop than a name."""
+    ends_phrase: bool = False
 
 
 def uses_in(example: Example, scores: Floats, pack: Pack) -> list[Use | None]:
     """Describe each word. None where its case was not judged, or says nothing of the word."""
     uses: list[Use | None] = []
     chances = softmax(scores[:, CASES]).tolist()
-    for key, form, case, shares in zip(
-        example.keys, example.forms, example.cases.tolist(), chances, strict=True
+    common = rules_of(pack.language).common
+    labels = zip(example.cases.tolist(), example.marks.tolist(), strict=True)
+    for key, form, (case, mark), shares in zip(
+        example.keys, example.forms, labels, chances, strict=True
     ):
         if case == UNKNOWN or case_is_fixed(form, pack):
             uses.append(None)
-        elif form.islower():
-            uses.append(Use(key, form, shares[0]))
-        else:
+            continue
+        chance = shares[0]
+        if not form.islower():
             offered = zip(forms_of(form, pack, keep_own=False), shares, strict=True)
-            uses.append(Use(key, form, sum(share for each, share in offered if each == form)))
+            chance = sum(share for each, share in offered if each == form)
+        uses.append(Use(key, form, chance, key in common or len(key) == 1, mark > 0))
     return uses
 
 
@@ -52,19 +61,25 @@ def collect_terms(uses: Sequence[Use | None], earlier: Iterable[str]) -> list[st
     The `earlier` terms stay, unless they are now usually cased otherwise.
     """
     singles = _usual_forms([[use] for use in uses if use])
-    runs = [[a, b] for a, b in pairwise(uses) if a and b]
+    runs = [[a, b] for a, b in pairwise(uses) if a and b and not a.ends_phrase]
     pairs = _usual_forms(runs)
-    terms = set()
+    terms, counts = set(), Counter(" ".join(use.form for use in run) for run in runs)
     for use in filter(None, uses):
         # Small letters are the rule, so only a real mistake makes a term of them.
         needed = use.chance < (0.5 if use.form.islower() else _SURE)
-        if needed and singles.get((use.key,)) == use.form:
+        if (
+            needed
+            and not (use.is_common and use.form.istitle())
+            and singles.get((use.key,)) == use.form
+        ):
             terms.add(use.form)
     for run in runs:
         phrase = " ".join(use.form for use in run)
         named = not any(use.form.islower() for use in run)
         missed = any(use.chance < 0.5 and (named or use.form not in terms) for use in run)
-        if missed and pairs.get(tuple(use.key for use in run)) == phrase:
+        # `To Me` may be part of a name, but it has to recur to show that.
+        plausible = not any(use.is_common for use in run) or (named and counts[phrase] > 1)
+        if missed and plausible and pairs.get(tuple(use.key for use in run)) == phrase:
             terms.add(phrase)
     usual = singles | pairs
     standing = (t for t in earlier if usual.get(tuple(map(word_key, t.split())), t) == t)

@@ -122,6 +122,11 @@ def _trimmed(text: str) -> str:
     return without_possessive(split_word(text).core)
 
 
+def may_recur(heard: str, meant: str) -> bool:
+    """Tell whether another document's correction would be offered again."""
+    return _may_recur(Respelling(_trimmed(heard), _trimmed(meant)))
+
+
 def _may_recur(respelling: Respelling) -> bool:
     """Tell a misheard name or term from a slip, such as `there` for `their`, and from editing."""
     heard, meant = keys_of(respelling.heard), keys_of(respelling.meant)

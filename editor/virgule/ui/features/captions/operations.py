@@ -108,5 +108,5 @@ def choose_rate(model: CaptionModel) -> None:
     names, facts = [_VIDEO_RATE] * bool(model.video_rate) + list(RATES), model.transcript.facts
     present = facts.get(RATE_FACT) or (_VIDEO_RATE if model.video_rate else model.rate.name)
     if name := ask_choice(model.workspace, "Frame Rate", "Frames a second:", names, present):
-        model.transcript.set_fact(RATE_FACT, None if name == _VIDEO_RATE else name)
+        model.workspace.document.set_fact(RATE_FACT, None if name == _VIDEO_RATE else name)
         model.review_rules()

@@ -90,6 +90,7 @@ class Learning(Feature):
             except VirguleError as error:
                 tell(self.context.window, f"Not everything could be erased: {error}.")
                 return
+            self.session.findings.recall(self.context.profile)
             if kept:
                 tell(self.context.window, _KEPT)
             else:

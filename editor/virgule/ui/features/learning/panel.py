@@ -55,6 +55,11 @@ def _row(*widgets: QWidget, stretched: int | None = None) -> QHBoxLayout:
     return row
 
 
+def _switch(session: Session, key: str, on: bool) -> None:
+    session.profile.switch_lesson(key, on)
+    session.findings.recall(session.profile)
+
+
 class LearningPanel(QScrollArea):
     """The Learning tab."""
 
@@ -74,7 +79,7 @@ class LearningPanel(QScrollArea):
         self.progress = QProgressBar(textVisible=False)
         self.progress.setAccessibleName("Progress of learning")
         self._stop = button("Stop", context.profile.learner.cancel)
-        self.lessons = LessonList(context.profile.switch_lesson)
+        self.lessons = LessonList(partial(_switch, session))
         self._hint, self.record = label(muted=True, wrap=True), label(muted=True, wrap=True)
         self.versions.activated.connect(lambda row: operations.use(context, self._listed[row]))
 

@@ -60,7 +60,7 @@ def test_the_rebuilt_network_answers_as_the_pack_before_and_after_tuning(tiny, t
     tiny, words = replace(tiny, sees_quotes=True), list(example.stretch.words[:20])
     words[3] = words[3]._replace(text=f'"{words[3].text}"')
     example = replace(example, stretch=replace(example.stretch, words=words))
-    lesson = windows.Lesson(example.stretch, example.marks[:20], example.cases[:20])
+    lesson = windows.LabelledStretch(example.stretch, example.marks[:20], example.cases[:20])
     cutter = PieceCutter(Tokenizer.from_file(str(tiny.file(TOKENIZER))))
     cut = list(windows.windows_of(lesson, tiny, cutter))
     run = loop.Tuning(tiny, [lesson] * 30, [])

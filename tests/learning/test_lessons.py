@@ -21,7 +21,7 @@ def decided(left, before, after, right, outcome, aspect="mark", suggested=None, 
         for _ in range(times):
             number = database.execute("SELECT count(*) FROM corrections").fetchone()[0]
             row = Correction(aspect, outcome, number, before, after, left, right, None, suggested)
-            store.add_correction(database, store.Source("a", "Default", "en"), row, 0)
+            store.add_correction(database, store.Provenance("a", "Default", "en"), row, 0)
 
 
 def listed(pack):

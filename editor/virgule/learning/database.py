@@ -11,7 +11,7 @@ from virgule.errors import VirguleError
 from virgule.learning.habits import place_of
 from virgule.learning.passages import Passage, Seen
 from virgule.learning.profiles import DEFAULT
-from virgule.learning.store import Filter, Source, add_passage, read_corrections
+from virgule.learning.store import Filter, Provenance, add_passage, read_corrections
 from virgule.project import catalogue
 from virgule.project.databases import is_damage
 from virgule.storage import user_folder, user_home
@@ -153,4 +153,4 @@ def _add_passages_of_corrections(database: sqlite3.Connection) -> None:
         decided = Seen.UNSEEN * len(before) + Seen.DECIDED + Seen.UNSEEN * len(following)
         seen = [decided, Seen.UNSEEN * len(words)][:: 1 if aspect == "mark" else -1]
         passage = Passage(words, seen[0], seen[1], not before, not following)
-        add_passage(database, Source(document, DEFAULT, language), passage, time)
+        add_passage(database, Provenance(document, DEFAULT, language), passage, time)

@@ -37,7 +37,7 @@ def learn_deeply(base: Pack, profile: str, progress: Progress = unwatched) -> Ou
     """Always starts from the base model, so that no rounding or drift adds up."""
     require_extra()
     from virgule.training.adapter.loop import METHOD, Tuning
-    from virgule.training.adapter.windows import Lesson
+    from virgule.training.adapter.windows import LabelledStretch
 
     attempt = Attempt.begin(base, profile, _MOST_WORDS)
     if base.kind != "encoder":
@@ -54,7 +54,7 @@ def learn_deeply(base: Pack, profile: str, progress: Progress = unwatched) -> Ou
         plan = [base.id, METHOD, *([each.example.key for each in part] for part in parts)]
         write_atomically(attempt.shelf.made(UNFINISHED) / _PLAN, json.dumps(plan).encode())
     examples = [each.example for each in learned]
-    lessons = [Lesson(each.stretch, each.marks, each.cases) for each in examples]
+    lessons = [LabelledStretch(each.stretch, each.marks, each.cases) for each in examples]
     rehearsal = [each.stretch for each in gate.general_text(base, "rehearsal")]
     tuning = Tuning(base, lessons, rehearsal)
     tuning.run(folder / _CHECKPOINT, progress)

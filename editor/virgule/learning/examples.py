@@ -23,6 +23,8 @@ BLOCK = 40
 
 
 class Encoded(NamedTuple):
+    """The encoder's vector for each word of an example."""
+
     vectors: Floats
     inside: Flags
     """Where no mark can follow."""

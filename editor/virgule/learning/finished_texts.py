@@ -54,7 +54,7 @@ def queue_passages(
         store.delete(database, (row for row in former if row.passage.dumps() not in unchanged))
         for pack, passage in found:
             if passage.dumps() not in unchanged:
-                source = store.Source(document, profile, pack.language)
+                source = store.Provenance(document, profile, pack.language)
                 store.add_passage(database, source, passage, time.time())
     return sum(len(passage.judged) for _, passage in found)
 

@@ -30,6 +30,8 @@ _MOST_HARMED = 0.45
 
 
 class Mistakes(NamedTuple):
+    """The words of an example that a model gets wrong."""
+
     wrong: Flags
     blunders: Flags
     """A wrong case, a sentence's end that got no mark, or an end where no mark belongs."""

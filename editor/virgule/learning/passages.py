@@ -13,6 +13,8 @@ CONTEXT = 24
 
 
 class Seen(StrEnum):
+    """How a person dealt with a word's mark or case."""
+
     DECIDED = "d"
     READ = "r"
     """And left alone."""
@@ -25,6 +27,8 @@ JUDGED = frozenset((Seen.DECIDED, Seen.READ))
 
 
 class Passage(NamedTuple):
+    """A run of words, with how each mark and case was reviewed."""
+
     words: Sequence[Word]
     marks: str
     """A letter of `Seen` for each word."""

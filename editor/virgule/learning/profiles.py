@@ -11,6 +11,8 @@ _LONGEST_NAME = 60
 
 @dataclass
 class LearningPreferences(Preferences):
+    """The user's profiles and choices about learning."""
+
     FILE = "learning.json"
 
     profile: str = DEFAULT

@@ -11,7 +11,7 @@ from virgule.errors import VirguleError
 from virgule.learning import store
 from virgule.learning.corrections import Scene, corrections
 from virgule.learning.database import opened
-from virgule.learning.read_passages import View, follow_replacement, queue_view
+from virgule.learning.read_passages import Surroundings, follow_replacement, queue_view
 from virgule.suggest.packs.choice import Choice
 from virgule.transcript.edit import Edit, Origin
 
@@ -47,7 +47,7 @@ class CorrectionQueue:
             _delete(scene.edit, database)
             for each in () if store.is_excluded(database, document) else corrections(scene):
                 pack = packs.others.get(each.word_id, packs.pack) if packs else None
-                source = store.Source(document, profile, pack.language if pack else None)
+                source = store.Provenance(document, profile, pack.language if pack else None)
                 correction = each._replace(model=pack.id if pack else None)
                 store.add_correction(database, source, correction, time.time(), scene.edit.id)
             if (edit := scene.edit).origin is Origin.REPLACE_ALL:
@@ -56,7 +56,7 @@ class CorrectionQueue:
 
         self.submit(write)
 
-    def record_reading(self, view: View, document: str, profile: str) -> None:
+    def record_reading(self, view: Surroundings, document: str, profile: str) -> None:
         def write(database: sqlite3.Connection) -> None:
             if not store.is_excluded(database, document):
                 queue_view(database, document, profile, view)

@@ -27,7 +27,7 @@ _LONGEST = 200
 _REACH = _LONGEST + 2 * READ_BETWEEN + CONTEXT
 
 
-class View(NamedTuple):
+class Surroundings(NamedTuple):
     """A snapshot of the words around a change, as the person saw them."""
 
     words: Sequence[Word]
@@ -39,7 +39,7 @@ class View(NamedTuple):
     closes: bool
 
     @classmethod
-    def around(cls, review: Review, changed: range) -> "View":
+    def around(cls, review: Review, changed: range) -> "Surroundings":
         words = review.transcript.words
         start, stop = max(changed.start - _REACH, 0), min(changed.stop + _REACH, len(words))
         pending: set[tuple[int, str]] = set()
@@ -56,7 +56,9 @@ class View(NamedTuple):
         return cls(words[start:stop], inside, languages, pending, start == 0, stop == len(words))
 
 
-def queue_view(database: sqlite3.Connection, document: str, profile: str, view: View) -> None:
+def queue_view(
+    database: sqlite3.Connection, document: str, profile: str, view: Surroundings
+) -> None:
     """Put the passages near the change in the place of those that were queued for them."""
     words = view.words
     start, stop = max(view.changed.start - READ_BETWEEN, 0), view.changed.stop + READ_BETWEEN
@@ -71,7 +73,7 @@ def queue_view(database: sqlite3.Connection, document: str, profile: str, view: 
         whole = Passage.of(words[part], marks[part], cases[part], *ends)
         span = range(min(places) - run.start, max(places) + 1 - run.start)
         for passage in whole.cut(span, _LONGEST):
-            source = store.Source(document, profile, language)
+            source = store.Provenance(document, profile, language)
             store.add_passage(database, source, passage, time.time())
 
 
@@ -100,7 +102,7 @@ def follow_replacement(
             store.add_passage(database, row.source, passage, row.time)
 
 
-def _runs(view: View) -> Iterator[tuple[range, str | None]]:
+def _runs(view: Surroundings) -> Iterator[tuple[range, str | None]]:
     """Yield each stretch that is on the record and in one language."""
     languages = {word.id: code for word, code in zip(view.words, view.languages, strict=True)}
     for run in runs(view.words, lambda word: not word.off_record and languages[word.id]):
@@ -125,7 +127,7 @@ def _outcomes(
     }
 
 
-def _seen(view: View, outcomes: dict[tuple[int, str], str]) -> tuple[str, str]:
+def _seen(view: Surroundings, outcomes: dict[tuple[int, str], str]) -> tuple[str, str]:
     seen = {aspect: [Seen.UNSEEN] * len(view.words) for aspect in ("mark", "case")}
     for at, word in enumerate(view.words):
         for aspect, confidence in (("mark", word.mark_confidence), ("case", word.case_confidence)):

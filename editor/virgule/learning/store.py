@@ -17,7 +17,7 @@ AMONG = "IN (SELECT value FROM json_each(?))"
 """Takes a list of any length as one parameter, written as JSON."""
 
 
-class Source(NamedTuple):
+class Provenance(NamedTuple):
     """Where a row of the queue came from."""
 
     document: str
@@ -33,7 +33,7 @@ class StoredPassage(NamedTuple):
     id: int
     uid: str
     time: float
-    source: Source
+    source: Provenance
     passage: Passage
 
     @property
@@ -47,7 +47,7 @@ class StoredCorrection(NamedTuple):
     id: int
     uid: str
     time: float
-    source: Source
+    source: Provenance
     correction: Correction
 
     @property
@@ -73,13 +73,13 @@ class Filter(NamedTuple):
         return " AND ".join(["1", *(f"{name} = ?" for name in given)]), list(given.values())
 
 
-_SOURCE = ", ".join(Source._fields)
+_SOURCE = ", ".join(Provenance._fields)
 _CORRECTION = f"uid, time, {_SOURCE}, {', '.join(Correction._fields)}"
 
 
 def add_correction(
     database: sqlite3.Connection,
-    source: Source,
+    source: Provenance,
     correction: Correction,
     time: float,
     edit: str = "",
@@ -99,7 +99,7 @@ def add_correction(
 
 def add_passage(
     database: sqlite3.Connection,
-    source: Source,
+    source: Provenance,
     passage: Passage,
     time: float,
     uid: str | None = None,
@@ -117,7 +117,7 @@ def read_corrections(database: sqlite3.Connection, wanted: Filter) -> Iterator[S
     clause, values = wanted.clause()
     query = f"SELECT id, {_CORRECTION} FROM corrections WHERE {clause} ORDER BY id"
     for number, uid, time, *row in database.execute(query, values):
-        yield StoredCorrection(number, uid, time, Source(*row[:4]), Correction(*row[4:]))
+        yield StoredCorrection(number, uid, time, Provenance(*row[:4]), Correction(*row[4:]))
 
 
 def read_passages(
@@ -152,7 +152,7 @@ def _passages(
 ) -> Iterator[StoredPassage]:
     query = f"SELECT id, uid, time, body, {_SOURCE} FROM passages WHERE {clause} ORDER BY id DESC"
     for number, uid, time, body, *source in database.execute(query, values):
-        yield StoredPassage(number, uid, time, Source(*source), Passage.loads(body))
+        yield StoredPassage(number, uid, time, Provenance(*source), Passage.loads(body))
 
 
 def delete(database: sqlite3.Connection, rows: Iterable[Row]) -> None:

@@ -25,7 +25,7 @@ class Totals(NamedTuple):
         return "{}, and {} read, in {}".format(*(f"{n:,} {x}{'s' * (n != 1)}" for n, x in counts))
 
 
-class Model(NamedTuple):
+class ListedModel(NamedTuple):
     """A pack, or one of its learned versions."""
 
     pack: Pack
@@ -58,7 +58,7 @@ class Survey(NamedTuple):
     waiting: dict[Pack, int]
     untried: int
     """Words that a version on trial has yet to be scored on."""
-    models: list[Model]
+    models: list[ListedModel]
     to_learn_again: dict[Pack, str]
     """The kind of learning that each pack lost when it was replaced."""
     can_resume: bool
@@ -106,11 +106,11 @@ def packs_in_use(profile: str) -> list[Pack]:
     return found
 
 
-def models(pack: Pack, profile: str) -> list[Model]:
+def models(pack: Pack, profile: str) -> list[ListedModel]:
     shelf = Shelf.of(profile, pack.language)
     current, trial = shelf.current(), shelf.trial()
     return [
-        Model(
+        ListedModel(
             pack,
             each,
             each == current,

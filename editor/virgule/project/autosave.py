@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from virgule.project import catalogue
 from virgule.project.databases import is_damage
-from virgule.project.journal import SET_ASIDE, Journal, State, Version
+from virgule.project.journal import SET_ASIDE, EarlierVersion, Journal, State
 from virgule.transcript.transcript import Change, Transcript
 
 _OPENED, SAVED = "As opened", "Saved"
@@ -148,7 +148,7 @@ class Autosave:
         """Wait until every edit so far is written, or has failed again."""
         self._thread.submit(self._write_pending).result()
 
-    def versions(self) -> list[Version]:
+    def versions(self) -> list[EarlierVersion]:
         return self._thread.submit(self._journal.versions).result()
 
     def version(self, number: int) -> Transcript:

@@ -65,7 +65,7 @@ class State(NamedTuple):
     time: float
 
 
-class Version(NamedTuple):
+class EarlierVersion(NamedTuple):
     """An earlier text of the document."""
 
     id: int
@@ -129,10 +129,10 @@ class Journal:
         row = self._database.execute("SELECT name, path, unsaved, time FROM state").fetchone()
         return row and State(json.loads(row[0]), json.loads(row[1]), bool(row[2]), row[3])
 
-    def versions(self) -> list[Version]:
+    def versions(self) -> list[EarlierVersion]:
         """List the versions, newest first."""
         query = "SELECT id, time, label, words, file_digest FROM versions ORDER BY id DESC"
-        return [Version(*row) for row in self._database.execute(query)]
+        return [EarlierVersion(*row) for row in self._database.execute(query)]
 
     def version(self, number: int) -> Transcript:
         query = "SELECT project FROM versions WHERE id = ?"

@@ -8,7 +8,7 @@ from functools import partial
 
 from virgule.learning import erasure, store
 from virgule.learning.corrections import Scene
-from virgule.learning.read_passages import READ_BETWEEN, View
+from virgule.learning.read_passages import READ_BETWEEN, Surroundings
 from virgule.project import catalogue
 from virgule.project.catalogue import Family
 from virgule.project.document import Document
@@ -123,7 +123,7 @@ class Recorder:
         name, review = self.name, self._worker.review
         span, self._unread = self._unread, None
         if span and review and not self.excluded:
-            self._queue.record_reading(View.around(review, span), name, self._profile.name)
+            self._queue.record_reading(Surroundings.around(review, span), name, self._profile.name)
 
 
 def _forget(

@@ -10,6 +10,8 @@ from virgule.transcript.word import Word
 
 
 class Difference(NamedTuple):
+    """A run of old words, and the new words in its place."""
+
     old: range
     new: range
 

@@ -11,6 +11,8 @@ from virgule.transcript.word import Word
 
 
 class Origin(StrEnum):
+    """How an edit came about, which decides what can be learned from it."""
+
     TYPING = "typing"
     DECISION = "decision"
     BULK = "bulk"
@@ -23,6 +25,8 @@ class Origin(StrEnum):
 
 @dataclass(frozen=True)
 class Edit:
+    """One step that can be undone."""
+
     start: int
     old: Sequence[Word]
     new: Sequence[Word]

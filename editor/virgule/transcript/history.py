@@ -8,6 +8,8 @@ from virgule.transcript.transcript import Transcript
 
 
 class History:
+    """Applies a transcript's edits, and undoes and redoes them."""
+
     def __init__(self, transcript: Transcript) -> None:
         self.transcript = transcript
         self.listeners: list[Callable[[Edit, bool], None]] = []

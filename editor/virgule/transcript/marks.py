@@ -39,6 +39,8 @@ class Mark(IntEnum):
 
 
 class Quotation(StrEnum):
+    """The kinds of quotation, which differ in case and in where the closing mark goes."""
+
     SPEECH = "speech"
     """Introduced by a comma or a colon. It opens with a capital and holds its closing mark."""
     PHRASE = "phrase"

@@ -15,6 +15,8 @@ class Span(NamedTuple):
 
 @dataclass
 class Source:
+    """The format, encoding and text of the file that was read."""
+
     format: str
     encoding: str = "utf-8"
     byte_order_mark: bool = False

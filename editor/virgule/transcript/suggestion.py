@@ -8,6 +8,8 @@ from virgule.transcript.marks import Mark
 
 
 class Aspect(StrEnum):
+    """What a suggestion would change."""
+
     MARK = "mark"
     CASE = "case"
     QUOTE = "quote"
@@ -42,6 +44,8 @@ class Rewording(StrEnum):
 
 
 class Certainty(StrEnum):
+    """The bands of confidence that the editor draws differently."""
+
     DOUBTFUL = "doubtful"
     LIKELY = "likely"
     SURE = "sure"
@@ -70,6 +74,8 @@ class Follower(NamedTuple):
 
 
 class Suggestion(NamedTuple):
+    """A proposed change at one word, with its probability."""
+
     aspect: Aspect
     value: Mark | str
     """The mark after the word, its core in a new case, a `Quotation`, or the new wording."""
@@ -132,6 +138,8 @@ class Placed(NamedTuple):
 
 
 class Decision(NamedTuple):
+    """The user's answer to a suggestion."""
+
     position: int
     suggestion: Suggestion
     chosen: Mark | str | None

@@ -91,6 +91,8 @@ class Tagging(NamedTuple):
 
 @dataclass(eq=False)
 class Transcript:
+    """The words of a document, with its cues and what is known of its file."""
+
     words: list[Word] = field(default_factory=list, repr=False)
     cues: list[Cue] = field(default_factory=list, repr=False)
     source: Source | None = field(default=None, repr=False)

@@ -9,7 +9,7 @@ from virgule.learning import store
 from virgule.learning.database import opened
 from virgule.learning.exchange.records import read_export
 from virgule.learning.passages import JUDGED
-from virgule.learning.store import Filter, Row, Source, StoredCorrection, StoredPassage
+from virgule.learning.store import Filter, Provenance, Row, StoredCorrection, StoredPassage
 from virgule.transcript.marks import mark_after
 from virgule.transcript.tokens import split_word, tokenize, word_key
 
@@ -18,6 +18,8 @@ _BEFORE, _AFTER = 4, 3
 
 
 class Disagreement(NamedTuple):
+    """A place that two people settled differently."""
+
     context: str
     first: tuple[str, str]
     """Who, and how they wrote the word."""
@@ -29,6 +31,8 @@ class Disagreement(NamedTuple):
 
 
 class Imported(NamedTuple):
+    """What an import added and found."""
+
     added: int
     duplicates: int
     disagreements: list[Disagreement]
@@ -85,7 +89,7 @@ def _supersede(database: sqlite3.Connection, row: StoredPassage, known: set[str]
 
 
 def _disagreements(present: Sequence[Row], added: Sequence[Row]) -> list[Disagreement]:
-    answers: dict[Hashable, tuple[Source, Hashable, str]] = {}
+    answers: dict[Hashable, tuple[Provenance, Hashable, str]] = {}
     found: dict[Hashable, Disagreement] = {}
     for number, row in enumerate((*present, *added)):
         for place, aspect, answer, text in _answers(row):

@@ -7,7 +7,7 @@ from typing import Any
 from virgule.errors import VirguleError
 from virgule.learning.corrections import ASPECTS, OUTCOMES, Correction
 from virgule.learning.passages import Passage, Seen
-from virgule.learning.store import Row, Source, StoredCorrection, StoredPassage
+from virgule.learning.store import Provenance, Row, StoredCorrection, StoredPassage
 from virgule.learning.versions import fingerprint
 from virgule.transcript.casing import case_of
 from virgule.transcript.marks import mark_after
@@ -121,7 +121,7 @@ def _as_row(record: object, profile: str) -> Row:
     if not 0 <= time < _LATEST_TIME:
         raise ValueError('"time" is not in Unix seconds')
     contributor = contributor or "anonymous"
-    source = Source(f"{contributor}/{label}", profile, language, contributor)
+    source = Provenance(f"{contributor}/{label}", profile, language, contributor)
     if kind == "decision":
         fields = {name: _checked(record.get(name), name, t) for name, t in _OF_A_DECISION.items()}
         correction = Correction(**fields)

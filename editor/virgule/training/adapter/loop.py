@@ -20,7 +20,7 @@ from virgule.suggest.stretch import Stretch
 from virgule.suggest.taggers.pieces import PieceCutter
 from virgule.tasks import Progress
 from virgule.training.adapter.adapted import AdaptedNetwork
-from virgule.training.adapter.windows import Lesson, windows_of
+from virgule.training.adapter.windows import LabelledStretch, windows_of
 from virgule.training.labels import UNKNOWN
 
 ADAPTER = "adapter.npz"
@@ -43,7 +43,7 @@ class Tuning:
     def __init__(
         self,
         pack: Pack,
-        lessons: Sequence[Lesson],
+        lessons: Sequence[LabelledStretch],
         rehearsal: Sequence[Stretch],
     ) -> None:
         torch.manual_seed(0)
@@ -53,7 +53,9 @@ class Tuning:
             self.network.parameters(), betas=(0.9, 0.98), fused=True
         )
         cutter = PieceCutter(Tokenizer.from_file(str(pack.file(TOKENIZER))))
-        unlabelled = [Lesson(each, *np.full((2, len(each.asked)), UNKNOWN)) for each in rehearsal]
+        unlabelled = [
+            LabelledStretch(each, *np.full((2, len(each.asked)), UNKNOWN)) for each in rehearsal
+        ]
         own, general = (
             [window for lesson in group for window in windows_of(lesson, pack, cutter)]
             for group in (lessons, unlabelled)

@@ -19,7 +19,7 @@ from virgule.training.labels import UNKNOWN
 _LENGTH_STEP = 16
 
 
-class Lesson(NamedTuple):
+class LabelledStretch(NamedTuple):
     """The labels are those of the spoken words of the stretch's target."""
 
     stretch: Stretch
@@ -37,7 +37,7 @@ class Window(NamedTuple):
     """What the pauses add to each mark's score."""
 
 
-def windows_of(lesson: Lesson, pack: Pack, cutter: PieceCutter) -> Iterator[Window]:
+def windows_of(lesson: LabelledStretch, pack: Pack, cutter: PieceCutter) -> Iterator[Window]:
     stretch = lesson.stretch
     asked = slice(stretch.asked.start, stretch.asked.stop)
     pieces = pieces_of(stretch, pack, cutter)

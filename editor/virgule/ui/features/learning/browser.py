@@ -77,6 +77,8 @@ class _Table(QAbstractTableModel):
 
 
 class Browser(QDialog):
+    """The dialog that lists a profile's queue."""
+
     def __init__(self, parent: QWidget, profile: str, folder: Path) -> None:
         super().__init__(parent)
         self.setWindowTitle(f"Corrections: {profile}")

@@ -24,6 +24,8 @@ from virgule.ui.widgets import counted, label, tell
 
 
 class CorrectionsExportDialog(QDialog):
+    """Shows the text that an export of corrections would hold, and asks how to write it."""
+
     def __init__(self, parent: QWidget, rows: Sequence[Row]) -> None:
         super().__init__(parent)
         self.setWindowTitle("Export Corrections")

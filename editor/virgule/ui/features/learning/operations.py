@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFileDialog
 from virgule.errors import VirguleError
 from virgule.learning.deep import require_extra
 from virgule.learning.profiles import LearningPreferences
-from virgule.learning.summary import Model
+from virgule.learning.summary import ListedModel
 from virgule.learning.versions import Shelf
 from virgule.ui.context import Context
 from virgule.ui.features.learning.browser import Browser
@@ -48,7 +48,7 @@ def learn_finished(context: Context) -> None:
         learn(context, finished=names)
 
 
-def use(context: Context, model: Model) -> None:
+def use(context: Context, model: ListedModel) -> None:
     with _reported(context):
         Shelf.of(context.profile.name, model.pack.language).use(model.version)
 

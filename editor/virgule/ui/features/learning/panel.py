@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from virgule.learning.summary import Model, Survey
+from virgule.learning.summary import ListedModel, Survey
 from virgule.session.session import Session
 from virgule.ui.context import Context
 from virgule.ui.features.learning import operations
@@ -68,7 +68,7 @@ class LearningPanel(QScrollArea):
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._context, self._scheduler, commands = context, session.scheduler, context.commands
-        self._listed: list[Model] = []
+        self._listed: list[ListedModel] = []
         self.profile, self.versions = _choice("Profile"), _choice("The model in use")
         self.profile.textActivated.connect(partial(operations.switch_profile, context))
         self.queued, self.message = label(wrap=True), label(muted=True, wrap=True)
@@ -135,7 +135,7 @@ class LearningPanel(QScrollArea):
         if survey.models != self._listed:
             self._list(survey.models)
 
-    def _list(self, models: list[Model]) -> None:
+    def _list(self, models: list[ListedModel]) -> None:
         self.versions.clear()
         self._listed = models
         several = len({each.pack for each in models}) > 1

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QAbstractSlider, QApplication
 import virgule
 from sounds import PedalPort, add_headphones, listening, write_scale
 from support import bare, interview, timed
-from virgule.ui.features.playback.drawing import Drawing
 from virgule.ui.features.playback.feature import Playback, PlaybackPreferences
+from virgule.ui.features.playback.lanes import Drawing
 
 WORDS = "zero one two three four five six seven eight nine".split()
 COUNTING = "\n".join(

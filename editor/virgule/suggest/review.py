@@ -96,7 +96,8 @@ class Review:
         self._names = Names(words)
         self._habits: dict[str, Habits] = {}
         self.set_lessons({})
-        transcript.listeners.append(self._follow)
+        # First, so that no other listener is given suggestions for words that have gone.
+        transcript.listeners.insert(0, self._follow)
 
     def detach(self) -> None:
         self.transcript.listeners.remove(self._follow)

@@ -7,6 +7,8 @@ from virgule.preferences import Preferences
 
 @dataclass
 class Settings(Preferences):
+    """The window's look, and its threshold for accepting in bulk."""
+
     FILE = "settings.json"
 
     theme: str = "system"

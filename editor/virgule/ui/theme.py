@@ -15,12 +15,16 @@ from virgule.transcript.suggestion import Certainty
 
 
 class Shade(NamedTuple):
+    """The colours of the suggestions of one certainty."""
+
     ink: QColor
     fill: QColor
 
 
 @dataclass(frozen=True)
 class Theme:
+    """A set of colours, by role."""
+
     name: str
     colours: dict[str, str]
     speakers: list[str]
@@ -41,7 +45,7 @@ def load_theme(name: str) -> Theme:
 
 
 class Themes(QObject):
-    """Dresses a window, and its dialogs with it."""
+    """Applies the chosen theme to a window and its dialogs."""
 
     changed = Signal()
 

@@ -40,6 +40,6 @@ class PackMap:
         """Words that stay keep their language, and new ones take that of the word before."""
         numbers = self.numbers
         kept = dict(zip((word.id for word in old), numbers[start:].data, strict=False))
-        joins = not old and start and "\n" not in self._words[start - 1].space
+        joins = not old and start and not self._words[start - 1].has_hard_break
         number = int(numbers[min(start - bool(joins), len(numbers) - 1)]) if len(numbers) else 1
         return [number := kept.get(word.id, number) for word in new]

@@ -12,6 +12,8 @@ from virgule.ui.widgets import label
 
 
 class ExportDialog(QDialog):
+    """Asks for the format and the options of an export."""
+
     def __init__(self, parent: QWidget, transcript: Transcript, opened: Format | None) -> None:
         super().__init__(parent)
         self.setWindowTitle("Export")

@@ -9,6 +9,8 @@ _WORDS_WORTH_A_BAR = 200
 
 
 class StatusBar(QStatusBar):
+    """Shows the counts, the features' status and the tagger's progress."""
+
     def __init__(self) -> None:
         super().__init__(sizeGripEnabled=False)
         self.summary, self._doing = label(), label()

@@ -1,7 +1,14 @@
 """The page as a text editor: the caret, paragraphs, the clipboard and undo."""
 
 from PySide6.QtCore import QMimeData, Qt, Signal
-from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QTextCursor
+from PySide6.QtGui import (
+    QDragLeaveEvent,
+    QDropEvent,
+    QGuiApplication,
+    QKeyEvent,
+    QKeySequence,
+    QTextCursor,
+)
 
 from virgule.session.session import Session
 from virgule.transcript.clipboard import Cuttings
@@ -157,6 +164,22 @@ class EditablePage(Page):
     def canInsertFromMimeData(self, source: QMimeData) -> bool:
         """Leave dropped files to the window."""
         return source.hasText() and not any(url.isLocalFile() for url in source.urls())
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        """Cut and paste. In Qt's own single change, the words would lose their times and marks."""
+        if not self.canInsertFromMimeData(event.mimeData()):
+            super().dropEvent(event)
+            return
+        self.dragLeaveEvent(QDragLeaveEvent())
+        event.acceptProposedAction()
+        target, selected = self.cursorForPosition(event.position().toPoint()), self.textCursor()
+        if event.source() is self.viewport():
+            if selected.selectionStart() <= target.position() <= selected.selectionEnd():
+                return
+            if event.dropAction() is Qt.DropAction.MoveAction:
+                selected.removeSelectedText()
+        self.setTextCursor(target)
+        self.insertFromMimeData(event.mimeData())
 
     def insertFromMimeData(self, source: QMimeData) -> None:
         cut = self._cuttings.find(bytes(source.data(_CUTTING).data()), source.text())

@@ -25,6 +25,8 @@ def qt_length(text: str) -> int:
 
 
 class Mirror(QObject):
+    """Turns typing into edits of the transcript, and its splices into text."""
+
     typed = Signal()
     typing = Signal(int, int, int)
     """The position, and the characters removed and added. The transcript has not followed yet."""

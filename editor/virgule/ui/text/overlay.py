@@ -33,6 +33,8 @@ class Laid:
 
 
 class Overlay:
+    """Keeps the chips and character formats of the paragraphs in view."""
+
     def __init__(self, mirror: Mirror, font: Callable[[], QFont], theme: Callable[[], Theme]):
         self.decorators: list[Decorator] = []
         self.laid: dict[int, Laid] = {}

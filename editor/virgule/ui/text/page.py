@@ -72,6 +72,7 @@ class Page(QTextEdit):
 
     def _shift(self, position: int, removed: int, added: int) -> None:
         self._overlay.shift(self.document().findBlock(position), position, removed, added)
+        self._after_pause.start()  # Qt drops the formats of replaced text, even if it is the same.
 
     def _outdate(self, change: Change) -> None:
         if self._outlines:  # Their places are those of the text as it was.
@@ -103,6 +104,9 @@ class Page(QTextEdit):
         spare = max(self.width() - left - widest, 0) // 2
         if self.viewportMargins().left() != left + spare or self.viewportMargins().right() != spare:
             self.setViewportMargins(left + spare, 0, spare, 0)
+        if self.document().textWidth() != self.viewport().width():
+            # Qt drops a resize of the viewport that happens while it delivers the first one.
+            self.setLineWrapColumnOrWidth(0)
         self.gutter.setGeometry(spare, 0, left, self.height())
         self.gutter.update()
         self._overlay.laid.clear()

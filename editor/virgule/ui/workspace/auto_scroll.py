@@ -8,7 +8,7 @@ _HANDS_OFF_S = 3
 
 
 class AutoScroll:
-    """Waits while the user is at work, and stays away once the voice has been left behind."""
+    """Scrolls with playback, unless the user is editing or has scrolled the spoken word away."""
 
     def __init__(self, editor: Editor) -> None:
         self.enabled = True

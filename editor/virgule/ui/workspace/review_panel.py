@@ -32,6 +32,8 @@ _KEYS = {
 
 
 class ReviewPanel(Panel):
+    """The Review tab."""
+
     def __init__(self, editor: Editor) -> None:
         super().__init__("review")
         self._editor = editor

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QWidget
 from virgule.audio.peaks import Peaks
 from virgule.transcript.edit import Edit
 from virgule.transcript.word import Cue, Word
-from virgule.ui.features.playback.drawing import Drawing, Lanes, crosstalk
-from virgule.ui.features.playback.view import USUAL_MS, View
+from virgule.ui.features.playback.lanes import Drawing, Lanes, crosstalk
+from virgule.ui.features.playback.time_axis import USUAL_MS, TimeAxis
 from virgule.ui.text.editor import Editor
 from virgule.ui.workspace.transport import Transport
 
@@ -27,7 +27,7 @@ class Strip(QWidget):
         self.setAccessibleName("Waveform")
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.editor, self.transport, self.transcript = editor, transport, editor.transcript
-        self.view, self.wanted, self.has_room = View(), True, True
+        self.view, self.wanted, self.has_room = TimeAxis(), True, True
         self.peaks: Peaks | None = None
         self.selection: tuple[int, int] | None = None
         self.draft: Edit | None = None

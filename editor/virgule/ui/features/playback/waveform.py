@@ -18,6 +18,8 @@ _ZOOM_A_NOTCH, _NOTCH = 1.3, 120
 
 
 class Edge(NamedTuple):
+    """The start or the end of a word or a caption, which can be dragged."""
+
     word: int
     is_start: bool
     moment: int

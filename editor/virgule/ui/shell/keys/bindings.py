@@ -18,6 +18,8 @@ _TYPING_KEYS = {"Space", "Tab", "Backtab", "Return", "Enter", "Backspace", "Del"
 
 @dataclass
 class KeyPreferences(Preferences):
+    """The keys that differ from the defaults, by command."""
+
     FILE = "keys.json"
 
     changed: dict[str, list[str]] = field(default_factory=dict)

@@ -53,6 +53,8 @@ class KeyCatcher(QDialog):
 
 
 class KeysDialog(QDialog):
+    """Lists every command with its keys, for the user to change."""
+
     def __init__(self, parent: QWidget, menus: Menus, bindings: Bindings) -> None:
         super().__init__(parent)
         self.setWindowTitle("Keys")

@@ -14,7 +14,7 @@ from PySide6.QtGui import QColor, QImage, QPainter
 from virgule.audio.peaks import Peaks
 from virgule.transcript.times import clock
 from virgule.transcript.word import Cue, Word
-from virgule.ui.features.playback.view import View
+from virgule.ui.features.playback.time_axis import TimeAxis
 from virgule.ui.theme import Theme
 
 _TICKS_S = (0.1, 0.2, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 21600)
@@ -24,6 +24,8 @@ _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 
 
 class Lanes(NamedTuple):
+    """The rows of the waveform, from top to bottom."""
+
     times: QRectF
     speakers: QRectF
     sound: QRectF
@@ -53,7 +55,9 @@ def crosstalk(words: Mapping[int, Word]) -> set[int]:
 
 
 class Drawing:
-    def __init__(self, painter: QPainter, view: View, lanes: Lanes, theme: Theme) -> None:
+    """Paints the lanes for one stretch of the recording."""
+
+    def __init__(self, painter: QPainter, view: TimeAxis, lanes: Lanes, theme: Theme) -> None:
         self._painter, self._view, self._lanes, self._theme = painter, view, lanes, theme
         self._metrics = painter.fontMetrics()
 

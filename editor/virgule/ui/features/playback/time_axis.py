@@ -7,8 +7,8 @@ USUAL_MS = 6.0
 
 
 @dataclass
-class View:
-    """Times are milliseconds, and places are pixels."""
+class TimeAxis:
+    """Maps times, in milliseconds, to places, in pixels."""
 
     start: float = 0
     scale: float = USUAL_MS

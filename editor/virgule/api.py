@@ -1,0 +1,129 @@
+"""The Python API, which docs/python.md describes. Each function imports what it needs."""
+
+import warnings
+from collections.abc import Iterable
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, overload
+
+from virgule.transcript.transcript import Transcript
+
+if TYPE_CHECKING:
+    from virgule.wording.glossary import Term
+
+_Glossary = str | PathLike[str] | Iterable[str] | None
+
+
+def load(path: str | PathLike[str], *, encoding: str | None = None) -> Transcript:
+    """Read a transcript of any supported format."""
+    from virgule.formats.reader import read_file
+
+    transcript = read_file(Path(path), encoding).transcript
+    for warning in transcript.warnings:
+        warnings.warn(f"{path}: {warning}", stacklevel=2)
+    return transcript
+
+
+def save(
+    transcript: Transcript,
+    path: str | PathLike[str],
+    *,
+    format: str | None = None,
+    speakers: bool = True,
+    times: bool = False,
+    omission_signs: bool = True,
+) -> None:
+    """Write a transcript atomically, in the format of the path's extension unless one is named."""
+    from virgule.formats.contract import Options
+    from virgule.formats.registry import format_named
+    from virgule.formats.writer import write_file
+
+    target = format_named(format) if format else None
+    write_file(transcript, Path(path), target, Options(speakers, times, omission_signs))
+
+
+@overload
+def restore(
+    text: str,
+    /,
+    *,
+    min_confidence: float = ...,
+    language: str | None = ...,
+    timing: bool = ...,
+    model: str | PathLike[str] | None = ...,
+    clean_read: bool = ...,
+    figures: bool = ...,
+    glossary: _Glossary = ...,
+    marks_by: str | None = ...,
+    commas: str | None = ...,
+) -> str: ...
+@overload
+def restore(
+    text: Transcript,
+    /,
+    *,
+    min_confidence: float = ...,
+    language: str | None = ...,
+    timing: bool = ...,
+    model: str | PathLike[str] | None = ...,
+    clean_read: bool = ...,
+    figures: bool = ...,
+    glossary: _Glossary = ...,
+    marks_by: str | None = ...,
+    commas: str | None = ...,
+) -> Transcript: ...
+def restore(
+    text: str | Transcript,
+    /,
+    *,
+    min_confidence: float = 0,
+    language: str | None = None,
+    timing: bool = True,
+    model: str | PathLike[str] | None = None,
+    clean_read: bool = False,
+    figures: bool = False,
+    glossary: _Glossary = None,
+    marks_by: str | None = None,
+    commas: str | None = None,
+) -> str | Transcript:
+    """Return a new string or transcript with marks and capitals restored.
+
+    No word changes, unless `clean_read`, `figures` or `glossary` asks for that.
+    """
+    from virgule.formats.text import read_text
+    from virgule.formats.text_layout import write_as_read
+    from virgule.learning.personal_pack import personalised
+    from virgule.suggest.packs.choice import NoPackError, choose_packs
+    from virgule.transcript.authorship import with_choices
+    from virgule.wording.advisers import Wishes, restored
+
+    if not isinstance(text, str | Transcript):
+        raise TypeError("restore() takes a string or a Transcript; load() reads a file")
+    if not 0 <= min_confidence <= 1:
+        raise ValueError("min_confidence is a probability, from 0 to 1")
+    wishes = Wishes(clean_read, figures, _terms(glossary))
+    transcript = with_choices(read_text(text) if isinstance(text, str) else text, marks_by, commas)
+    try:
+        choice = choose_packs(transcript, language, Path(model) if model else None, personalised)
+    except NoPackError as error:
+        warnings.warn(str(error), stacklevel=2)
+        return text if isinstance(text, str) else text.copy()
+    for warning in choice.warnings:
+        warnings.warn(warning, stacklevel=2)
+    result = restored(transcript, choice, wishes, min_confidence, timing)
+    if isinstance(text, Transcript):
+        return result
+    assert result.source
+    result.words = [word._replace(flowed=False) for word in result.words]
+    return write_as_read(result, result.source)
+
+
+def _terms(glossary: _Glossary) -> "list[Term]":
+    from virgule.wording.term_files import read_terms, term_in_line
+
+    if not isinstance(glossary, str | PathLike):
+        return list(filter(None, map(term_in_line, glossary or ())))
+    terms, problems = read_terms(Path(glossary))
+    for problem in problems:
+        warnings.warn(f"{glossary}: {problem}", stacklevel=3)
+    return terms

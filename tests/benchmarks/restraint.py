@@ -1,4 +1,4 @@
-"""Counts the suggestions made to well punctuated text, and how often rich marks are right.
+"""Counts the words that restoring changes in finished text, and how often rich marks are right.
 
 python tests/benchmarks/restraint.py REFERENCE [WORDS]
 """
@@ -32,8 +32,11 @@ def quotations(reference, review):
 
 def main(path, most=30_000):
     pack, words, changes, rich, pairs = installed_pack("en"), 0, 0, Counter(), Counter()
+    authors = Counter()
     for reference in references(Path(path)):
-        changes += len(list(reviewed(reference, pack).suggestions()))
+        result = accept_all(review := reviewed(reference, pack))
+        changes += sum(a.text != b.text for a, b in zip(reference.words, result.words, strict=True))
+        authors[review.assessment.author.value] += 1
         review = reviewed(stripped(reference, Conditions()), pack)
         pairs.update(quotations(reference, review))
         for pair in compare(reference, accept_all(review)):
@@ -41,7 +44,8 @@ def main(path, most=30_000):
                 rich[pair.mark, pair.mark is pair.true_mark] += 1
         if (words := words + len(reference.words)) >= int(most):
             break
-    print(f"{100 * changes / words:.2f} suggestions in 100 of {words:,} punctuated words")
+    print(f"{1000 * changes / words:.2f} words changed in 1,000 of {words:,}")
+    print(f"documents taken to be by: {dict(authors)}")
     for mark in sorted({mark for mark, _ in rich}):
         print(f"{mark.label}: {rich[mark, True]} right of {rich[mark, True] + rich[mark, False]}")
     print(f"quotation marks: {pairs[True]} pairs right of {pairs.total()}")

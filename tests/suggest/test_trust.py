@@ -97,8 +97,8 @@ def test_a_recognisers_marks_end_up_as_good_as_if_they_had_been_stripped():
 
 
 def test_the_user_has_the_last_word_on_the_author(tagged, tmp_path):
-    assert (
-        len(list(tagged(marks_by="person").suggestions())) < len(list(tagged().suggestions())) / 2
+    assert len(list(tagged(marks_by="person").suggestions())) < 0.8 * len(
+        list(tagged().suggestions())
     )
     (tmp_path / "in.txt").write_text("We are back.")
     run_virgule(

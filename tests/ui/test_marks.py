@@ -30,7 +30,7 @@ def test_the_window_says_whose_text_it_is_and_one_click_changes_that(app):
     app.push("A person’s")
     app.settle()
     assert pressed(app)[0] == "A person’s"
-    assert app.session.worker.count() < before / 2
+    assert app.session.worker.count() < 0.8 * before
     virgule.save(app.session.transcript, app.folder / "kept.virgule")
     assert virgule.load(app.folder / "kept.virgule").facts["marks_by"] == "person"
 

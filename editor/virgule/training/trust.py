@@ -36,7 +36,7 @@ _CHANGES_ALLOWED = 0.0001
 """A person is trusted as far as the tagger objects, on average, at this share of their words."""
 _RESTYLINGS = 4
 _SHORT_TEXTS = (120, BLOCK)
-_AUTHOR_DECAY, _STYLE_DECAY, _TRUST_DECAY = 1.0, 100.0, 1.0
+_AUTHOR_DECAY, _STYLE_DECAY, _TRUST_DECAY = 4.0, 500.0, 1.0
 _NEWTON_STEPS = 8
 # What is added to each family's score by a bias for commas, and by one for sentence ends.
 _BIASES = np.array([[0, 0], [1, 0], [0, 1], [0, 1]])
@@ -107,12 +107,12 @@ def fitted(found: Sequence[Observations], pack: Pack) -> Weights:
     totals = combined(each.survey for each in people)
     usual = {trait: round((n + 1) / (of + 1), 6) for trait, (n, of) in totals.items()}
     weights = Weights(pack.language, usual, *[np.zeros(0)] * 5)
-    independent = [each for each in found if each.sample.independent]
-    weights = replace(weights, styles=_styles(independent, weights))
+    repunctuated = [each for each in found if each.sample.repunctuated]
+    weights = replace(weights, styles=_styles(repunctuated, weights))
     tables = [
         _person(people, weights),
         *(
-            _recogniser([each for each in independent if each.sample.kind == kind], weights)
+            _recogniser([each for each in repunctuated if each.sample.kind == kind], weights)
             for kind in (TWO_STAGE, END_TO_END)
         ),
     ]
@@ -149,7 +149,7 @@ def _styles(found: Sequence[Observations], weights: Weights) -> Floats:
         features.append(np.einsum("f,nkj->nkfj", measures, fields).reshape(len(fields), 4, -1))
     log_odds, true = (np.concatenate([getattr(e, n) for e in found]) for n in ("log_odds", "true"))
     styles = _logistic(np.concatenate(features), true, _STYLE_DECAY, log_odds).reshape(-1, 3)
-    styles[0, 0] += 1
+    styles[0] = [1 + styles[0, 0], 0, 0]  # The usual leaning is the pack's house style, and stays.
     return styles
 
 

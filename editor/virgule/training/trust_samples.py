@@ -30,13 +30,15 @@ _PEOPLE = (
     *("whitehouse-briefings", "wikipedia-featured"),
 )
 _NEVER_TRAINED_ON = ("fomc-press",)
-_PAIRS = {
-    "earnings21-vendors": TWO_STAGE,
-    "earnings22-vendors": END_TO_END,
-    "earnings22-whisper": END_TO_END,
-    "bitcointranscripts-whisper": END_TO_END,
-}
+_PAIRS = (
+    *("earnings21-vendors", "earnings22-vendors", "earnings22-whisper"),
+    "bitcointranscripts-whisper",
+)
 """Only these are licensed for training, and not kept for tests."""
+_TWO_STAGE = ("amazon", "deepgram", "google", "speechmatics")
+"""Their output is a word at a time, with stutters kept and few hyphens."""
+_THOROUGH_REVIEWERS = ("#varmur", "#aassoiants")
+"""Of those who corrected Bitcoin Transcripts, only these went over the marks too."""
 _LENGTH, _SAMPLES_A_SOURCE, _SEEN_PAIRS_A_SOURCE = 1500, 5, 24
 _MOST_SLIPS = 0.01
 _PLAIN_MARKS = str.maketrans("’;:!—–", "',,.,,", '"“”‘()')
@@ -50,8 +52,8 @@ class Sample(NamedTuple):
     text: Transcript
     truth: Transcript
     kind: int = PERSON
-    independent: bool = True
-    """The truth was not made by correcting the text, which leaves many wrong marks standing."""
+    repunctuated: bool = True
+    """The truth's marks are a person's own, and not the recogniser's left standing."""
 
 
 def samples_in(corpus: Path) -> list[Sample]:
@@ -63,15 +65,17 @@ def samples_in(corpus: Path) -> list[Sample]:
     for source in _PEOPLE:
         path = paths[source]
         samples += person_samples(path, _LENGTH, _SAMPLES_A_SOURCE, source in _NEVER_TRAINED_ON)
-    for source, kind in _PAIRS.items():
+    for source in _PAIRS:
         seen = 0
         for pair in corpus_documents(paths[source]):
             # More is taken of the recordings whose human side no encoder has seen.
-            unseen = kind == TWO_STAGE and is_development(pair["id"].partition("#")[0])
+            recording = pair["id"].partition("#")[0]
+            unseen = source.startswith("earnings") and is_development(recording)
             if unseen or (seen := seen + 1) <= _SEEN_PAIRS_A_SOURCE:
                 found = pair_samples(pair, _LENGTH, _SAMPLES_A_SOURCE if unseen else 1)
-                independent = pair["kind"] == "independent"
-                samples += (each._replace(kind=kind, independent=independent) for each in found)
+                kind = TWO_STAGE if pair["recogniser"].startswith(_TWO_STAGE) else END_TO_END
+                own = pair["kind"] == "independent" or pair["id"].endswith(_THOROUGH_REVIEWERS)
+                samples += (each._replace(kind=kind, repunctuated=own) for each in found)
     return samples
 
 

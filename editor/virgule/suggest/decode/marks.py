@@ -41,6 +41,7 @@ _LONGEST_EXCLAMATION, _EXCLAIMED = 8, 0.65
 """Writers often make do with a full stop, so an exclamation by rule is always a doubt."""
 _MARKS = tuple(Mark)
 _LONGEST_ABBREVIATION, _CASING_REACH = 4, 60
+_VOWELS = frozenset("aeiouy")
 # Where Chinese is spaced by the word, a space follows about three characters in five.
 _SPACED_SHARE, _SPACING_REACH = 0.4, 20
 
@@ -109,7 +110,7 @@ class MarkDecoder:
         has_room = word.space or last or not self._conventions.spaced
         if word.mark_settled or mark_in(parts.after) is not present or not has_room:
             return present
-        if present not in FAMILIES or (present is Mark.STOP and self.may_be_abbreviated(index)):
+        if present not in FAMILIES or (present is Mark.STOP and self._may_be_abbreviated(index)):
             return present  # A richer mark was someone's choice.
         if last and ends_turn and present is Mark.NONE and family in (Mark.NONE, Mark.COMMA):
             family = FAMILIES[2 + self.families[index, 2:].argmax()]
@@ -129,21 +130,24 @@ class MarkDecoder:
         sure = shares[leader] > 0.5 or name in conventions.everyday
         return leader if sure and name not in conventions.withheld else family
 
-    def may_be_abbreviated(self, index: int) -> bool:
+    def _may_be_abbreviated(self, index: int) -> bool:
         """Tell initials, `Sgt.`, `no. 5` and `fig. two`, whose dot the tagger knows nothing of."""
         core, *following = (parts.core for parts in self._speech.parts[index : index + 2])
-        if len(core) > _LONGEST_ABBREVIATION:
+        if len(core) > _LONGEST_ABBREVIATION or not core.isalpha():
             return False
+        if len(core) == 1 or (core.istitle() and _VOWELS.isdisjoint(core.lower())):
+            return True
+        if not self.by_hand[index]:
+            return core.lower() == "no" and any(each[0].isdigit() for each in following)
         # A writer who capitalises the sentences around would have done so here.
-        near = range(max(index - _CASING_REACH, 0), index)
-        cased = self.by_hand[index] and any(
+        cased = any(
             self._speech.parts[at].core.istitle()
             and len(self._speech.keys[at]) > 1
             and not self._stretch.spoken[at].case_settled
-            for at in near
+            for at in range(max(index - _CASING_REACH, 0), index)
         )
         goes_on = any(each[0].isdigit() or (cased and each.islower()) for each in following)
-        return len(core) == 1 or goes_on or core.istitle() or (len(core) == 2 and core.isupper())
+        return goes_on or not core.islower()
 
     def _exclamation_start(self, index: int) -> int | None:
         """Find the words, such as `qué pena`, that make the clause ending here an exclamation."""

@@ -47,7 +47,6 @@ def survey_of(stretch: Stretch, scores: Floats) -> Survey:
     return {
         "stray ends": among(none**3, inner & (given > 1)),
         "stray commas": among(none**6, inner & (given == 1)),
-        "missed ends": among(given == 0, (stop + question) ** 3 * inner),
         "missed commas": among(given == 0, comma**3 * inner),
         "commas": (among(given == 1, inner)[0], among(comma, inner)[0]),
         "stray capitals": among(small**2, inside & capital),
@@ -61,7 +60,6 @@ def survey_of(stretch: Stretch, scores: Floats) -> Survey:
         "fillers": among([bool(_FILLER.fullmatch(key)) for key in speech.keys], every),
         "repeats": among(repeated, every),
         "doubt": among(1 - np.max([none, comma, stop, question], axis=0), (1 - none) * every),
-        "short sentences": among(stop + question, every),
     }
 
 

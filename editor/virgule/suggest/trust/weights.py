@@ -19,13 +19,15 @@ TRUST_FILE = "trust.json"
 PERSON, TWO_STAGE, END_TO_END = range(3)
 """The kinds of author. A two-stage recogniser finds the words first and punctuates them after."""
 AUTHOR_TRAITS = (
-    *("stray ends", "stray commas", "missed ends", "missed commas", "commas"),
+    *("stray ends", "stray commas", "missed commas", "commas"),
     *("stray capitals", "missed names", "hyphens", "rich marks", "stutters", "lapses", "misheard"),
 )
-STYLE_TRAITS = ("fillers", "repeats", "doubt", "short sentences")
+STYLE_TRAITS = ("fillers", "repeats", "doubt")
 _PSEUDO_COUNT, _SHORT_TEXT = 1, 300
-# To rework a person's marks does more harm than to leave a recogniser's.
-_RECOGNISER_FROM = 0.8
+_RECOGNISER_FROM = 0.55
+# To rework a person's marks does more harm than to leave a recogniser's, so a text is trusted
+# as a person's up to the first probability of a recogniser, and not at all from the second.
+_DOUBT = (0.65, 0.9)
 _BARE_FROM = 0.8
 
 
@@ -48,6 +50,7 @@ class Trust:
     """How far the marks and capitals of one text count against the tagger, in log odds."""
 
     by_person: bool
+    """Only sure changes are suggested, and only long runs without marks count as bare."""
     style: Style
     marks: Floats
     """By the family that is there, what is added to each family's score."""
@@ -93,31 +96,37 @@ class Weights:
 
     def author(self, survey: Survey, pack: Pack) -> Author:
         """Another language's tagger errs too often for its disagreement to tell a machine."""
-        bare, words = survey.get("bare", (0, 0))
         likely = self.serves(pack) and 1 - self.kinds(survey)[PERSON] >= _RECOGNISER_FROM
-        return Author.RECOGNISER if likely or bare > _BARE_FROM * words else Author.PERSON
+        return Author.RECOGNISER if likely or _is_bare(survey) else Author.PERSON
 
     def trust(self, survey: Survey, pack: Pack, known: Author | None = None) -> Trust:
         """Mix the kinds of author that the text may have. It may be `known` which it has."""
-        author = known or self.author(survey, pack)
-        shares: Floats = np.zeros(len(self.marks))
-        if author is Author.PERSON:
-            shares[PERSON] = 1
-        elif self.serves(pack):
-            shares = self.kinds(survey)
-            shares[PERSON] *= not known
-            shares /= shares.sum()
-        else:  # There are no pairs to fit on, so the trust is halfway to that in a person.
-            shares[[PERSON, END_TO_END]] = 0.5
+        known = known or (Author.RECOGNISER if _is_bare(survey) else None)
+        shares = self.kinds(survey)
+        if not self.serves(pack):
+            # There are no pairs to fit on, so a recogniser is trusted halfway to a person.
+            person, shares = 0.5 if known is Author.RECOGNISER else 1, np.eye(3)[END_TO_END]
+        elif known:
+            person = float(known is Author.PERSON)
+        else:
+            person = float(np.interp(1 - shares[PERSON], _DOUBT, (1, 0)))
+        # The likelier kind of recogniser is favoured, as the fit's decay flattens the odds.
+        recognisers = shares[TWO_STAGE:] ** 2
+        shares = np.r_[person, (1 - person) * recognisers / recognisers.sum()]
         # What a pack has learned from its user is a style already.
         style = self.style(survey) if self.serves(pack) else Style(1 / pack.conventions.temperature)
         return Trust(
-            author is Author.PERSON,
+            person > 0.5,
             Style() if pack.learned else style,
             np.tensordot(shares, self.marks, 1),
             float(shares @ self.sharpness),
             *(shares @ self.cases).tolist(),
         )
+
+
+def _is_bare(survey: Survey) -> bool:
+    bare, words = survey.get("bare", (0, 0))
+    return bare > _BARE_FROM * words
 
 
 @cache

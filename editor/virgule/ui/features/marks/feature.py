@@ -64,9 +64,10 @@ class Marks(Feature):
         self.authors.show(author := self.author)
         self.focuses.show(self.focus)
         self.commas.show(commas_of(self.session.transcript))
-        narrowed = self.focus is not Focus.EVERYTHING
-        parts = (author and f"a {author}’s text", narrowed and f"showing {self.focus} alone")
-        return " · ".join(filter(None, parts))
+        parts = [f"a {author}’s text"] if author else []
+        if self.focus is not Focus.EVERYTHING:
+            parts.append(f"showing {self.focus} alone")
+        return " · ".join(parts)
 
     def take_for(self, author: Author) -> None:
         self.session.document.set_fact(AUTHOR_FACT, author.value)

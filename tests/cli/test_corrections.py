@@ -1,12 +1,14 @@
 import json
+import sqlite3
 from contextlib import closing
 
 import pytest
 from typer.testing import CliRunner
 
-from habits import house_style, queue_text, stored
-from support import replace_text, run_virgule
+from habits import dump, house_style, learned_earlier, queue_text, stored
+from support import read, replace_text, run_virgule
 from virgule.cli.main import app
+from virgule.formats.project_file import project_bytes
 from virgule.learning.corrections import Scene
 from virgule.learning.profiles import profile_named
 from virgule.learning.queue import CorrectionQueue
@@ -99,3 +101,14 @@ def test_stats_and_forget_go_by_profile():
         f"Profile Default: 0 corrections, and {words} words read, in 1 document\n"
         f"  a: {words} read\n"
     )
+
+
+def test_an_upgrade_erases_the_secrets_that_an_original_had_queued(tmp_path, home):
+    learned_earlier(home)
+    with closing(sqlite3.connect(home / "corrections.sqlite")) as database, database:
+        database.execute("UPDATE passages SET document = ?", (str(tmp_path / "a.txt"),))
+    project = read(house_style(16))
+    project.words = [word._replace(off_record=word.text == "ZorBlat") for word in project.words]
+    (tmp_path / "kept.virgule").write_bytes(project_bytes(project))
+    assert "ZorBlat" not in run_virgule("corrections", "export", "--show").stdout
+    assert not dump(home / "corrections.sqlite", "SELECT * FROM passages")

@@ -71,6 +71,7 @@ def export(
 ) -> None:
     """Write the corrections for others to use, after showing what text they hold."""
     from virgule.learning.database import opened
+    from virgule.learning.erasure import finish_upgrade
     from virgule.learning.exchange import exporter
     from virgule.learning.exchange.masks import caveats, masked
     from virgule.learning.exchange.preview import texts_by_document
@@ -80,6 +81,7 @@ def export(
 
     target, profile = output or target, profile_named(profile)
     with opened() as database:
+        finish_upgrade(database)
         names = sorted(_family(database, document).names) if document else [None]
         rows = [row for n in names for row in read_rows(database, Filter(profile, document=n))]
     if not rows:

@@ -65,6 +65,7 @@ ALTER TABLE corrections ADD reason TEXT;
 ALTER TABLE corrections ADD place TEXT;
 CREATE INDEX corrections_with_place ON corrections (profile) WHERE place IS NOT NULL;
 CREATE INDEX corrections_by_profile ON corrections (profile, aspect);
+CREATE TABLE unchecked AS SELECT document FROM corrections UNION SELECT document FROM passages;
 CREATE TABLE switched_off (profile TEXT, lesson TEXT, PRIMARY KEY (profile, lesson))
 """
 

@@ -4,10 +4,14 @@ import json
 import sqlite3
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
+from contextlib import suppress
 from itertools import chain, islice
+from pathlib import Path
 from typing import NamedTuple
 
 from virgule.errors import VirguleError
+from virgule.formats import project_file
+from virgule.formats.reader import read_file
 from virgule.learning import store
 from virgule.learning.database import opened, queue_path
 from virgule.learning.store import AMONG, Filter, Row, StoredCorrection, StoredPassage
@@ -16,7 +20,7 @@ from virgule.project import catalogue
 from virgule.project.catalogue import Family
 from virgule.project.databases import delete_database, is_damage
 from virgule.project.likeness import Likeness, shingles
-from virgule.transcript.record import runs
+from virgule.transcript.record import count_off_record, runs
 from virgule.transcript.tokens import tokenize, word_key
 from virgule.transcript.transcript import Transcript
 
@@ -71,6 +75,7 @@ def forget(
     database: sqlite3.Connection, names: Collection[str] | None, profile: str | None = None
 ) -> Erased:
     """Erase the documents of these names, from this profile. None stands for all."""
+    finish_upgrade(database)  # It lists names too.
     clause, values = Filter(profile).clause()
     if names is None:
         database.execute(f"DELETE FROM switched_off WHERE {clause}", values)
@@ -125,6 +130,21 @@ def forget_off_record(database: sqlite3.Connection, name: str, transcript: Trans
     passages = sum(isinstance(row, StoredPassage) for row in found)
     versions = _unlearn(database, names, unfinished=True) if passages else 0
     return Erased(len(found) - passages, passages, versions)
+
+
+def finish_upgrade(database: sqlite3.Connection) -> None:
+    """Erase the secrets that release 0.1.0 left in what a project's original had queued.
+
+    This runs once, for the projects in the folders of the documents that were queued then.
+    """
+    files = [Path(name) for (name,) in database.execute("SELECT document FROM unchecked")]
+    for folder in {file.parent for file in files if file.is_absolute()}:
+        for path in folder.glob(f"*{project_file.FORMAT.suffixes[0]}"):
+            with suppress(VirguleError):
+                if count_off_record((transcript := read_file(path).transcript).words):
+                    forget_off_record(database, catalogue.stored_name(path), transcript)
+    if files:
+        database.execute("DELETE FROM unchecked")
 
 
 class _Secrets:

@@ -11,6 +11,7 @@ from virgule.errors import VirguleError
 from virgule.learning import store
 from virgule.learning.corrections import Scene, corrections
 from virgule.learning.database import opened
+from virgule.learning.erasure import finish_upgrade
 from virgule.learning.read_passages import Surroundings, follow_replacement, queue_view
 from virgule.suggest.packs.choice import Choice
 from virgule.transcript.edit import Edit, Origin
@@ -30,7 +31,7 @@ class CorrectionQueue:
         """The number of corrections in each profile."""
         self.problem: str | None = None
         self._thread = ThreadPoolExecutor(1, "corrections")
-        self.submit(lambda _: None)
+        self.submit(finish_upgrade)
 
     @property
     def size(self) -> int:

@@ -37,7 +37,7 @@ def other_project(
     """
     is_project, marked = path.suffix.lower() == _SUFFIX, count_off_record(transcript.words)
     ranked = sorted(listings, key=lambda each: (each.secrets > marked, each.time), reverse=True)
-    known = (Path(each.name) for each in ranked if each.secrets > marked or not is_project)
+    known = {Path(each.name): each for each in ranked if each.secrets > marked or not is_project}
     likeness = Likeness(transcript.words)
     for other in dict.fromkeys([*known, path.with_suffix(_SUFFIX)]):
         with suppress(VirguleError, OSError):
@@ -45,6 +45,8 @@ def other_project(
                 continue
             if is_project and other.stat().st_mtime < path.stat().st_mtime:
                 continue
+            if other in known and other.stat().st_mtime <= known[other].time:  # It is as listed.
+                return OtherProject(other, known[other].secrets > marked)
             theirs = read_file(other).transcript
             if theirs.identity == transcript.identity or likeness.is_same(theirs.words):
                 return OtherProject(other, count_off_record(theirs.words) > marked)

@@ -93,6 +93,8 @@ def data_files(work: Path) -> Iterator[tuple[Path, str]]:
     """Yield each file or folder that no hook collects, and its folder in the app."""
     for name in ("models", "resources"):
         yield ROOT / name, f"virgule/{name}"
+    for name in ("ja.json", "th.json"):
+        yield _package("budoux") / "models" / name, "budoux/models"
     yield _package("py3langid") / "data", "py3langid/data"
     for pattern in ("t2s.json", "TS*.ocd2", "CJK_*.ocd2"):
         for file in (_package("opencc") / _OPENCC_DATA).glob(pattern):

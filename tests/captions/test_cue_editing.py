@@ -10,9 +10,10 @@ from virgule.captions.checks import problems
 from virgule.captions.edits import CueEditor
 from virgule.captions.presets import Preset
 from virgule.captions.recut import recut
-from virgule.captions.timecode import RATES, FrameRate, read_time
+from virgule.captions.timecode import read_time
 from virgule.captions.track import Track
 from virgule.errors import VirguleError
+from virgule.formats.frame_rates import RATES, FrameRate
 from virgule.project.document import Document
 from virgule.project.journal import journal_path
 from virgule.transcript.history import History

@@ -123,12 +123,13 @@ def test_no_word_is_lost_and_no_cues_overlap_whatever_the_times(said, count, lab
     before, history = list(transcript.words), History(transcript)
     history.apply(recut(transcript, rules, labels))
     found = entries(transcript)
-    assert [w[:7] for w in transcript.words] == [w[:7] for w in before]
+    kept = [(w.id, w.text.lstrip("-"), *w[2:7]) for w in transcript.words if w.text.strip("-")]
+    assert kept == [w[:7] for w in before if w.text != "-"]
     assert all(0 <= e.start < e.end <= e.start + rules.longest_ms for e in found)
     assert all(one.end + rules.gap_ms <= other.start for one, other in pairwise(found))
     assert all(len(entry.lines) <= count for entry in found)
     assert all(width(line) <= 42 or len(line.split()) <= 1 + labels for line in lines(transcript))
-    assert [cue[:2] for cue in read(write(transcript, "vtt")).cues] == [e[:2] for e in found]
+    assert [e[:2] for e in entries(read(write(transcript, "vtt")))] == [e[:2] for e in found]
     history.undo()
     assert (transcript.words, transcript.is_captioned) == (before, False)
 

@@ -66,6 +66,7 @@ def test_no_format_holds_them_whatever_was_opened(tmp_path, target):
         if target.read and target.name != "rttm":
             signed = "we met the […] at noon […] and left"
             wanted = signed.replace("[…]", "") if target.name in ("jsonl", "ctm") else signed
+            wanted = wanted.replace("…", "...") if target.name in ("scc", "stl") else wanted
             assert texts(virgule.load(path)) == wanted.split(), name
 
 

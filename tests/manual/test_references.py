@@ -1,13 +1,14 @@
 """Holds the manual's lists of keys, commands, formats and limits to the program's own."""
 
 import inspect
+import json
 import re
-import tomllib
 
 import pytest
 
 import virgule
 from pages import PAGES, ROOT, code_spans, commands, rows, sections, spellings, text_of
+from virgule.captions.presets import load_preset
 from virgule.formats import project_file
 from virgule.formats.documents.docx_reader import MOST_UNPACKED_BYTES
 from virgule.formats.reader import MOST_BYTES
@@ -86,7 +87,7 @@ def test_a_command_in_running_text_has_the_options_that_it_is_given(page):
 
 def test_formats_md_names_every_format_that_is_written():
     table = rows(text_of("docs/formats.md").split("\n## ")[0])
-    named = re.findall(r"`(\w+)`", " ".join(row[2] for row in table))
+    named = re.findall(r"`([\w-]+)`", " ".join(row[2] for row in table))
     assert sorted(named) == sorted(each.name for each in WRITABLE)
     assert f"now {project_file.VERSION}." in sections("docs/formats.md")["Projects"]
 
@@ -106,9 +107,12 @@ def test_captions_md_gives_the_presets_as_they_are():
     text = sections("docs/captions.md")["Presets"]
     fields = re.findall(r"`(\w+)`", text.strip().splitlines()[0])
     for title, *figures in rows(text):
-        preset = tomllib.loads(text_of(f"resources/captions/{title.split('`')[1]}.toml"))
-        preset |= preset["zh"] if "Chinese" in title else {}
-        assert [preset[field] for field in fields] == list(map(int, figures))
+        name, *languages = re.findall(r"`(\w+)`", title)
+        for language in languages or [""]:
+            preset = load_preset(name, language)
+            assert [json.dumps(getattr(preset, field)) for field in fields] == [
+                figure.strip("`") for figure in figures
+            ]
 
 
 @pytest.mark.parametrize("function", [virgule.load, virgule.restore, virgule.save])

@@ -1,46 +1,91 @@
-"""Tells what is wrong with a caption."""
+"""Tells which limits a caption breaks."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from virgule.captions.track import Entry, Track
-from virgule.formats.subtitles.cues.rules import Rules, width
+from virgule.captions.track import ShownCaption, Track
+from virgule.formats.subtitles.cues.places import row_of
+from virgule.formats.subtitles.cues.rules import Rules, lines_of, width
+from virgule.transcript.word import Role
 
 _ROUNDING_MS = 1
 """A frame lasts no whole number of milliseconds."""
+_LOOKAHEAD = 5
 
 
-class Problem(NamedTuple):
+class Breach(NamedTuple):
+    """One limit that a caption breaks."""
+
     kind: str
-    """`length`, `lines`, `speed`, `duration` or `gap`."""
+    """`length`, `lines`, `speed`, `duration`, `gap` or `frame`."""
     text: str
 
 
-def reading_speed(entry: Entry) -> float:
-    """Characters a second, counting spaces and marks but no line break."""
+def reading_speed(entry: ShownCaption) -> float:
+    """Columns a second, counting spaces and marks but no line break."""
     size, lasts = sum(map(width, entry.lines)), entry.end - entry.start
     return 1000 * size / lasts if lasts > 0 else math.inf
 
 
-def problems(track: Track, row: int, rules: Rules) -> list[Problem]:
-    entry, found = track.entry(row), []
+def columns_a_character(lines: Sequence[str]) -> int:
+    """Limits count columns, but the guides for Chinese, Japanese and Korean count characters."""
+    return 2 if 2 * sum(map(width, lines)) > 3 * sum(map(len, lines)) else 1
+
+
+def problems(track: Track, row: int, rules: Rules) -> list[Breach]:
+    """A second language is read in place of the first, and a sign is timed by the picture."""
+    entry, roles = track.entry(row), [line[0].role for line in lines_of(track.words(row))]
     if not entry.lines:
         return []
-    lasts, longest = entry.end - entry.start, max(map(width, entry.lines))
-    if longest > rules.line_length:
-        found.append(Problem("length", f"Line of {longest}, over {rules.line_length}"))
-    if len(entry.lines) > rules.lines:
-        found.append(Problem("lines", f"{len(entry.lines)} lines, over {rules.lines}"))
-    if lasts + _ROUNDING_MS < rules.shortest_ms:
-        found.append(Problem("duration", f"Under {rules.shortest_ms / 1000:.2f} s"))
-    if lasts - _ROUNDING_MS > rules.longest_ms:
-        found.append(Problem("duration", f"Over {rules.longest_ms / 1000:g} s"))
-    if round(reading_speed(entry), 1) > rules.reading_speed:
-        found.append(Problem("speed", f"Over {rules.reading_speed:g} a second"))
-    if row + 1 < len(track):
-        gap = track.cue(row + 1).start - entry.end
-        if gap < 0:
-            found.append(Problem("gap", f"Overlaps the next by {-gap:,} ms"))
-        elif gap + _ROUNDING_MS < rules.gap_ms:
-            found.append(Problem("gap", f"Gap of {gap} ms, under {rules.gap_ms}"))
+    second = [n for n, role in zip(entry.lines, roles, strict=True) if role is Role.TRANSLATION]
+    first = [n for n, role in zip(entry.lines, roles, strict=True) if role is not Role.TRANSLATION]
+    found = [each for lines in (first, second) if lines for each in _of_lines(lines, rules)]
+    if roles[0] is not Role.SIGN:
+        found += _of_times(entry._replace(lines=first or second), rules)
+        found += _of_gap(track, row, rules)
+    if any(rules.on_frame(time) != time for time in entry[:2]) and rules.frames:
+        found.append(Breach("frame", f"Not on a frame at {rules.frames.name}"))
     return found
+
+
+def _of_lines(lines: Sequence[str], rules: Rules) -> list[Breach]:
+    found, longest, unit = [], max(map(width, lines)), columns_a_character(lines)
+    if longest > rules.line_length:
+        text = f"Line of {longest / unit:g} characters, over {rules.line_length / unit:g}"
+        found.append(Breach("length", text))
+    if len(lines) > rules.lines:
+        found.append(Breach("lines", f"{len(lines)} lines, over {rules.lines}"))
+    return found
+
+
+def _of_times(entry: ShownCaption, rules: Rules) -> list[Breach]:
+    found, lasts, unit = [], entry.end - entry.start, columns_a_character(entry.lines)
+    if lasts + _ROUNDING_MS < rules.shortest_ms:
+        text = f"Lasts {lasts / 1000:.2f} s, under {rules.shortest_ms / 1000:.2f} s"
+        found.append(Breach("duration", text))
+    if lasts - _ROUNDING_MS > rules.longest_ms:
+        text = f"Lasts {lasts / 1000:.2f} s, over {rules.longest_ms / 1000:g} s"
+        found.append(Breach("duration", text))
+    if lasts > 0 and (speed := round(reading_speed(entry), 1)) > rules.reading_speed:
+        text = f"{speed / unit:g} characters a second, over {rules.reading_speed / unit:g}"
+        found.append(Breach("speed", text))
+    return found
+
+
+def _of_gap(track: Track, row: int, rules: Rules) -> list[Breach]:
+    """Captions at other places, or stacked with the same times, are meant to be seen together."""
+    cue, words = track.cue(row), track.transcript.words
+    own = words[track.span(row).start]
+    for later in range(row + 1, min(row + _LOOKAHEAD, len(track))):
+        following, first = track.cue(later), words[track.span(later).start]
+        gap = following.start - cue.end
+        apart = row_of(first.place) != row_of(own.place) and gap < 0
+        if following == cue or apart or first.role is Role.SIGN:
+            continue
+        if gap < 0:
+            return [Breach("gap", f"Overlaps the next by {-gap:,} ms")]
+        if gap + _ROUNDING_MS < rules.gap_ms:
+            return [Breach("gap", f"Gap of {gap} ms, under {rules.gap_ms} ms")]
+        break
+    return []

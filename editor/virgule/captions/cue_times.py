@@ -34,13 +34,15 @@ def timed(
         starts.append(int(max(min(start, last_chance), earliest + least * number)))
     needs = [max(math.ceil(1000 * n / rules.reading_speed), rules.shortest_ms) for n in sizes]
     _lend(starts, crowded, [need + gap for need in needs], earliest)
-    cues = []
+    starts, cues = list(map(rules.on_frame, starts)), []
     limits = [*(start - gap for start in starts[1:]), latest]
     for start, limit, said, need in zip(starts, limits, spoken, needs, strict=False):
         end = max(said.end, start + need)
         if limit - end < _LINGER_MS:  # A gap that short would flicker.
             end = int(limit)
-        cues.append(Cue(start, max(min(end, start + rules.longest_ms), start + 1)))
+        most = rules.on_frame(int(min(limit, start + rules.longest_ms)), math.floor)
+        end = min(rules.on_frame(end, math.ceil), most)
+        cues.append(Cue(start, max(end, start + 1)))
     return cues
 
 

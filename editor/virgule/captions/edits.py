@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from itertools import groupby
 
 from virgule.captions.cue_times import timed
 from virgule.captions.draft import Draft
@@ -16,7 +15,7 @@ from virgule.formats.subtitles.cues.rules import Rules, width
 from virgule.transcript.edit import Edit
 from virgule.transcript.line_ends import ends_line
 from virgule.transcript.transcript import RATE_FACT
-from virgule.transcript.word import Cue
+from virgule.transcript.word import Cue, Role
 
 
 class CueEditor:
@@ -45,12 +44,13 @@ class CueEditor:
         before = span.start - 1
         speaker = draft.words[before].speaker if span.start else self._track.speaker_before(row)
         places = [at for at in span if draft.words[at].text]
-        cutter, ends, start = self._cutter(draft, places, speaker), [], 0
-        for _, turn in groupby(places, key=lambda at: draft.words[at].speaker):
-            stop = start + len(list(turn))
-            ends += [places[at - 1] for at in cutter.lines(start, stop)]
-            start = stop
-        draft.set_lines(span, ends)
+        lines = self._cutter(draft, places, speaker).lines(0, len(places))
+        words = draft.words
+        ends = [places[at - 1] for at in lines]
+        # A speaker's part begins a line anyway, and a second language keeps its own.
+        ends = [at for at in ends if words[at].speaker == words[at + 1].speaker]
+        if not any(words[at].role is Role.TRANSLATION for at in span):
+            draft.set_lines(span, ends)
 
     def _part(self, draft: Draft, at: int, whole: Cue) -> tuple[Cue, Cue]:
         """Share a stretch of time at a word. Its own time may lie outside, after an alignment."""
@@ -164,7 +164,8 @@ class CueEditor:
 
     def snap(self, rows: range) -> Edit:
         """Put every time of these captions on a frame of the rules."""
-        return self._with_times({row: self._track.cue(row) for row in rows}).edit()
+        assert self._rules.frames
+        return self._mapped(rows, int, False, {RATE_FACT: self._rules.frames.name})
 
     def _mapped(
         self,

@@ -1,5 +1,6 @@
 """Named limits for captions: those in `resources/captions`, and the user's own."""
 
+import json
 import math
 import re
 import tomllib
@@ -8,10 +9,12 @@ from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 from typing import Any
 
-from virgule.captions.timecode import DEFAULT_RATE, FrameRate
+from virgule.captions.timecode import DEFAULT_RATE
 from virgule.errors import VirguleError
+from virgule.formats.frame_rates import FrameRate
 from virgule.formats.subtitles.cues.rules import Rules
 from virgule.storage import bundled, user_folder, user_home, write_atomically
+from virgule.transcript.roles import DASHES
 
 DEFAULT_PRESET = "netflix"
 PRESET_FACT = "caption preset"
@@ -28,15 +31,24 @@ _FOLDER = "captions"
 
 @dataclass(frozen=True)
 class Preset:
+    """A house style for captions in one language. The defaults are Netflix's for English."""
+
     line_length: int = 42
     lines: int = 2
     reading_speed: float = 20
     shortest_ms: int = 834
     longest_ms: int = 7000
     gap_frames: int = 2
+    dash: str = "-"
+    """Opens each speaker's line, with any space. If it is empty, speakers share no caption."""
+    first_dash: bool = True
 
     def __post_init__(self) -> None:
-        for field in fields(self):
+        if not (isinstance(self.dash, str) and re.fullmatch(f"(?:[{DASHES}] ?)?", self.dash)):
+            raise ValueError('dash must be a dash, with or without a space after it, or ""')
+        if not isinstance(self.first_dash, bool):
+            raise ValueError("first_dash must be true or false")
+        for field in (each for each in fields(self) if each.name in LIMITS):
             value, (least, most) = getattr(self, field.name), LIMITS[field.name]
             if type(value) not in (int, field.type) or not least <= value <= most:
                 kind = "a whole number" if field.type is int else "a number"
@@ -44,10 +56,10 @@ class Preset:
         if self.shortest_ms > self.longest_ms:
             raise ValueError("shortest_ms is more than longest_ms")
 
-    def rules(self, rate: FrameRate = DEFAULT_RATE) -> Rules:
+    def rules(self, rate: FrameRate = DEFAULT_RATE, on_frames: bool = False) -> Rules:
         gap = math.ceil(1000 * self.gap_frames / rate.per_second)
-        limits = self.line_length, self.lines, self.reading_speed
-        return Rules(*limits, self.shortest_ms, self.longest_ms, gap)
+        limits = self.line_length, self.lines, self.reading_speed, self.shortest_ms, self.longest_ms
+        return Rules(*limits, gap, self.dash or None, self.first_dash, rate if on_frames else None)
 
 
 def _files(*folders: Path) -> dict[str, Path]:
@@ -62,7 +74,7 @@ def preset_files() -> dict[str, Path]:
     return _files(user_home() / _FOLDER) | shipped_presets()
 
 
-def load_preset(name: str, language: str = "") -> Preset:
+def load_preset(name: str, language: str = "en") -> Preset:
     """Take a preset's name or the path of its file. A table such as `[zh]` is for that language."""
     known = preset_files()
     path = known.get(name.lower()) or Path(name)
@@ -82,8 +94,9 @@ def _values(path: Path) -> dict[str, Any]:
 
 def _preset(values: Mapping[str, Any]) -> Preset:
     limits = {name: value for name, value in values.items() if not isinstance(value, dict)}
-    if unknown := sorted(limits.keys() - LIMITS.keys()):
-        raise ValueError(f"{unknown[0]} is not one of {', '.join(LIMITS)}")
+    names = [field.name for field in fields(Preset)]
+    if unknown := sorted(limits.keys() - names):
+        raise ValueError(f"{unknown[0]} is not one of {', '.join(names)}")
     return Preset(**limits)
 
 
@@ -111,5 +124,7 @@ def store_preset(name: str, preset: Preset, language: str = "") -> str:
 def _as_toml(values: Mapping[str, Any]) -> str:
     """TOML lists the tables after the plain values."""
     tables = {name: value for name, value in values.items() if isinstance(value, dict)}
-    lines = [f"{name} = {value!r}\n" for name, value in values.items() if name not in tables]
+    lines = [
+        f"{name} = {json.dumps(value)}\n" for name, value in values.items() if name not in tables
+    ]
     return "".join(lines + [f"\n[{name}]\n{_as_toml(table)}" for name, table in tables.items()])

@@ -12,7 +12,7 @@ from virgule.transcript.transcript import Change, Transcript, one_line
 from virgule.transcript.word import Cue, Word
 
 
-class Entry(NamedTuple):
+class ShownCaption(NamedTuple):
     """A caption as the viewer sees it."""
 
     start: int
@@ -66,14 +66,14 @@ class Track:
         words, earlier = self.transcript.words, range(self.span(row).start - 1, -1, -1)
         return next((words[at].speaker for at in earlier if words[at].text), None)
 
-    def entry(self, row: int) -> Entry:
+    def entry(self, row: int) -> ShownCaption:
         speaker, labelled, lines = self.speaker_before(row), shows_labels(self.transcript), []
         for line in lines_of(self.words(row)):
             name = line[0].speaker
             label = label_of(name) if labelled and name and name != speaker else ""
             lines.append(label + one_line(line))
             speaker = name
-        return Entry(*self.cue(row)[:2], lines)
+        return ShownCaption(*self.cue(row)[:2], lines)
 
     def _follow(self, change: Change) -> None:
         if not (len(self) and self.transcript.is_captioned):

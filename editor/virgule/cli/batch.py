@@ -3,6 +3,7 @@
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -29,6 +30,13 @@ class Destination(NamedTuple):
     output: str | None
     to: str | None
     options: Options
+    names_speakers: Callable[[Transcript, Format], bool] | None = None
+    """If given, it decides `options.speakers` for each result."""
+
+    def options_for(self, transcript: Transcript, target: Format) -> Options:
+        if self.names_speakers is None:
+            return self.options
+        return replace(self.options, speakers=self.names_speakers(transcript, target))
 
 
 def run_batch(inputs: Sequence[Path], step: Step, where: Destination, encoding: str | None) -> None:
@@ -88,7 +96,7 @@ def expanded(path: Path) -> list[Path]:
 
 class _Writer:
     def __init__(self, where: Destination, inputs: Sequence[Path], many: bool) -> None:
-        self._options = where.options
+        self._where = where
         self._target = format_named(where.to) if where.to else None
         self._output = None if where.output in (None, "-") else Path(where.output or "")
         self._inputs = {path.resolve() for path in inputs}
@@ -124,17 +132,18 @@ class _Writer:
             )
         if not any(word.text for word in transcript.words) and _has_content(path, source):
             raise VirguleError(f"{_name(source)}: holds no words, so {path} is left as it is")
-        write_file(transcript, path, target, self._options)
+        options = self._where.options_for(transcript, target)
+        write_file(transcript, path, target, options)
         self._written.add(path.resolve())
         if not is_own_project(transcript, path, target):
             _say_withheld(transcript, path)
-        if lost := left_out(transcript, target, self._options):
+        if lost := left_out(transcript, target, options):
             say(f"{path}: written without {lost}")
 
     def _print(self, source: Path, transcript: Transcript) -> None:
         target = self._target or format_named("md" if _is_markdown(transcript) else "txt")
         try:
-            content = rendered(transcript, target, self._options)
+            content = rendered(transcript, target, self._where.options_for(transcript, target))
         except FormatError as error:
             raise FormatError(f"{_name(source)}: {error}") from error
         if isinstance(content, bytes):

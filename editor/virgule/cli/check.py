@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, NamedTuple
 import typer
 
 from virgule.cli.batch import opened_input
+from virgule.cli.caption_options import Captioning, Fps, PresetName
 from virgule.cli.console import emit, printable, progress_bar, say
 from virgule.cli.learn import personaliser
 from virgule.cli.options import Encoding, Glossary, Language, Model, Profile, glossary_terms
@@ -45,6 +46,8 @@ def check(
     min_confidence: Annotated[
         float, typer.Option(min=0.02, max=1, help="List only findings this likely.")
     ] = LISTED_FROM,
+    preset: PresetName = None,
+    fps: Fps = None,
     glossary: Glossary = None,
     language: Language = None,
     model: Model = None,
@@ -58,7 +61,8 @@ def check(
     try:
         name, opened = opened_input(source, encoding)
         transcript = on_record(opened.transcript, signs=False)
-        problems = _word_problems(
+        problems = _caption_problems(transcript, name, preset, fps, language)
+        problems += _word_problems(
             transcript, name, glossary_terms(glossary), min_confidence, language, model, profile
         )
         problems.sort(key=lambda problem: problem.span.start)
@@ -67,6 +71,23 @@ def check(
         say(str(error))
         raise typer.Exit(_FAILED) from error
     raise typer.Exit(_FOUND if problems else 0)
+
+
+def _caption_problems(
+    transcript: Transcript, name: str, preset: str | None, fps: str | None, language: str | None
+) -> list[Problem]:
+    if preset is None:
+        if fps is not None:
+            raise VirguleError("--fps goes with --preset")
+        return []
+    report = Captioning(preset, fps, language=language).report(transcript)
+    if transcript.words and not transcript.is_captioned:
+        raise VirguleError(f"{name}: has no captions to check; cut some with convert --recut")
+    say(f"{name}: {report.summary}")
+    return [
+        Problem("caption", span, f"Caption {number}: " + "; ".join(each.text for each in breaches))
+        for number, span, _, breaches in report.failures
+    ]
 
 
 def _word_problems(

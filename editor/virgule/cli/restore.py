@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from virgule.cli.batch import Destination, run_batch
+from virgule.cli.caption_options import Captioning, Fps, NamedSpeakers, Recut
 from virgule.cli.console import progress_bar, say
 from virgule.cli.learn import personaliser
 from virgule.cli.options import (
@@ -18,7 +19,6 @@ from virgule.cli.options import (
     NoTiming,
     Output,
     Profile,
-    Speakers,
     Times,
     To,
     glossary_terms,
@@ -56,8 +56,10 @@ def restore(
     model: Model = None,
     profile: Profile = None,
     encoding: Encoding = None,
-    speakers: Speakers = True,
+    speakers: NamedSpeakers = None,
     times: Times = False,
+    recut: Recut = None,
+    fps: Fps = None,
 ) -> None:
     """Add punctuation and capitals.
 
@@ -72,8 +74,9 @@ def restore(
         choose_packs(Transcript(), language, model)
     personalise = personaliser(profile)
     wishes = Wishes(clean_read, figures, glossary_terms(glossary))
+    captioning = Captioning(recut, fps, speakers, language)
 
-    def step(transcript: Transcript, name: str) -> Transcript:
+    def punctuated(transcript: Transcript, name: str) -> Transcript:
         transcript = with_choices(transcript, marks_by, commas)
         if audio and not no_timing:
             transcript = with_word_times(transcript, name, audio, language)
@@ -87,4 +90,8 @@ def restore(
         with progress_bar(name) as progress:
             return restored(transcript, choice, wishes, min_confidence, not no_timing, progress)
 
-    run_batch(inputs, step, Destination(output, to, Options(speakers, times)), encoding)
+    def step(transcript: Transcript, name: str) -> Transcript:
+        return captioning.applied(punctuated(transcript, name), name)
+
+    where = Destination(output, to, Options(times=times), captioning.names_speakers)
+    run_batch(inputs, step, where, encoding)

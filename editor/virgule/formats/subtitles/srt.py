@@ -66,7 +66,7 @@ def _placed(settings: str, like: str, place: int | None) -> tuple[str, str]:
     return "" if place else settings, overrides(like, place)
 
 
-_BLOCKS = LineBlocks(ARROWS, _times, _payload, counted=True, placed=_placed)
+BLOCKS = LineBlocks(ARROWS, _times, _payload, counted=True, placed=_placed)
 
 FORMAT = Format(
     "srt",
@@ -74,7 +74,7 @@ FORMAT = Format(
     (".srt",),
     lambda file: time_lines_of(file.head) is ARROWS,
     _read,
-    Writer("srt", _DIALECT, _read, _BLOCKS.afresh, _BLOCKS, names_speakers=False).write,
+    Writer("srt", _DIALECT, _read, BLOCKS.afresh, BLOCKS, names_speakers=False).write,
     Holds.SPEAKERS | Holds.TIMES | Holds.STYLE | Holds.COLOUR | Holds.PLACE,
     saves_in_place=True,
 )

@@ -1,132 +1,144 @@
-"""How bad it is to break after each word. The word lists are in `resources/captions/words`."""
+"""How bad it is to break a caption or a line after each word."""
 
-import tomllib
+from collections import Counter
 from collections.abc import Sequence
-from functools import cache
-from itertools import accumulate, groupby, pairwise
-from typing import NamedTuple
+from itertools import pairwise
 
-from virgule.storage import bundled
-from virgule.transcript.marks import Mark, mark_after, mark_in
+from virgule.formats.subtitles.cues.phrases import Edges, WordLists, phrase_counts, word_lists
+from virgule.formats.subtitles.cues.unspaced import whole_words
+from virgule.transcript.line_ends import ends_line
+from virgule.transcript.marks import Mark, mark_in
+from virgule.transcript.roles import DASHES, NOTES, Contents
 from virgule.transcript.times import pause
 from virgule.transcript.tokens import is_han, split_word, word_key
-from virgule.transcript.word import Word
+from virgule.transcript.word import Role, Word
 
 NEVER = 1000.0
 """Paid only where no set of breaks within the limits can avoid it."""
 AT_SENTENCE, AT_CLAUSE, AT_COMMA = 0.0, 1.5, 2.5
-_BEFORE_CONJUNCTION, _BEFORE_PREPOSITION, _ANYWHERE, _IN_A_PHRASE = 10.0, 13.0, 17.0, 28.0
+_BEFORE_CONJUNCTION, _BEFORE_PREPOSITION, _ANYWHERE, _IN_A_PHRASE = 10.0, 11.0, 20.0, 26.0
 _IN_A_LIST = 8.0
-_A_SECOND_OF_PAUSE = 7.0
-_CHEVRONS = (">>", ">>>")
+_LEAST_WITHOUT_A_MARK = 5.0
+_A_SECOND_OF_PAUSE, _LONGEST_PAUSE = 7.0, 4
+# Fitted to a film's subtitles with tests/benchmarks/caption_breaks.py.
+_CLOSES, _OPENS, _A_SET_PHRASE, _A_PAIR_OF_NOUNS, _BESIDE_A_MARK = 4.0, 1.0, 16.0, 17.0, 10.0
 _OPENERS = frozenset("«“„¿¡([")
-_LONGEST_NOTE = 8
+_CLOSERS = ",.?!:;…»”)%，。？！、" + DASHES
+_LEAST_ATTRACTION, _LEANS = 30, -1.2
 
 
-class WordLists(NamedTuple):
-    articles: frozenset[str] = frozenset()
-    titles: frozenset[str] = frozenset()
-    particles: frozenset[str] = frozenset()
-    not_names: frozenset[str] = frozenset()
-    conjunctions: frozenset[str] = frozenset()
-    prepositions: frozenset[str] = frozenset()
-    leaning: frozenset[str] = frozenset()
-    trailing: frozenset[str] = frozenset()
-
-
-@cache
-def _word_lists() -> dict[str, WordLists]:
-    return {
-        path.stem: WordLists(
-            **{k: frozenset(v.split()) for k, v in tomllib.loads(path.read_text("utf-8")).items()}
-        )
-        for path in sorted((bundled("resources") / "captions/words").glob("*.toml"))
-    }
-
-
-def signs_of_turns(words: Sequence[Word]) -> set[int]:
-    """Find where captioners mark a new speaker: `>>`, or a dash that opens a sentence."""
-    return {
-        at
-        for at, word in enumerate(words)
-        if word.text in _CHEVRONS
-        or (word.text[0] in "-–" and (not at or mark_after(words[at - 1].text).ends_sentence))
-    }
-
-
-def break_costs(words: Sequence[Word], language: str) -> list[float]:
+def break_costs(words: Sequence[Word], language: str, contents: Contents) -> list[float]:
     """Return a cost for each word, of which none is empty. The last costs nothing."""
-    known, nothing = _word_lists(), WordLists()
-    keys, joined = _whole_words(words)
-    lists = [
-        known.get("zh" if is_han(key) else word.language or language, nothing)
+    wholes, joined = whole_words(words, language)
+    keys = [wholes.get(at) or word_key(word.text) for at, word in enumerate(words)]
+    languages = [
+        "zh" if is_han(key) and language != "ja" else word.language or language
         for word, key in zip(words, keys, strict=True)
     ]
+    lists = list(map(word_lists, languages))
     joined |= _inside_names(words, keys, lists)
-    joined |= {at for at in signs_of_turns(words) if not any(map(str.isalnum, words[at].text))}
-    in_notes = _inside_notes(words)
-    costs = []
-    for at, (word, following) in enumerate(pairwise(words)):
-        cost = _cost(word, following, keys[at], keys[at + 1], lists[at])
-        if at in joined:
-            cost = NEVER
-        elif at in in_notes:
-            cost = max(cost, _IN_A_PHRASE)
-        elif AT_COMMA < cost < NEVER:
-            cost -= _A_SECOND_OF_PAUSE * min(max(pause(word, following), 0) / 1000, 1)
-        costs.append(cost)
+    marked = [
+        _cost_at_a_mark(words, at, keys[at], lists[at], contents) for at in range(len(words) - 1)
+    ]
+    phrases, costs = _Phrases(keys, languages), []
+    for at, cost in enumerate(marked):
+        if cost is None:
+            cost = _cost_by_lists(keys[at], keys[at + 1], lists[at]) + phrases.cost(at)
+            # One word is not left alone on the far side of a mark.
+            beside = (marked[n] for n in (at - 1, at + 1) if 0 <= n < len(marked))
+            cost += _BESIDE_A_MARK * any(each is not None and each <= AT_COMMA for each in beside)
+            silence = min(max(pause(words[at], words[at + 1]), 0) / 1000, _LONGEST_PAUSE)
+            cost = max(cost - _A_SECOND_OF_PAUSE * silence, _LEAST_WITHOUT_A_MARK)
+        costs.append(NEVER if at in joined else cost)
     return [*costs, AT_SENTENCE]
 
 
-def _cost(word: Word, following: Word, key: str, next_key: str, lists: WordLists) -> float:
+def _cost_at_a_mark(
+    words: Sequence[Word], at: int, key: str, lists: WordLists, contents: Contents
+) -> float | None:
+    """Return None where no mark, sign or rule settles the cost."""
+    word, following = words[at], words[at + 1]
+    role, next_role = contents.roles[at : at + 2]
     _, core, after = split_word(word.text)
-    mark = mark_in(after)
-    if word.text in _OPENERS:
+    if at + 1 in contents.turns:
+        return AT_SENTENCE
+    if role is Role.TURN or word.text in _OPENERS:
         return NEVER
+    if role is next_role is Role.LYRIC:
+        return _cost_in_a_song(word, following)
     if key in lists.titles and after in ("", ".") and following.text[0].isupper():
         return NEVER
-    if following.text[0] in ",.?!:;…»”)%，。？！、" and not split_word(following.text).core:
+    if following.text[0] in _CLOSERS and not split_word(following.text).core:
         return NEVER
-    if mark.ends_sentence or following.text in _CHEVRONS:
+    if role is next_role is Role.SOUND and not after:
+        return _IN_A_PHRASE
+    if (mark := mark_in(after)).ends_sentence:
         return AT_SENTENCE
-    if key in lists.articles:
+    if key in lists.articles and mark is Mark.NONE:
         return NEVER
-    if word.has_hard_break or after[-1:] in ("]", "♪") or following.text[0] in "[♪":
+    if word.has_hard_break or role is not next_role or role is Role.SOUND:
         return AT_CLAUSE
     if mark is not Mark.NONE:
-        return {Mark.COMMA: AT_COMMA, Mark.LIST_COMMA: _IN_A_LIST}.get(mark, AT_CLAUSE)
-    if word.space and is_han(key) and is_han(next_key):
+        # What lists things in Chinese is the ordinary comma of Japanese.
+        listing = AT_COMMA if lists.clause_endings else _IN_A_LIST
+        return {Mark.COMMA: AT_COMMA, Mark.LIST_COMMA: listing}.get(mark, AT_CLAUSE)
+    if word.space and is_han(core) and is_han(split_word(following.text).core):
         return AT_COMMA  # Chinese captions put a space for a comma.
     if core.endswith(".") and following.text[0].isupper():
         return _BEFORE_CONJUNCTION  # An abbreviation's dot may end the sentence too.
+    return None
+
+
+def _cost_in_a_song(word: Word, following: Word) -> float | None:
+    """A note stays with its line, and the song's own lines are the best places."""
+    if ends_line(word) or word.cue != following.cue:
+        return AT_SENTENCE
+    alone = [not each.text.strip(NOTES + "#") for each in (word, following)]
+    return AT_SENTENCE if all(alone) else NEVER if any(alone) else None
+
+
+def _cost_by_lists(key: str, next_key: str, lists: WordLists) -> float:
     leans = key in lists.leaning or key in lists.prepositions or key in lists.conjunctions
+    leans = leans or key[-1:] in lists.leaning_endings
     if leans or next_key in lists.trailing or key[-1:].isdigit() or not next_key:
         return _IN_A_PHRASE
-    if next_key in lists.conjunctions:
+    if next_key in lists.conjunctions or key.endswith(tuple(lists.clause_endings)):
         return _BEFORE_CONJUNCTION
     return _BEFORE_PREPOSITION if next_key in lists.prepositions else _ANYWHERE
 
 
-def _whole_words(words: Sequence[Word]) -> tuple[list[str], set[int]]:
-    """Return each word's key, and those that the next continues: Chinese comes by the character."""
-    keys = [word_key(word.text) for word in words]
-    joined: set[int] = set()
-    for unspaced, group in groupby(range(len(words)), lambda at: is_han(keys[at])):
-        if not unspaced:
-            continue
-        import rjieba
+class _Phrases:
+    """What counts of the language, and of this text itself, add to a break between two words."""
 
-        places = list(group)
-        texts = [words[at].text + words[at].space for at in places]
-        pieces = rjieba.cut("".join(texts))
-        owners = [number for number, piece in enumerate(pieces) for _ in piece]
-        last = None
-        for at, offset in zip(places, accumulate(map(len, texts), initial=0), strict=False):
-            owner = owners[offset + len(split_word(words[at].text).before)]
-            if owner == last:
-                joined.add(at - 1)
-            keys[at], last = pieces[owner], owner
-    return keys, joined
+    def __init__(self, keys: Sequence[str], languages: Sequence[str]) -> None:
+        self._keys, self._languages = keys, languages
+        self._uses, self._pairs = Counter(keys), Counter(pairwise(keys))
+        kinds = set(zip(keys, languages, strict=True))
+        known = {(key, language): phrase_counts(language).edges(key) for key, language in kinds}
+        self._edges = [*map(known.__getitem__, zip(keys, languages, strict=True)), Edges()]
+
+    def cost(self, at: int) -> float:
+        key, following = self._keys[at : at + 2]
+        cost = -_CLOSES * self._edges[at].closes - _OPENS * self._edges[at + 1].opens
+        if self._is_term(key, following) or phrase_counts(self._languages[at]).is_set_phrase(
+            key, following
+        ):
+            # A word that leans on the next has paid for that already.
+            cost += _A_SET_PHRASE * (1 if self._edges[at].closes > _LEANS else 0.4)
+        # `arts and crafts`, where no clause begins after the conjunction.
+        third = self._edges[at + 2]
+        if (
+            following in word_lists(self._languages[at]).coordinators
+            and third.opens <= 0 <= third.closes
+        ):
+            cost += _A_PAIR_OF_NOUNS
+        return cost
+
+    def _is_term(self, key: str, following: str) -> bool:
+        """Tell two words that this text keeps using together."""
+        count = self._pairs[key, following]
+        by_chance = self._uses[key] * self._uses[following] / len(self._keys)
+        return count > 1 and count >= _LEAST_ATTRACTION * by_chance and key != following
 
 
 def _inside_names(
@@ -150,16 +162,4 @@ def _inside_names(
         around = parts[max(at - 2, 0) : to + 3]
         if capital[to] and not all(part.core == part.core.upper() for part in around):
             inside.update(range(at, to))
-    return inside
-
-
-def _inside_notes(words: Sequence[Word]) -> set[int]:
-    """Find the words that a sound note, such as `[door slams]`, runs on from."""
-    inside: set[int] = set()
-    opened = -_LONGEST_NOTE
-    for at, word in enumerate(words):
-        if word.text[0] in "[(":
-            opened = at
-        if ("]" in word.text or ")" in word.text) and at - opened < _LONGEST_NOTE:
-            inside.update(range(opened, at))
     return inside

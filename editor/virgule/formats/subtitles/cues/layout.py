@@ -1,18 +1,23 @@
 """Groups a transcript's words into the captions of a new file."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from virgule.formats.contract import FormatError, Options
 from virgule.formats.subtitles.cues.cutter import Cutter, turn_starts
+from virgule.formats.subtitles.cues.markup import NOBODY
+from virgule.formats.subtitles.cues.pace import paced
 from virgule.formats.subtitles.cues.reader import NAMED_BY_FORMAT
-from virgule.formats.subtitles.cues.rules import Rules, lines_of
+from virgule.formats.subtitles.cues.rules import Rules, label_of, lines_of
+from virgule.formats.subtitles.cues.unspaced import split_at_phrases, whole_words
 from virgule.transcript.identification import language_of
 from virgule.transcript.times import with_estimated_times
 from virgule.transcript.transcript import LABELS_FACT, Transcript
-from virgule.transcript.word import Cue, Word
+from virgule.transcript.word import Cue, Style, Word
+
+_MOST_LEAD_MS = 500
 
 
 class Line(NamedTuple):
@@ -69,18 +74,21 @@ def caption_spans(words: Sequence[Word], cues: Sequence[Cue]) -> list[range]:
     return [range(*edges) for edges in pairwise([0, *starts, len(words)])] if words else []
 
 
-def captions(transcript: Transcript, options: Options) -> list[Caption]:
-    """Keep captions' cues and lines; cut other text into cues of two lines at most."""
-    if transcript.is_captioned:
+def captions(
+    transcript: Transcript, options: Options, line_length: int = 42, anew: bool = False
+) -> list[Caption]:
+    """Keep captions' cues and lines. Cut other text, or any if `anew`, into cues of two lines."""
+    if transcript.is_captioned and not anew:
         result = list(_as_they_are(transcript))
     else:
         # Players need cues in order, and one speaker's turn may begin inside another's.
-        result = _readable(sorted(_cut(transcript, options), key=lambda caption: caption.start))
-    speaker, labelled = None, transcript.facts.get(LABELS_FACT) != "off"
+        cut = _cut(transcript, options, Rules(line_length))
+        result = _readable(sorted(cut, key=lambda caption: caption.start))
+    speaker, named = None, transcript.facts.get(LABELS_FACT) != "off"
     for caption in result:
         for index, line in enumerate(caption.lines):
             name = line.speaker if options.speakers else None
-            caption.lines[index] = Line(line.words, name, labelled and name != speaker)
+            caption.lines[index] = Line(line.words, name, named and name != speaker)
             speaker = name
     return result
 
@@ -103,20 +111,25 @@ def spoken_span(words: Sequence[Word]) -> Cue:
     return Cue(start, max([start, *(word.end or 0 for word in words)]))
 
 
-def _cut(transcript: Transcript, options: Options) -> Iterator[Caption]:
-    """Cut inside a recogniser's segments, whose own edges and times stay."""
-    words = timed_words(transcript)
-    labelled = turn_starts(words) if options.speakers else ()
-    cutter = Cutter(words, Rules(), language_of(transcript), labelled)
+def _cut(transcript: Transcript, options: Options, rules: Rules) -> Iterator[Caption]:
+    """Cut inside a recogniser's segments, whose own edges stay, and their times if they fit."""
+    language, words = language_of(transcript), timed_words(transcript)
+    words = split_at_phrases(paced(words, transcript.is_captioned), language, lambda: -1)
+    cutter = Cutter(words, rules, language, turn_starts(words) if options.speakers else ())
     walls = {at for at, (word, after) in enumerate(pairwise(words), 1) if word.cue != after.cue}
+    walls -= {at + 1 for at in whole_words(words, language)[1]}
     edges = walls | {0, len(words)}
     for span in cutter.cues(walls):
         start, end, _ = spoken_span(words[span.start : span.stop])
-        if (number := words[span.start].cue) is not None:
-            start = transcript.cues[number].start if span.start in edges else start
-            end = transcript.cues[number].end if span.stop in edges else end
+        first, last = words[span.start].cue, words[span.stop - 1].cue
+        if first is not None and span.start in edges:
+            segment = transcript.cues[first]
+            start = segment.start if start - segment.start <= _MOST_LEAD_MS else start
+        if last is not None and span.stop in edges:
+            end = min(transcript.cues[last].end, max(end, start + rules.longest_ms))
         breaks = pairwise([span.start, *cutter.lines(span.start, span.stop), span.stop])
-        yield Caption(start, end, [Line(words[at:to], words[at].speaker) for at, to in breaks])
+        lines = [Line(words[at:to], words[at].speaker) for at, to in breaks]
+        yield Caption(start, end, lines, words[span.start].place)
 
 
 def _readable(cut: Sequence[Caption]) -> list[Caption]:
@@ -126,3 +139,19 @@ def _readable(cut: Sequence[Caption]) -> list[Caption]:
         caption._replace(end=max(caption.end, int(min(caption.start + shortest, limit))))
         for caption, limit in zip(cut, limits, strict=False)
     ]
+
+
+def labelled(result: Sequence[Caption], label: Callable[[str], str] = str) -> list[Caption]:
+    """Make each speaker's name a word of the line where the turn begins."""
+
+    def with_label(line: Line) -> Line:
+        if not line.opens_turn:
+            return Line(line.words, None)
+        if not line.speaker:
+            first, *rest = line.words
+            return Line([first._replace(text=NOBODY + first.text), *rest], None)
+        text = label_of(label(line.speaker)).rstrip()
+        name = line.words[0]._replace(text=text, space=" ", style=Style.PLAIN)
+        return Line([name, *line.words], None)
+
+    return [caption._replace(lines=list(map(with_label, caption.lines))) for caption in result]

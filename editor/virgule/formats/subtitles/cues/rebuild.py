@@ -49,7 +49,7 @@ def rebuilt(
     """Return the file, or None if its cues share their text, as rolling captions do.
 
     `original` is the file as read. A new cue takes its settings from where its words were.
-    Without a `label` to spell names in place, every cue's text is written anew, as `dressed`.
+    Without a `label` to spell names in place, all speech is written anew, as `dressed`.
     """
     source = original.source
     assert source
@@ -68,8 +68,10 @@ def rebuilt(
     speakers: dict[int, str] = {}
     speaker = ""
     for caption in captions:
-        if label and (own := _own(caption, leaders)) is not None and own not in moved:
-            speakers[own] = speaker
+        # A sign or a song that is nobody's has no name to spell.
+        nameless = all(word.role and not word.speaker for word in caption.words)
+        if (label or nameless) and (own := _own(caption, leaders)) is not None and own not in moved:
+            speakers[own] = speaker if label else ""
         speaker = caption.lines[-1].speaker or ""
     kept = {number for number, leader in enumerate(leaders) if leader in speakers}
     patches = corrections(transcript, source, dialect, label or str, kept, speakers)

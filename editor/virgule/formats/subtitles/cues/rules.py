@@ -25,6 +25,8 @@ class Rules:
     gap_ms: int = 0
     dash: str | None = None
     """What opens each line of a caption that two speakers share. Without one, none is shared."""
+    first_dash: bool = True
+    """The first of those lines has one too."""
     frames: FrameRate | None = None
     """Every time that is set lies on one of these frames."""
 

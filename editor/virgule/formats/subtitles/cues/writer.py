@@ -8,17 +8,15 @@ from typing import NamedTuple
 
 from virgule.formats.contract import FormatError, Input, Options
 from virgule.formats.lines import with_line_feeds
-from virgule.formats.subtitles.cues.layout import Caption, Line, captions
-from virgule.formats.subtitles.cues.markup import JOINER, NOBODY, Dialect, Patch
+from virgule.formats.subtitles.cues.layout import Caption, captions, labelled
+from virgule.formats.subtitles.cues.markup import JOINER, Dialect, Patch
 from virgule.formats.subtitles.cues.patch import applied, corrections, name_at
 from virgule.formats.subtitles.cues.places import row_of
 from virgule.formats.subtitles.cues.reader import NAMED_BY_FORMAT
 from virgule.formats.subtitles.cues.rebuild import Blocks, Label, rebuilt
-from virgule.formats.subtitles.cues.rules import label_of
 from virgule.formats.subtitles.cues.speakers import bracketed
 from virgule.transcript.source import Source
 from virgule.transcript.transcript import CUES_EDITED, LABELS_FACT, Transcript
-from virgule.transcript.word import Style
 
 _SAMPLED_LINES = 400
 _Read = Callable[[str], Transcript]
@@ -84,7 +82,7 @@ class Writer(NamedTuple):
                 labels.clear()
         result = captions(transcript, options)
         in_text = choice == "on" or not self.names_speakers
-        text = self.afresh(_labelled(result, label) if in_text else result)
+        text = self.afresh(labelled(result, label) if in_text else result)
         return _not_rolling(text, read), labels
 
     def _in_place(
@@ -111,7 +109,7 @@ class Writer(NamedTuple):
             self.dialect,
             self.blocks,
             label if same_names else None,
-            lambda caption: _labelled([caption], label)[0] if in_text else caption,
+            lambda caption: labelled([caption], label)[0] if in_text else caption,
         )
         if text and not options.speakers and _still_names(text, original.source, transcript):
             return None
@@ -174,19 +172,3 @@ def _outline(result: Sequence[Caption], with_speakers: bool) -> set[tuple[int, i
 def _hundredths(milliseconds: int) -> int:
     """ASS holds no finer times."""
     return (milliseconds + 5) // 10
-
-
-def _labelled(result: Sequence[Caption], label: Label) -> list[Caption]:
-    """Make each speaker's name a word of the line where the turn begins."""
-
-    def with_label(line: Line) -> Line:
-        if not line.opens_turn:
-            return Line(line.words, None)
-        if not line.speaker:
-            first, *rest = line.words
-            return Line([first._replace(text=NOBODY + first.text), *rest], None)
-        text = label_of(label(line.speaker)).rstrip()
-        name = line.words[0]._replace(text=text, space=" ", style=Style.PLAIN)
-        return Line([name, *line.words], None)
-
-    return [caption._replace(lines=list(map(with_label, caption.lines))) for caption in result]

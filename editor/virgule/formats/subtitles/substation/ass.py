@@ -129,12 +129,14 @@ class _Events:
         return block
 
 
-def new_script(captions: Sequence[Caption], look: str = _USUAL_LOOK) -> str:
-    """`look` holds the fields of a style, after its name."""
+def new_script(
+    captions: Sequence[Caption], look: str = _USUAL_LOOK, size: tuple[int, int] = (1920, 1080)
+) -> str:
+    """`look` holds the fields of a style after its name, for a picture of this `size`."""
     styles = [_STYLE_NAMES.get(each.words[0].role, "Default") for each in captions]
     events = _Events()
     return (
-        "[Script Info]\nScriptType: v4.00+\nPlayResX: 1920\nPlayResY: 1080\n"
+        f"[Script Info]\nScriptType: v4.00+\nPlayResX: {size[0]}\nPlayResY: {size[1]}\n"
         "ScaledBorderAndShadow: yes\n\n[V4+ Styles]\n"
         "Format: Name, Fontname, Fontsize, PrimaryColour, SecondaryColour, OutlineColour, "
         "BackColour, Bold, Italic, Underline, StrikeOut, ScaleX, ScaleY, Spacing, Angle, "

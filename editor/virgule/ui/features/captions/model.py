@@ -6,18 +6,20 @@ from functools import cached_property
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QTextCursor
 
-from virgule.captions.checks import Problem, problems
+from virgule.captions.checks import Breach, problems
 from virgule.captions.edits import CueEditor
 from virgule.captions.presets import DEFAULT_PRESET, PRESET_FACT, Preset, load_preset
-from virgule.captions.timecode import DEFAULT_RATE, RATE_FACT, RATES, FrameRate
+from virgule.captions.timecode import DEFAULT_RATE
 from virgule.captions.track import Track
 from virgule.errors import VirguleError
+from virgule.formats.frame_rates import RATES, FrameRate
 from virgule.formats.subtitles.cues.layout import shows_labels
 from virgule.formats.subtitles.cues.rules import Rules
 from virgule.formats.timestamps import write_stamp
 from virgule.preferences import Preferences
 from virgule.transcript.edit import Edit
 from virgule.transcript.identification import language_of
+from virgule.transcript.transcript import RATE_FACT
 from virgule.ui.workspace.workspace import Workspace
 
 _UNCHECKED, _SOUND, _FAULTY = 0, 1, 2
@@ -127,7 +129,7 @@ class CaptionModel(QObject):
             self._labelled, self._verdicts = not self._labelled, bytearray(len(self._verdicts))
         self.changed.emit()
 
-    def problems(self, row: int) -> list[Problem]:
+    def problems(self, row: int) -> list[Breach]:
         return problems(self.track, row, self.rules)
 
     def is_faulty(self, row: int) -> bool:

@@ -5,11 +5,11 @@ from itertools import chain
 from virgule.audio.player import Player
 from virgule.captions.draft import Draft
 from virgule.captions.presets import preset_files
-from virgule.captions.timecode import RATE_FACT, RATES
 from virgule.errors import VirguleError
+from virgule.formats.frame_rates import RATES
 from virgule.formats.subtitles.cues.layout import shows_labels
 from virgule.transcript.edit import Edit
-from virgule.transcript.transcript import LABELS_FACT
+from virgule.transcript.transcript import LABELS_FACT, RATE_FACT
 from virgule.ui.features.captions.model import CaptionModel
 from virgule.ui.widgets import ask_choice
 

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QObject, QTimer
 
 from virgule.audio.video import Video
-from virgule.captions.timecode import FrameRate
+from virgule.formats.frame_rates import FrameRate
 from virgule.ui.features.captions.cue_list import CueList
 from virgule.ui.features.captions.model import CaptionModel
 from virgule.ui.features.captions.picture import Picture

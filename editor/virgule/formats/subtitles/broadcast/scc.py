@@ -7,7 +7,8 @@ from virgule.formats.builder import Builder
 from virgule.formats.contract import Format, Holds, Input
 from virgule.formats.frame_rates import RATES
 from virgule.formats.lines import file_lines
-from virgule.formats.subtitles.cues.broadcast import decoded
+from virgule.formats.subtitles.broadcast import scc_writer
+from virgule.formats.subtitles.broadcast.decoder import decoded
 from virgule.formats.subtitles.cues.programme import customary_start, from_start
 from virgule.formats.subtitles.cues.reader import read_cues
 from virgule.formats.subtitles.cues.roll_up import unrolled
@@ -53,5 +54,6 @@ FORMAT = Format(
     (".scc",),
     lambda file: file.head.startswith(_SIGNATURE),
     _read,
-    holds=Holds.TIMES | Holds.STYLE,
+    scc_writer.write,
+    Holds.SPEAKERS | Holds.TIMES | Holds.STYLE | Holds.COLOUR | Holds.PLACE,
 )

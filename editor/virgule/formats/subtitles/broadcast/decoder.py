@@ -65,7 +65,7 @@ def _place(paragraph: Any) -> int | None:
 
     region = paragraph.get_region()
     names = Properties.Origin, Properties.Extent, Properties.DisplayAlign
-    origin, extent, along = (region and region.get_style(name) for name in names)
+    origin, extent, along = (None if region is None else region.get_style(name) for name in names)
     if not (origin and extent):
         return None
     at_foot = along is not None and along.value == "after"

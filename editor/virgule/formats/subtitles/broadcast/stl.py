@@ -5,7 +5,8 @@ from io import BytesIO
 
 from virgule.formats.builder import Builder
 from virgule.formats.contract import Format, FormatError, Holds, Input
-from virgule.formats.subtitles.cues.broadcast import decoded
+from virgule.formats.subtitles.broadcast import stl_writer
+from virgule.formats.subtitles.broadcast.decoder import decoded
 from virgule.formats.subtitles.cues.programme import customary_start, from_start
 from virgule.formats.subtitles.cues.reader import read_cues
 from virgule.formats.timestamps import read_stamp
@@ -13,7 +14,15 @@ from virgule.transcript.transcript import Transcript
 
 _SIGNATURE = re.compile(rb"...STL\d\d\.01", re.DOTALL)
 _HEADER_BYTES, _BLOCK_BYTES = 1024, 128
+_SPACE_BY_A_CODE = re.compile(rb"(?<=[\x00-\x07\x80-\x85]) | (?=[\x00-\x07\x80-\x85])")
 _PROGRAMME_START = slice(256, 264)
+
+
+def _with_hard_spaces(data: bytes) -> bytes:
+    """ttconv drops a space beside a change of style, and so would join two words."""
+    blocks = [data[at : at + _BLOCK_BYTES] for at in range(_HEADER_BYTES, len(data), _BLOCK_BYTES)]
+    texts = (block[:16] + _SPACE_BY_A_CODE.sub(b"\xa0", block[16:]) for block in blocks)
+    return data[:_HEADER_BYTES] + b"".join(texts)
 
 
 def _read(file: Input) -> Transcript:
@@ -26,7 +35,7 @@ def _read(file: Input) -> Transcript:
         builder.warn("the file is cut off inside its last subtitle")
         # What there is of the text is kept; a block's first 16 bytes hold none.
         data = data + b"\x8f" * (_BLOCK_BYTES - spare) if spare > 16 else data[:-spare]
-    text, cues = decoded(lambda: to_model(BytesIO(data)), builder)
+    text, cues = decoded(lambda: to_model(BytesIO(_with_hard_spaces(data))), builder)
     # Programmes start at 10:00:00:00 by custom, and their sound files at zero.
     stated = re.fullmatch(rb"(\d\d)(\d\d)(\d\d)\d\d", data[_PROGRAMME_START])
     hours, minutes, seconds = map(int, stated.groups()) if stated else (0, 0, 0)
@@ -44,6 +53,7 @@ FORMAT = Format(
     (".stl",),
     lambda file: bool(_SIGNATURE.match(file.data)),
     _read,
-    holds=Holds.TIMES | Holds.STYLE,
+    stl_writer.write,
+    Holds.SPEAKERS | Holds.TIMES | Holds.STYLE | Holds.COLOUR | Holds.PLACE,
     binary=True,
 )

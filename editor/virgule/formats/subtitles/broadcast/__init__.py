@@ -1,0 +1,1 @@
+"""Scenarist SCC and EBU STL: read through ttconv, and written here."""

@@ -11,7 +11,7 @@ from pathlib import Path
 from virgule.formats.reader import read_file
 from virgule.formats.subtitles.cues.cutter import Cutter
 from virgule.formats.subtitles.cues.layout import caption_spans
-from virgule.formats.subtitles.cues.rules import Rules, lines_of, width
+from virgule.formats.subtitles.cues.rules import CueRules, lines_of, width
 from virgule.transcript.identification import language_of
 from virgule.transcript.line_ends import ends_line
 from virgule.transcript.marks import Mark, mark_after
@@ -35,7 +35,7 @@ def agreement(path, line_length):
         theirs.add(len(words))
     times = [0, *accumulate(_CHARACTER_MS * (width(word.text) + 1) for word in words)]
     words = [Word(at, w.text, w.space and " ", *times[at : at + 2]) for at, w in enumerate(words)]
-    cutter = Cutter(words, Rules(line_length), language)
+    cutter = Cutter(words, CueRules(line_length), language)
     unmarked = {at for at, word in enumerate(words, 1) if mark_after(word.text) is Mark.NONE}
     same = {at for start, at, stop in paired if cutter.lines(start, stop) == (at,)}
     hard = {at for _, at, _ in paired} & unmarked

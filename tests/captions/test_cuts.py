@@ -12,7 +12,7 @@ from support import bare, interview, read, subrip, texts, timed, write
 from virgule.captions.presets import Preset, load_preset
 from virgule.captions.recut import recut
 from virgule.formats.frame_rates import RATES
-from virgule.formats.subtitles.cues.rules import Rules
+from virgule.formats.subtitles.cues.rules import CueRules
 from virgule.suggest.packs.choice import choose_packs
 from virgule.suggest.restoration import reviewed
 from virgule.transcript.history import History
@@ -69,7 +69,7 @@ def test_sounds_lyrics_and_signs_keep_their_cues_and_times():
 
 
 def test_a_long_lyric_is_cut_within_its_own_time_and_each_note_stays_with_its_line():
-    found = entries(cut(subrip("♪ Row me over the water ♪\n♪ and carry me home ♪"), Rules(16)))
+    found = entries(cut(subrip("♪ Row me over the water ♪\n♪ and carry me home ♪"), CueRules(16)))
     assert (found[0].start, found[-1].end) == (1000, 3900)
     assert [" ".join(entry.lines) for entry in found] == [
         "♪ Row me over the water ♪",
@@ -105,7 +105,7 @@ def test_the_two_languages_of_a_cue_stay_together_and_each_is_restored_as_its_ow
 def test_no_break_parts_a_phrase(said, together):
     for length in range(30, 43):
         for count in (1, 2):
-            found = lines(cut(timed(said), Rules(length, count)))
+            found = lines(cut(timed(said), CueRules(length, count)))
             assert any(together in line for line in found), found
 
 
@@ -125,7 +125,7 @@ def test_a_cue_end_is_no_space_in_punctuated_chinese():
 @pytest.mark.parametrize("length", range(20, 28, 2))
 def test_japanese_breaks_between_phrases(length):
     phrases = "今日は とても 天気が いいので、 みんなで 近くの 公園へ 散歩に 行きましょう。".split()
-    found = lines(read(write(cut(subrip("".join(phrases)), Rules(length)), "srt")))
+    found = lines(read(write(cut(subrip("".join(phrases)), CueRules(length)), "srt")))
     assert "".join(found) == "".join(phrases)
     assert all(any(phrase in line for line in found) for phrase in phrases), found
 
@@ -152,7 +152,7 @@ def test_a_recut_brings_no_new_suggestions():
     transcript = virgule.restore(read(content))
     review = reviewed(transcript, choose_packs(transcript))
     before = list(review.suggestions())
-    History(review.transcript).apply(recut(review.transcript, Rules(30)))
+    History(review.transcript).apply(recut(review.transcript, CueRules(30)))
     assert list(review.suggestions()) == before
 
 

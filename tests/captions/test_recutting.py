@@ -14,11 +14,11 @@ from virgule.captions.recut import recut
 from virgule.captions.track import Track
 from virgule.cli.main import app
 from virgule.errors import VirguleError
-from virgule.formats.subtitles.cues.rules import Rules, width
+from virgule.formats.subtitles.cues.rules import CueRules, width
 from virgule.transcript.history import History
 from virgule.transcript.identification import language_of
 
-NARROW = Rules(line_length=22, lines=1)
+NARROW = CueRules(line_length=22, lines=1)
 
 
 def entries(transcript):
@@ -67,13 +67,13 @@ def test_an_interview_is_cut_within_the_limits_and_mostly_at_marks(name):
 def test_no_break_follows_an_article_or_parts_a_name(said, together):
     for length in range(19, 31):
         for count in (1, 2):
-            found = lines(cut(timed(said), Rules(length, count)))
+            found = lines(cut(timed(said), CueRules(length, count)))
             assert all(any(phrase in line for line in found) for phrase in together), found
 
 
 def test_the_breaks_are_the_best_overall_and_not_the_first_that_fit():
     said = "We waited. Nobody came to the door, so we left."
-    assert lines(cut(timed(said), Rules(30, 1))) == [
+    assert lines(cut(timed(said), CueRules(30, 1))) == [
         "We waited.",
         "Nobody came to the door,",
         "so we left.",
@@ -82,7 +82,7 @@ def test_the_breaks_are_the_best_overall_and_not_the_first_that_fit():
 
 def test_a_captioners_sign_for_a_new_speaker_begins_a_caption():
     said = "- Are you coming? - Not tonight, no. >> Well I am - and that is that."
-    assert lines(cut(timed(said), Rules())) == [
+    assert lines(cut(timed(said), CueRules())) == [
         "- Are you coming?",
         "- Not tonight, no.",
         ">> Well I am - and that is that.",
@@ -101,7 +101,7 @@ def test_chinese_is_cut_by_width_and_between_words():
     assert language_of(read(content)) == "zh"
     assert load_preset("netflix", "zh").line_length == width("字" * 16)
     for length in range(14, 34, 2):
-        found = lines(read(write(cut(content, Rules(length)), "srt")))
+        found = lines(read(write(cut(content, CueRules(length)), "srt")))
         assert "".join(found) == said
         assert max(map(len, found)) <= length // 2
         for word in ("我们", "北京大学", "图书馆", "王小明", "学生，"):

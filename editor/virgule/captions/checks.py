@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from virgule.captions.track import ShownCaption, Track
 from virgule.formats.subtitles.cues.places import row_of
-from virgule.formats.subtitles.cues.rules import Rules, lines_of, width
+from virgule.formats.subtitles.cues.rules import CueRules, lines_of, width
 from virgule.transcript.word import Role
 
 _ROUNDING_MS = 1
@@ -33,7 +33,7 @@ def columns_a_character(lines: Sequence[str]) -> int:
     return 2 if 2 * sum(map(width, lines)) > 3 * sum(map(len, lines)) else 1
 
 
-def problems(track: Track, row: int, rules: Rules) -> list[Breach]:
+def problems(track: Track, row: int, rules: CueRules) -> list[Breach]:
     """A second language is read in place of the first, and a sign is timed by the picture."""
     entry, roles = track.entry(row), [line[0].role for line in lines_of(track.words(row))]
     if not entry.lines:
@@ -49,7 +49,7 @@ def problems(track: Track, row: int, rules: Rules) -> list[Breach]:
     return found
 
 
-def _of_lines(lines: Sequence[str], rules: Rules) -> list[Breach]:
+def _of_lines(lines: Sequence[str], rules: CueRules) -> list[Breach]:
     found, longest, unit = [], max(map(width, lines)), columns_a_character(lines)
     if longest > rules.line_length:
         text = f"Line of {longest / unit:g} characters, over {rules.line_length / unit:g}"
@@ -59,7 +59,7 @@ def _of_lines(lines: Sequence[str], rules: Rules) -> list[Breach]:
     return found
 
 
-def _of_times(entry: ShownCaption, rules: Rules) -> list[Breach]:
+def _of_times(entry: ShownCaption, rules: CueRules) -> list[Breach]:
     found, lasts, unit = [], entry.end - entry.start, columns_a_character(entry.lines)
     if lasts + _ROUNDING_MS < rules.shortest_ms:
         text = f"Lasts {lasts / 1000:.2f} s, under {rules.shortest_ms / 1000:.2f} s"
@@ -73,7 +73,7 @@ def _of_times(entry: ShownCaption, rules: Rules) -> list[Breach]:
     return found
 
 
-def _of_gap(track: Track, row: int, rules: Rules) -> list[Breach]:
+def _of_gap(track: Track, row: int, rules: CueRules) -> list[Breach]:
     """Captions at other places, or stacked with the same times, are meant to be seen together."""
     cue, words = track.cue(row), track.transcript.words
     own = words[track.span(row).start]

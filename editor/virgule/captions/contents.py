@@ -5,7 +5,7 @@ from collections.abc import Callable
 from virgule.captions.draft import Draft, spaced
 from virgule.captions.track import Track
 from virgule.errors import VirguleError
-from virgule.formats.subtitles.cues.rules import Rules
+from virgule.formats.subtitles.cues.rules import CueRules
 from virgule.transcript.edit import Edit
 from virgule.transcript.times import shares
 from virgule.transcript.tokens import tokenize
@@ -15,7 +15,7 @@ from virgule.transcript.word import Cue, Role, Style, Word
 _NEW_CAPTION_MS, _LEAST_ROOM_MS = 2000, 200
 
 
-def insert_caption(track: Track, rules: Rules, moment: int, text: str) -> Edit:
+def insert_caption(track: Track, rules: CueRules, moment: int, text: str) -> Edit:
     """Begin a caption in the silence at `moment`. It lasts two seconds, or until the next."""
     transcript, tokens = track.transcript, list(tokenize(" ".join(text.split())))
     if not tokens or (transcript.words and not len(track)):

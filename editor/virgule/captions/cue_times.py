@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import accumulate
 
-from virgule.formats.subtitles.cues.rules import Rules
+from virgule.formats.subtitles.cues.rules import CueRules
 from virgule.transcript.word import Cue
 
 _LEEWAY_MS = 400
@@ -18,7 +18,7 @@ _LINGER_MS = 500
 def timed(
     spoken: Sequence[Cue],
     sizes: Sequence[int],
-    rules: Rules,
+    rules: CueRules,
     earliest: int = 0,
     latest: float = math.inf,
 ) -> list[Cue]:

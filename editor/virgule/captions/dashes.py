@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 from virgule.formats.subtitles.cues.layout import caption_spans
-from virgule.formats.subtitles.cues.rules import Rules
+from virgule.formats.subtitles.cues.rules import CueRules
 from virgule.transcript.roles import DASHES, Contents
 from virgule.transcript.word import Cue, Word
 
@@ -61,7 +61,7 @@ def undashed(
 
 
 def dashed(
-    words: Sequence[Word], turns: Sequence[int], rules: Rules, new_id: Callable[[], int]
+    words: Sequence[Word], turns: Sequence[int], rules: CueRules, new_id: Callable[[], int]
 ) -> list[Word]:
     """Give each turn of one caption a dash, unless a colour, a name or `>>` shows the change."""
     parts = [words[start:stop] for start, stop in pairwise([0, *turns, len(words)])]

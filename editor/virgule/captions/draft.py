@@ -5,7 +5,7 @@ from collections.abc import Collection, Container, Sequence
 from itertools import pairwise, takewhile
 
 from virgule.formats.subtitles.cues.layout import caption_spans
-from virgule.formats.subtitles.cues.rules import Rules
+from virgule.formats.subtitles.cues.rules import CueRules
 from virgule.transcript.edit import Edit, Origin
 from virgule.transcript.line_ends import ends_line, has_wide_marks, only_wraps
 from virgule.transcript.times import shares
@@ -19,8 +19,8 @@ class Draft:
     Positions count from the start of the span. `rules` say whether times go on frames.
     """
 
-    def __init__(self, transcript: Transcript, span: range, rules: Rules | None = None) -> None:
-        self._transcript, self._start, self._rules = transcript, span.start, rules or Rules()
+    def __init__(self, transcript: Transcript, span: range, rules: CueRules | None = None) -> None:
+        self._transcript, self._start, self._rules = transcript, span.start, rules or CueRules()
         self._old = transcript.words[span.start : span.stop]
         self._cues: dict[int, Cue] = {}
         self._next_number = len(transcript.cues)

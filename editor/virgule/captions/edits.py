@@ -11,7 +11,7 @@ from virgule.errors import VirguleError
 from virgule.formats.frame_rates import FrameRate
 from virgule.formats.subtitles.cues.cutter import Cutter, turn_starts
 from virgule.formats.subtitles.cues.layout import shows_labels, spoken_span
-from virgule.formats.subtitles.cues.rules import Rules, width
+from virgule.formats.subtitles.cues.rules import CueRules, width
 from virgule.transcript.edit import Edit
 from virgule.transcript.line_ends import ends_line
 from virgule.transcript.transcript import RATE_FACT
@@ -21,7 +21,7 @@ from virgule.transcript.word import Cue, Role
 class CueEditor:
     """Makes the edits that move cuts, line breaks and times, within some rules."""
 
-    def __init__(self, track: Track, rules: Rules, language: str) -> None:
+    def __init__(self, track: Track, rules: CueRules, language: str) -> None:
         self._track, self._rules, self._language = track, rules, language
 
     def _draft(self, row: int, count: int = 1) -> Draft:

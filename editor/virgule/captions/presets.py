@@ -12,7 +12,7 @@ from typing import Any
 from virgule.captions.timecode import DEFAULT_RATE
 from virgule.errors import VirguleError
 from virgule.formats.frame_rates import FrameRate
-from virgule.formats.subtitles.cues.rules import Rules
+from virgule.formats.subtitles.cues.rules import CueRules
 from virgule.storage import bundled, user_folder, user_home, write_atomically
 from virgule.transcript.roles import DASHES
 
@@ -56,10 +56,12 @@ class Preset:
         if self.shortest_ms > self.longest_ms:
             raise ValueError("shortest_ms is more than longest_ms")
 
-    def rules(self, rate: FrameRate = DEFAULT_RATE, on_frames: bool = False) -> Rules:
+    def rules(self, rate: FrameRate = DEFAULT_RATE, on_frames: bool = False) -> CueRules:
         gap = math.ceil(1000 * self.gap_frames / rate.per_second)
         limits = self.line_length, self.lines, self.reading_speed, self.shortest_ms, self.longest_ms
-        return Rules(*limits, gap, self.dash or None, self.first_dash, rate if on_frames else None)
+        return CueRules(
+            *limits, gap, self.dash or None, self.first_dash, rate if on_frames else None
+        )
 
 
 def _files(*folders: Path) -> dict[str, Path]:

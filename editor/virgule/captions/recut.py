@@ -13,7 +13,7 @@ from virgule.errors import VirguleError
 from virgule.formats.subtitles.cues.cutter import Cutter, turn_starts
 from virgule.formats.subtitles.cues.layout import caption_spans, spoken_span
 from virgule.formats.subtitles.cues.pace import paced
-from virgule.formats.subtitles.cues.rules import Rules, label_of, lines_of, width
+from virgule.formats.subtitles.cues.rules import CueRules, label_of, lines_of, width
 from virgule.formats.subtitles.cues.unspaced import split_at_phrases, whole_words
 from virgule.tasks import Progress, unwatched
 from virgule.transcript.edit import Edit
@@ -35,7 +35,7 @@ class _Cut(NamedTuple):
 
 def recut(
     transcript: Transcript,
-    rules: Rules,
+    rules: CueRules,
     labels: bool = False,
     span: range | None = None,
     progress: Progress = unwatched,
@@ -104,7 +104,7 @@ def _cuts(
     words: Sequence[Word],
     kept: Sequence[Kept],
     walls: set[int],
-    rules: Rules,
+    rules: CueRules,
     progress: Progress,
 ) -> Iterator[_Cut]:
     done = 0
@@ -117,7 +117,9 @@ def _cuts(
             done = each.span.stop
 
 
-def _kept_cuts(cutter: Cutter, words: Sequence[Word], kept: Kept, rules: Rules) -> Iterator[_Cut]:
+def _kept_cuts(
+    cutter: Cutter, words: Sequence[Word], kept: Kept, rules: CueRules
+) -> Iterator[_Cut]:
     """A song or a sound that breaks the limits is cut, but within its own time."""
     span, lines = kept.span, lines_of(words[kept.span.start : kept.span.stop])
     longest = max(width(one_line(line)) for line in lines)
@@ -134,7 +136,7 @@ def _dressed(
     words: Sequence[Word],
     cut: _Cut,
     cutter: Cutter,
-    rules: Rules,
+    rules: CueRules,
     labelled: set[int],
     transcript: Transcript,
 ) -> list[Word]:
@@ -156,7 +158,7 @@ def _size(words: Sequence[Word], labelled: bool) -> int:
     return width(label) + sum(width(one_line(line)) for line in lines_of(words))
 
 
-def _limits(transcript: Transcript, span: range, rules: Rules) -> tuple[int, float]:
+def _limits(transcript: Transcript, span: range, rules: CueRules) -> tuple[int, float]:
     words, cues = transcript.words, transcript.cues
     before = words[span.start - 1].cue if span.start else None
     after = words[span.stop].cue if span.stop < len(words) else None
@@ -170,7 +172,7 @@ def _times(
     cuts: Sequence[_Cut],
     words: Sequence[Word],
     sizes: Sequence[int],
-    rules: Rules,
+    rules: CueRules,
     earliest: int,
     latest: float,
 ) -> list[Cue]:

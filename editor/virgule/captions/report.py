@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from virgule.captions.checks import Breach, problems
 from virgule.captions.track import ShownCaption, Track
-from virgule.formats.subtitles.cues.rules import Rules
+from virgule.formats.subtitles.cues.rules import CueRules
 from virgule.formats.timestamps import write_stamp
 from virgule.transcript.transcript import Transcript
 
@@ -57,7 +57,7 @@ class PresetReport(NamedTuple):
         )
 
 
-def report_on(transcript: Transcript, rules: Rules, preset: str) -> PresetReport:
+def report_on(transcript: Transcript, rules: CueRules, preset: str) -> PresetReport:
     track = Track(transcript.copy())
     failures = [
         Failure(row + 1, track.span(row), track.entry(row), found)

@@ -14,7 +14,7 @@ from virgule.formats import project_file
 from virgule.formats.contract import Format
 from virgule.formats.frame_rates import RATES
 from virgule.formats.subtitles.cues.layout import shows_labels
-from virgule.formats.subtitles.cues.rules import Rules
+from virgule.formats.subtitles.cues.rules import CueRules
 from virgule.transcript.history import History
 from virgule.transcript.identification import language_of
 from virgule.transcript.record import on_record
@@ -60,7 +60,7 @@ class Captioning:
         if preset is not None:
             load_preset(preset)
 
-    def rules(self, transcript: Transcript) -> Rules:
+    def rules(self, transcript: Transcript) -> CueRules:
         rate = self._rate or RATES.get(transcript.facts.get(RATE_FACT, ""))
         language = (self._language or language_of(transcript)).partition("-")[0].lower()
         preset = load_preset(self._preset or "netflix", language)

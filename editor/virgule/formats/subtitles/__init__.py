@@ -6,5 +6,7 @@ from virgule.formats.subtitles.substation import ass
 from virgule.formats.subtitles.timed_text import ttml
 
 # Those with a signature come before those told by a time line, which any of them may quote.
-FORMATS = [module.FORMAT for module in (stl, scc, json3, ttml, token_cues, vtt, ass, srt, sbv)]
-FORMATS += social.FORMATS
+FORMATS = [
+    *(module.FORMAT for module in (stl, scc, json3, ttml, token_cues, vtt, ass, srt, sbv)),
+    *social.FORMATS,
+]

@@ -15,7 +15,7 @@ from virgule.formats.subtitles.cues.colours import nearest_basic
 from virgule.formats.subtitles.cues.cutter import Cutter
 from virgule.formats.subtitles.cues.layout import Caption, Line
 from virgule.formats.subtitles.cues.places import BOTTOM, MIDDLE, TOP, row_of, side_of
-from virgule.formats.subtitles.cues.rules import Rules
+from virgule.formats.subtitles.cues.rules import CueRules
 from virgule.transcript.identification import language_of
 from virgule.transcript.transcript import RATE_FACT, Transcript, one_line
 from virgule.transcript.word import Style, Word
@@ -71,7 +71,7 @@ def _fitted(caption: Caption, language: str) -> Iterator[Caption]:
         lines = []
         for _, group in groupby(caption.lines, lambda n: (n.words[0].place, n.words[0].role)):
             words = [piece for line in group for piece in _as_line(line.words)]
-            breaks = Cutter(words, Rules(COLUMNS, len(words)), language).lines(0, len(words))
+            breaks = Cutter(words, CueRules(COLUMNS, len(words)), language).lines(0, len(words))
             lines += [Line(words[a:b], None) for a, b in pairwise([0, *breaks, len(words)])]
     count, lasts = -(-len(lines) // _MOST_LINES), caption.end - caption.start
     for first, stop in pairwise(len(lines) * part // count for part in range(count + 1)):

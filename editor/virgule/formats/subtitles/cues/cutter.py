@@ -12,7 +12,7 @@ from virgule.formats.subtitles.cues.breaks import (
     NEVER,
     break_costs,
 )
-from virgule.formats.subtitles.cues.rules import Rules, label_of, width
+from virgule.formats.subtitles.cues.rules import CueRules, label_of, width
 from virgule.tasks import Progress, unwatched
 from virgule.transcript.roles import Contents, contents_of
 from virgule.transcript.times import pause
@@ -43,7 +43,7 @@ class Cutter:
     def __init__(
         self,
         words: Sequence[Word],
-        rules: Rules,
+        rules: CueRules,
         language: str,
         labelled: Collection[int] = (),
         contents: Contents | None = None,

@@ -10,7 +10,7 @@ from virgule.formats.subtitles.cues.cutter import Cutter, turn_starts
 from virgule.formats.subtitles.cues.markup import NOBODY
 from virgule.formats.subtitles.cues.pace import paced
 from virgule.formats.subtitles.cues.reader import NAMED_BY_FORMAT
-from virgule.formats.subtitles.cues.rules import Rules, label_of, lines_of
+from virgule.formats.subtitles.cues.rules import CueRules, label_of, lines_of
 from virgule.formats.subtitles.cues.unspaced import split_at_phrases, whole_words
 from virgule.transcript.identification import language_of
 from virgule.transcript.times import with_estimated_times
@@ -82,7 +82,7 @@ def captions(
         result = list(_as_they_are(transcript))
     else:
         # Players need cues in order, and one speaker's turn may begin inside another's.
-        cut = _cut(transcript, options, Rules(line_length))
+        cut = _cut(transcript, options, CueRules(line_length))
         result = _readable(sorted(cut, key=lambda caption: caption.start))
     speaker, named = None, transcript.facts.get(LABELS_FACT) != "off"
     for caption in result:
@@ -111,7 +111,7 @@ def spoken_span(words: Sequence[Word]) -> Cue:
     return Cue(start, max([start, *(word.end or 0 for word in words)]))
 
 
-def _cut(transcript: Transcript, options: Options, rules: Rules) -> Iterator[Caption]:
+def _cut(transcript: Transcript, options: Options, rules: CueRules) -> Iterator[Caption]:
     """Cut inside a recogniser's segments, whose own edges stay, and their times if they fit."""
     language, words = language_of(transcript), timed_words(transcript)
     words = split_at_phrases(paced(words, transcript.is_captioned), language, lambda: -1)
@@ -134,7 +134,7 @@ def _cut(transcript: Transcript, options: Options, rules: Rules) -> Iterator[Cap
 
 def _readable(cut: Sequence[Caption]) -> list[Caption]:
     """Hold a brief caption on screen for longer, where the next one leaves room."""
-    limits, shortest = [*(caption.start for caption in cut[1:]), math.inf], Rules().shortest_ms
+    limits, shortest = [*(caption.start for caption in cut[1:]), math.inf], CueRules().shortest_ms
     return [
         caption._replace(end=max(caption.end, int(min(caption.start + shortest, limit))))
         for caption, limit in zip(cut, limits, strict=False)

@@ -13,7 +13,7 @@ from virgule.transcript.word import Word
 
 
 @dataclass(frozen=True)
-class Rules:
+class CueRules:
     """The limits of a caption. The defaults are for an export that no preset was asked for."""
 
     line_length: int = 42

@@ -31,7 +31,7 @@ _LIMIT_TITLES = {
 }
 
 
-class Form(QDialog):
+class CaptionForm(QDialog):
     def __init__(
         self,
         parent: QWidget,
@@ -114,7 +114,7 @@ class _TimeField(QLineEdit):
 def retime(model: CaptionModel) -> None:
     row = model.row
     start, end = (_TimeField(model, moment) for moment in model.track.cue(row)[:2])
-    Form(
+    CaptionForm(
         model.workspace,
         f"Retime Caption {row + 1}",
         {"&Start": start, "&End": end},
@@ -143,7 +143,7 @@ def shift(model: CaptionModel) -> None:
         edit = model.cues.shift(scopes[scope.currentText()], change, with_words.isChecked())
         model.editor.history.apply(edit)
 
-    Form(
+    CaptionForm(
         model.workspace,
         "Shift Captions",
         {"&By": amount, "&Move": scope, "words": with_words},
@@ -171,7 +171,7 @@ def edit_limits(model: CaptionModel) -> None:
             raise VirguleError("the shortest time is more than the longest") from error
         model.choose_preset(store_preset(name.text(), chosen, model.language))
 
-    Form(
+    CaptionForm(
         model.workspace,
         "Save a Preset",
         {"&Name": name} | {_LIMIT_TITLES[field]: box for field, box in boxes.items()},

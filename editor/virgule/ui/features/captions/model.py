@@ -14,7 +14,7 @@ from virgule.captions.track import Track
 from virgule.errors import VirguleError
 from virgule.formats.frame_rates import RATES, FrameRate
 from virgule.formats.subtitles.cues.layout import shows_labels
-from virgule.formats.subtitles.cues.rules import Rules
+from virgule.formats.subtitles.cues.rules import CueRules
 from virgule.formats.timestamps import write_stamp
 from virgule.preferences import Preferences
 from virgule.transcript.edit import Edit
@@ -83,7 +83,7 @@ class CaptionModel(QObject):
             return load_preset(DEFAULT_PRESET, self.language)
 
     @cached_property
-    def rules(self) -> Rules:
+    def rules(self) -> CueRules:
         return self.preset.rules(self.rate)
 
     @property

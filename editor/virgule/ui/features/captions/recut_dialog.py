@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QComboBox, QWidget
 from virgule.captions.presets import load_preset, preset_files
 from virgule.captions.recut import recut
 from virgule.formats.subtitles.cues.layout import shows_labels
-from virgule.ui.features.captions.dialogs import Form, tick_box
+from virgule.ui.features.captions.dialogs import CaptionForm, tick_box
 from virgule.ui.features.captions.model import CaptionModel
 from virgule.ui.wait import wait_for
 from virgule.ui.widgets import counted
@@ -29,7 +29,7 @@ def ask_and_recut(model: CaptionModel) -> None:
     rows |= {"accept": accept} if undecided else {}
     note = "Captions are cut at the marks in the text. Undecided suggestions do not count."
     title = "Re-cut Captions" if len(model.track) else "Cut Captions"
-    form = Form(
+    form = CaptionForm(
         workspace, title, rows, note * bool(undecided), lambda: load_preset(presets.currentText())
     )
     if not form.ask():

@@ -103,7 +103,7 @@ def tools(window, sample):
     project = sample.folder / "talk.virgule"
     workspace.remember_place()
     yield "Save a project", _cost(lambda: workspace.document.save_as(project))
-    yield "Close it", _cost(window.close_document)
+    yield "Close it", _cost(window.commands["close"].trigger)
     yield "Open it", _cost(lambda: _open(window, project))
 
 

@@ -17,12 +17,13 @@ import virgule
 from virgule.evaluation.comparison import Conditions, stripped
 from virgule.speech.align.aligner import align
 from virgule.speech.intonation import intonation_features
-from virgule.speech.sound import listening_to, unwatched
+from virgule.speech.sound import listening_to
 from virgule.suggest.decode.pauses import timing_features
 from virgule.suggest.packs.head import FAMILIES, IN_FAMILY, MARKS, softmax
 from virgule.suggest.packs.pack import installed_pack
 from virgule.suggest.stretch import Stretch
 from virgule.suggest.taggers.tagger import load_tagger
+from virgule.tasks import unwatched
 from virgule.transcript.marks import mark_after
 
 PENALTY = 5

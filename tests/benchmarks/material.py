@@ -10,8 +10,9 @@ import virgule
 from virgule.evaluation.comparison import Conditions, stripped
 from virgule.evaluation.references import corpus_documents, corpus_transcript, read_references
 from virgule.formats.builder import Builder
-from virgule.speech.sound import listening_to, unwatched
+from virgule.speech.sound import listening_to
 from virgule.storage import bundled
+from virgule.tasks import unwatched
 
 WORD_MS, RATE = 360, 16_000
 _PASSAGE_WORDS = 100

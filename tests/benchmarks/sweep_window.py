@@ -102,7 +102,7 @@ def tools(window, sample):
         yield f"The {title} tab", _cost(lambda n=number: workspace.tabs.setCurrentIndex(n))
     project = sample.folder / "talk.virgule"
     workspace.remember_place()
-    yield "Save a project", _cost(lambda: workspace.document.save_as(project))
+    yield "Save a project", _cost(lambda: workspace.session.saving.save(project))
     yield "Close it", _cost(window.commands["close"].trigger)
     yield "Open it", _cost(lambda: _open(window, project))
 

@@ -14,3 +14,7 @@ def excerpt(text: str, most: int = 40) -> str:
 
 def without_excerpts(message: str) -> str:
     return re.sub("“[^”]*”", "“…”", message)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

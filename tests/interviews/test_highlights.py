@@ -12,7 +12,7 @@ from markdown_it import MarkdownIt
 from sounds import pitch_at, write_scale
 from support import read, timed
 from virgule.errors import VirguleError
-from virgule.interviews.highlights import write_highlights
+from virgule.interviews.highlights import highlights_of, write_highlights
 from virgule.interviews.quotes import quotation
 from virgule.interviews.talk import Talk, talk_by_speaker
 from virgule.transcript.word import Word
@@ -32,7 +32,9 @@ def spoken(text, **marks):
 
 def export(folder, words, name="out.html", audio=True):
     audio = write_scale(folder / "talk.wav") if audio else None
-    return write_highlights(words, "talk", folder / name, audio, lambda _: None)
+    return write_highlights(
+        [highlights_of(words, "talk", audio)], "Highlights: talk", folder / name, lambda _: None
+    )
 
 
 def pitches(path):
@@ -99,7 +101,12 @@ def test_a_cancelled_or_impossible_export_leaves_nothing(tmp_path):
 
     audio = write_scale(tmp_path / "a.wav")
     with pytest.raises(KeyboardInterrupt):
-        write_highlights(spoken("*a b *c"), "talk", tmp_path / "a.md", audio, cancel_at_the_second)
+        write_highlights(
+            [highlights_of(spoken("*a b *c"), "talk", audio)],
+            "talk",
+            tmp_path / "a.md",
+            cancel_at_the_second,
+        )
     for name in ("a.srt", "missing/a.md"):
         with pytest.raises(VirguleError, match=name.split("/")[-1]):
             export(tmp_path, spoken("*a"), name, audio=False)

@@ -1,9 +1,7 @@
 """Recent files, help, the palette and small windows."""
 
-from pathlib import Path
-
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QPushButton, QToolButton
+from PySide6.QtWidgets import QPushButton
 
 import virgule
 from virgule.ui.app import MENUS
@@ -11,6 +9,7 @@ from virgule.ui.dialogs import open_file
 from virgule.ui.features.playback.waveform import Waveform
 from virgule.ui.shell.palette import Palette
 from virgule.ui.shell.recent import Recent
+from virgule.ui.shell.welcome import Welcome
 
 
 def recent(app):
@@ -21,8 +20,11 @@ def test_recent_files_reopen_and_are_forgotten(app, home):
     first, second = app.open("we met", "Q&A.txt"), app.open("they left", "b.txt")
     assert recent(app) == ["b.txt", "Q&&A.txt"]
     app.press("Ctrl+W")
-    links = app.window.centralWidget().findChildren(QToolButton)
-    next(each for each in links if each.isVisible() and "Q" in each.text()).click()
+    listed = app.window.findChild(Welcome).recent
+    app.wait(lambda: [row.title for row in listed.rows] == ["b.txt", "Q&A.txt"])
+    listed.go_to(1)
+    listed.setFocus()
+    app.press("Return")
     app.wait(lambda: app.workspace and app.workspace.document.path == first)
     second.unlink()
     app.will_answer("OK")
@@ -34,14 +36,6 @@ def test_recent_files_reopen_and_are_forgotten(app, home):
     app.window.commands["clear_recent"].trigger()
     assert recent(app) == []
     assert "kept" not in (home / "recent.json").read_text()
-
-
-def test_a_dropped_folder_is_shown_to_choose_from(app):
-    (folder := app.folder / "calls").mkdir()
-    (folder / "first.txt").write_text("we met")
-    app.will_answer(Path("first.txt"))
-    open_file.open_paths(app.window.context, [folder])
-    assert app.workspace.document.path == folder / "first.txt"
 
 
 def test_the_palette_finds_a_command_by_its_menu_too(app):

@@ -20,6 +20,15 @@ def open_container(path: Path) -> InputContainer:
     return av.open(f"file:{path}", options=options)
 
 
+def stated_length(path: Path) -> int:
+    """Return the milliseconds that a recording's header gives, or 0 if it cannot be read."""
+    try:
+        with open_container(path) as container:
+            return (container.duration or 0) // 1000
+    except (av.FFmpegError, OSError, UnicodeError):
+        return 0
+
+
 def mono_blocks(container: InputContainer, rate: int) -> Iterator[bytes]:
     """Yield 16-bit samples. Files that were spliced together may change their form on the way."""
     forms = groupby(gapless(container), lambda f: (f.format.name, f.layout.name, f.rate))

@@ -20,6 +20,7 @@ from virgule.cli import (
     models,
     options,
     restore,
+    search,
     speakers,
     train,
 )
@@ -55,7 +56,9 @@ def _options(
 
 @app.command()
 def edit(
-    file: Annotated[Path | None, typer.Argument(help="A transcript or a project.")] = None,
+    file: Annotated[
+        Path | None, typer.Argument(help="A transcript, a project or a folder.")
+    ] = None,
     audio: Annotated[Path | None, typer.Argument(help="By default, the same name.")] = None,
     demo: Annotated[bool, typer.Option("--demo", help="Open a sample interview.")] = False,
     encoding: options.Encoding = None,
@@ -75,6 +78,7 @@ def edit(
 _COMMANDS: dict[str, Callable[..., None]] = {
     "restore": restore.restore,
     "check": check.check,
+    "search": search.search,
     "convert": convert.convert,
     "align": align.align,
     "speakers": speakers.speakers,

@@ -13,11 +13,11 @@ import soundfile
 
 from virgule.audio.clips import Interval, clip, off_record_times
 from virgule.audio.recording import Recording, open_recording
-from virgule.errors import VirguleError
+from virgule.errors import VirguleError, counted
 from virgule.formats.registry import format_for
 from virgule.interviews.layouts import LAYOUTS, Entry
-from virgule.interviews.passages import passages
-from virgule.interviews.quotes import quotes
+from virgule.interviews.passages import Passage, passages
+from virgule.interviews.quotes import Quote, quotes
 from virgule.storage import draft_folder, write_atomically
 from virgule.transcript.record import private_notes
 from virgule.transcript.word import Word
@@ -27,51 +27,92 @@ _BLOCK_MS = 30_000
 _OUR_CLIP = re.compile(r"highlight-\d{2,}\.wav")
 
 
-def quotable(words: Sequence[Word]) -> list[Sequence[Word]]:
-    """Return the words of each highlight that has something on the record."""
-    highlights = (each.words for each in passages(words) if not each.off_record)
-    return [each for each in highlights if any(w.text and not w.off_record for w in each)]
+class Highlights(NamedTuple):
+    """What one transcript gives to an export of highlights."""
+
+    name: str
+    passages: Sequence[Passage]
+    audio: Path | None
+    silenced: Sequence[Interval]
+
+
+def highlights_of(words: Sequence[Word], name: str, audio: Path | None) -> Highlights:
+    """Take each highlight that has something on the record, without any private note."""
+    private, found = private_notes(words), []
+    for each in passages(words):
+        if not each.off_record and is_quotable(each.words):
+            public = [w._replace(note=None) if w.note in private else w for w in each.words]
+            found.append(each._replace(words=public))
+    silenced = off_record_times(words) + _deleted_times(words) if found else []
+    return Highlights(name, found, audio, silenced)
+
+
+def is_quotable(words: Sequence[Word]) -> bool:
+    return any(word.text and not word.off_record for word in words)
 
 
 class Exported(NamedTuple):
+    """What an export of highlights wrote."""
+
+    path: Path
+    folder: Path
     highlights: int
     clips: int
-    folder: Path
+    clips_wanted: int
+    """How many of the highlights have a recording."""
+
+    def summary(self, noun: str) -> str:
+        said = f"Exported {counted(self.highlights, noun)} to {self.path.name}"
+        if self.clips:
+            said += f", with {counted(self.clips, 'clip')} in the folder “{self.folder.name}”"
+        if missing := self.clips_wanted - self.clips:
+            said += (
+                f". No clip was made of {missing:,}, for lack of sound or of word times exact "
+                "enough to keep clear of what is off the record"
+            )
+        return said + "."
 
 
 def write_highlights(
-    words: Sequence[Word],
-    name: str,
+    sources: Sequence[Highlights],
+    title: str,
     path: Path,
-    audio: Path | None,
     progress: Callable[[float], None],
+    name_sources: bool = False,
 ) -> Exported:
     """Write everything or, if it fails or `progress` raises, leave the folder as it was."""
     if not (layout := LAYOUTS.get(format_for(path).name)):
         raise VirguleError(f"{path}: highlights are written as .docx, .html or .md")
-    highlights, private = quotable(words), private_notes(words)
-    silenced = off_record_times(words) + _deleted_times(words)
+    total = sum(len(source.passages) for source in sources)
     # With the extension, so that two documents of one name never share their clips.
-    folder, entries = path.with_name(f"{path.name} clips"), []
+    folder, entries = path.with_name(f"{path.name} clips"), list[Entry]()
     try:
-        with (
-            draft_folder(path.parent) as drafts,
-            closing(open_recording(audio)) if audio else nullcontext() as sound,
-        ):
-            for done, said in enumerate(highlights):
-                report = partial(progress, done / len(highlights))
-                entry = Entry(quotes(said), None if said[0].note in private else said[0].note)
-                draft, span = drafts / f"highlight-{done + 1:02}.wav", _span(said)
-                if sound and span and _write_clip(sound, span, silenced, draft, report):
-                    entry = entry._replace(clip=f"{folder.name}/{draft.name}")
-                entries.append(entry)
+        with draft_folder(path.parent) as drafts:
+            for name, own, audio, silenced in sources:
+                with closing(open_recording(audio)) if audio else nullcontext() as sound:
+                    for said in (passage.words for passage in own):
+                        report = partial(progress, len(entries) / total)
+                        entry, span = _entry(said, name * name_sources), _span(said)
+                        draft = drafts / f"highlight-{len(entries) + 1:02}.wav"
+                        if sound and span and _write_clip(sound, span, silenced, draft, report):
+                            entry = entry._replace(clip=f"{folder.name}/{draft.name}")
+                        entries.append(entry)
             progress(1)
-            write_atomically(path, layout(f"Highlights: {name}", entries))
+            write_atomically(path, layout(title, entries))
             _replace_clips(folder, drafts)
     except (OSError, soundfile.SoundFileError) as error:
         cause = getattr(error, "strerror", None) or error
         raise VirguleError(f"{path}: cannot be written: {cause}") from error
-    return Exported(len(entries), sum(bool(entry.clip) for entry in entries), folder)
+    wanted = sum(len(source.passages) for source in sources if source.audio)
+    return Exported(path, folder, total, sum(bool(entry.clip) for entry in entries), wanted)
+
+
+def _entry(words: Sequence[Word], name: str) -> Entry:
+    # Like a note, the tags on words that are off the record may name them.
+    tags = None if any(word.off_record for word in words) else words[0].tags
+    remarks = {"Note": words[0].note, "Tags": tags}
+    cited = [Quote(text, ", ".join(filter(None, [by, name]))) for text, by in quotes(words)]
+    return Entry(cited, {label: remark for label, remark in remarks.items() if remark})
 
 
 def _write_clip(

@@ -1,6 +1,6 @@
 """The highlights as a Word document, a web page or Markdown."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 from urllib.parse import quote as as_address
 
@@ -21,8 +21,11 @@ audio { width: 100%; height: 2.2rem; }
 
 
 class Entry(NamedTuple):
+    """A highlight as it is exported."""
+
     quotes: Sequence[Quote]
-    note: str | None
+    remarks: Mapping[str, str]
+    """The note and the tags, by their labels."""
     clip: str | None = None
     """The path from the document to the sound, with forward slashes."""
 
@@ -33,8 +36,8 @@ def _markdown(title: str, entries: Sequence[Entry]) -> bytes:
         blocks.append("---")
         for text, source in entry.quotes:
             blocks.append(f"> {escape(text)}" + (source and f"\n>\n> — {escape(source)}"))
-        if entry.note:
-            blocks.append("**Note:** " + "  \n".join(map(escape, entry.note.splitlines())))
+        for name, remark in entry.remarks.items():
+            blocks.append(f"**{name}:** " + "  \n".join(map(escape, remark.splitlines())))
         if entry.clip:
             blocks.append(f"[{_LISTEN}]({as_address(entry.clip)})")
     return ("\n\n".join([f"# {escape(title)}", *blocks]) + "\n").encode()
@@ -48,8 +51,8 @@ def _html(title: str, entries: Sequence[Entry]) -> bytes:
         for text, source in entry.quotes:
             cited = source and f"<cite>— {escape(source)}</cite>"
             lines.append(f'<blockquote dir="auto"><p>{escape(text)}</p>{cited}</blockquote>')
-        if entry.note:
-            lines.append(f'<p class="note" dir="auto"><b>Note:</b> {escape(entry.note)}</p>')
+        for name, remark in entry.remarks.items():
+            lines.append(f'<p class="note" dir="auto"><b>{name}:</b> {escape(remark)}</p>')
         if entry.clip:
             address = as_address(entry.clip)
             lines.append(f'<audio controls="" preload="metadata" src="{address}"></audio>')
@@ -70,10 +73,10 @@ def _docx(title: str, entries: Sequence[Entry]) -> bytes:
             document.add_paragraph(printable(text), "Quote")
             if source:
                 document.add_paragraph(printable(f"— {source}"))
-        if entry.note:
+        for name, remark in entry.remarks.items():
             paragraph = document.add_paragraph()
-            paragraph.add_run("Note: ").bold = True
-            paragraph.add_run(printable(entry.note))
+            paragraph.add_run(f"{name}: ").bold = True
+            paragraph.add_run(printable(remark))
         if entry.clip:
             paragraph, kind = document.add_paragraph(), RELATIONSHIP_TYPE.HYPERLINK
             target = document.part.relate_to(as_address(entry.clip), kind, is_external=True)

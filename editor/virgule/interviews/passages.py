@@ -13,8 +13,8 @@ Key = Callable[[Word], object]
 
 
 def highlight_of(word: Word) -> object:
-    """Highlights that touch are one, unless their notes differ."""
-    return word.note or word.highlighted
+    """Highlights that touch are one, unless their notes or tags differ."""
+    return (word.note, word.tags) if word.note or word.tags else word.highlighted
 
 
 def is_off_record(word: Word) -> bool:
@@ -22,6 +22,8 @@ def is_off_record(word: Word) -> bool:
 
 
 class Passage(NamedTuple):
+    """A highlight, or a stretch that is off the record."""
+
     span: range
     words: Sequence[Word]
     off_record: bool = False
@@ -64,6 +66,6 @@ def _around(words: Sequence[Word], index: int, joins_next: Callable[[int], bool]
 
 
 def marking(transcript: Transcript, span: range, **marks: Any) -> Edit | None:
-    """Set `highlighted`, `note` or `off_record` on some words."""
+    """Set `highlighted`, `note`, `tags` or `off_record` on some words."""
     old = transcript.words[span.start : span.stop]
     return difference(span.start, old, [word._replace(**marks) for word in old], Origin.COMMAND)

@@ -11,6 +11,8 @@ from virgule.transcript.word import Word
 
 
 class Quote(NamedTuple):
+    """What one speaker says in a highlight."""
+
     text: str
     source: str
     """The speaker and the time, as far as they are known."""

@@ -12,6 +12,8 @@ _LONGEST_PAUSE_MS = 2000
 
 @dataclass
 class Talk:
+    """One speaker's share of an interview."""
+
     speaker: str | None
     milliseconds: int = 0
     words: int = 0

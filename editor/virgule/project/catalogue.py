@@ -3,6 +3,7 @@
 A project holds its document's identity. Any other file is recognised by its text.
 """
 
+import hashlib
 import json
 import os
 import sqlite3
@@ -25,6 +26,9 @@ PRAGMA secure_delete = ON;
 CREATE TABLE IF NOT EXISTS files (
     identity TEXT, name TEXT, words INTEGER, secrets INTEGER, time REAL, sample TEXT,
     PRIMARY KEY (identity, name)
+);
+CREATE TABLE IF NOT EXISTS reviews (
+    file TEXT PRIMARY KEY, identity TEXT, decided INTEGER, undecided INTEGER
 );
 """
 
@@ -103,6 +107,32 @@ def enter(transcript: Transcript, name: str) -> None:
         database.execute(query, (transcript.identity, name, *row))
 
 
+def review_key(path: Path) -> str:
+    """Name one state of a file, in a way that outlasts a move of its folder."""
+    with suppress(OSError):
+        status = path.stat()
+        state = f"{status.st_size} {status.st_mtime_ns} ".encode() + os.fsencode(path.name)
+        return hashlib.sha256(state).hexdigest()
+    return ""
+
+
+def note_review(identity: str | None, path: Path, decided: int, undecided: int) -> None:
+    """Note how many suggestions are decided in a file as it is now, and how many are left."""
+    with suppress(sqlite3.Error, OSError), _opened() as database:
+        query = "INSERT OR REPLACE INTO reviews VALUES (?, ?, ?, ?)"
+        database.execute(query, (review_key(path), identity, decided, undecided))
+
+
+def reviews() -> dict[str, tuple[int, int]]:
+    """Return the counts that were noted, by `review_key`."""
+    with suppress(sqlite3.Error, OSError):
+        if (user_home() / _FILE).is_file():
+            with _opened() as database:
+                rows = database.execute("SELECT file, decided, undecided FROM reviews")
+                return {key: (decided, undecided) for key, decided, undecided in rows if key}
+    return {}
+
+
 def link(identity: str, names: Iterable[str]) -> None:
     """Note that these are names of one document."""
     with _opened() as database:
@@ -114,10 +144,11 @@ def remove(document: Family | None) -> None:
     """Erase a document's names, or with None all."""
     if document is None:
         _delete_file()
-    elif _listings():
+    elif _listings() or reviews():
         with _opened() as database:
-            query = "DELETE FROM files WHERE identity = ?"
-            database.executemany(query, ((each,) for each in document.identities))
+            for table in ("files", "reviews"):
+                query = f"DELETE FROM {table} WHERE identity = ?"
+                database.executemany(query, ((each,) for each in document.identities))
 
 
 def names() -> set[str]:

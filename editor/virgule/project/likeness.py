@@ -9,7 +9,7 @@ import numpy as np
 from virgule.transcript.tokens import word_key
 from virgule.transcript.word import Word
 
-_RUN_WORDS, _SAMPLE_SIZE = 5, 48
+RUN_WORDS, _SAMPLE_SIZE = 5, 48
 
 
 def shingles(texts: Iterable[str]) -> list[int]:
@@ -18,8 +18,8 @@ def shingles(texts: Iterable[str]) -> list[int]:
     The catalogue stores these, so the method cannot change.
     """
     codes = np.fromiter(filter(None, map(_code, texts)), np.uint32)
-    sums = np.zeros(max(len(codes) - _RUN_WORDS + 1, 0), np.uint32)
-    for at in range(_RUN_WORDS):
+    sums = np.zeros(max(len(codes) - RUN_WORDS + 1, 0), np.uint32)
+    for at in range(RUN_WORDS):
         sums = sums * np.uint32(1_000_003) + codes[at : at + len(sums)]
     found: list[int] = sums.tolist()
     return found
@@ -35,7 +35,7 @@ def sample(words: Sequence[Word]) -> list[int]:
     public = [word.text for word in words if not word.off_record]
     step = max(len(public) // _SAMPLE_SIZE, 1)
     starts = range(0, len(public), step)
-    return [each for at in starts for each in shingles(public[at : at + 2 * _RUN_WORDS])[:1]]
+    return [each for at in starts for each in shingles(public[at : at + 2 * RUN_WORDS])[:1]]
 
 
 class Likeness:

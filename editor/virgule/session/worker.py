@@ -60,6 +60,12 @@ class TaggingWorker:
     def may_find_more(self) -> bool:
         return self.busy and self.progress < 1
 
+    @property
+    def final_count(self) -> int | None:
+        """How many suggestions of any kind are undecided, once all have been found."""
+        review = None if self.busy else self.review
+        return review.count() + review.count_wordings() if review else None
+
     def count(self, least_confidence: float = 0) -> int:
         """Count the undecided suggestions that are at least this sure."""
         return self.review.count(least_confidence) if self.review else 0

@@ -86,6 +86,7 @@ def _with_marks(edit: Edit, cut: Cutting) -> Edit:
                 off_record=word.off_record or source.off_record,
                 highlighted=word.highlighted or source.highlighted,
                 note=source.note or word.note,
+                tags=source.tags or word.tags,
             )
     elif any(word.off_record for word in sources):
         new = [word._replace(off_record=True) for word in new]

@@ -28,7 +28,7 @@ def _folded_character(character: str) -> str:
     is_mark = unicodedata.category(character)[0] == "P" and character not in _READ_ALOUD
     if is_mark or character in "ʼ´`":
         return _MARK
-    base, *accents = unicodedata.normalize("NFKD", character)
+    base, *accents = list(unicodedata.normalize("NFKD", character))
     return (base if all(map(_IS_ACCENT.match, accents)) else character).translate(_WITH_A_STROKE)
 
 

@@ -51,9 +51,11 @@ def on_record(transcript: Transcript, signs: bool = True) -> Transcript:
     if not any(word.off_record for word in transcript.words):
         return transcript
     private = private_notes(transcript.words)
+    private_tags = {word.tags for word in transcript.words if word.off_record and word.tags}
     words: list[Word] = []
     for word in without_gaps(with_signs(transcript.words) if signs else transcript.words):
         if not word.off_record:
+            word = word._replace(tags=None) if word.tags in private_tags else word
             words.append(word._replace(note=None) if word.note in private else word)
         elif words and not words[-1].space.endswith("\n") and _parts(word, words[-1]):
             words[-1] = words[-1]._replace(space=word.space, file_space=None, flowed=False)

@@ -165,6 +165,7 @@ class _Matcher:
                 language=donor.language,
                 highlighted=donor.highlighted,
                 note=donor.note,
+                tags=donor.tags,
                 off_record=donor.off_record,
             )
             for (text, space), donor, (begins, ends) in zip(tokens, donors, times, strict=True)

@@ -89,6 +89,8 @@ class Word(NamedTuple):
     rejected: Rejected = Rejected.NOTHING
     heard_marks: str | None = None
     """The probabilities of a comma, a full stop and a question mark after it, by the sound."""
+    tags: str | None = None
+    """Those of its highlight, with commas between them."""
 
     @property
     def has_hard_break(self) -> bool:

@@ -52,6 +52,7 @@ def _sharing(old: Sequence[Word], texts: Sequence[str], new_id: Callable[[], int
         off_record=any(word.off_record for word in old),
         highlighted=any(word.highlighted for word in old),
         note=next((word.note for word in old if word.note), None),
+        tags=next((word.tags for word in old if word.tags), None),
         estimated=old[0].start is not None and (len(texts) > 1 or any(w.estimated for w in old)),
     )
     new = [model._replace(id=old[at].id if at < len(old) else new_id()) for at in range(len(texts))]

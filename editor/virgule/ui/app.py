@@ -30,6 +30,9 @@ from virgule.ui.features.speech import commands as speech
 from virgule.ui.features.speech.feature import Speech
 from virgule.ui.features.spelling import commands as spelling
 from virgule.ui.features.spelling.feature import Spelling
+from virgule.ui.features.story import commands as story
+from virgule.ui.features.story.feature import StoryFeature
+from virgule.ui.features.story.review_note import ReviewNote
 from virgule.ui.features.wording import commands as wording
 from virgule.ui.features.wording.feature import Wording
 from virgule.ui.features.wording.findings import Findings
@@ -51,6 +54,8 @@ FEATURES = (
     Marks,
     Learning,
     Playback,
+    ReviewNote,
+    StoryFeature,
 )
 """In the order of their tabs, and of their parts of the context menu and the status bar."""
 MENUS = merged(
@@ -58,6 +63,7 @@ MENUS = merged(
     speech.MENUS,
     captions.MENUS,
     interview.MENUS,
+    story.MENUS,
     languages.MENUS,
     learning.MENUS,
     playback.MENUS,

@@ -9,8 +9,10 @@ from PySide6.QtWidgets import QMainWindow, QMenu
 
 from virgule.preferences import Preferences
 from virgule.project.document import Document
+from virgule.session.parked import Parked, ParkedDocuments
 from virgule.session.profile import Profile
 from virgule.session.session import Session
+from virgule.story.story import Story
 from virgule.ui.command import Command
 from virgule.ui.settings import Settings
 from virgule.ui.theme import Themes
@@ -20,10 +22,12 @@ _Kind = TypeVar("_Kind", bound=Preferences)
 
 
 class Context(QObject):
-    """The state of one window: its document, profile, preferences, theme and commands."""
+    """The state of one window: its document and story, profile, preferences, theme and commands."""
 
     opened = Signal(Workspace)
     closing = Signal(Workspace)
+    story_changed = Signal()
+    """A story was opened, read again or closed."""
     restyled = Signal()
     """The theme or a preference changed."""
 
@@ -32,6 +36,9 @@ class Context(QObject):
         self.window = window
         """The parent for dialogs."""
         self.workspace: Workspace | None = None
+        self.story: Story | None = None
+        self.parked = ParkedDocuments()
+        """The story's other open documents."""
         self.profile = Profile()
         self.folder = Path.home()
         """Where file dialogs begin."""
@@ -70,6 +77,39 @@ class Context(QObject):
             self.workspace = None
             workspace.release()
             workspace.deleteLater()
+
+    def park_workspace(self) -> None:
+        """Stop showing the document, but keep it open as it is."""
+        assert self.workspace
+        session, place = self.workspace.session, self.workspace.place()
+        parked = Parked(session.document, place, session.worker.final_count)
+        if session.review:  # So that it need not be tagged again.
+            session.transcript.tagging = session.review.tagging()
+        self.workspace.remember_place()
+        self.drop_workspace()
+        self.parked.add(parked)
+
+    def open_documents(self) -> dict[Path, Document]:
+        """Return the one that is shown and those that are parked, by their resolved paths."""
+        documents = {path: each.document for path, each in self.parked.by_path.items()}
+        if self.workspace and (path := self.workspace.document.path):
+            documents[path.resolve()] = self.workspace.document
+        return documents
+
+    def show_story(self, story: Story | None) -> None:
+        self.story = story
+        self.story_changed.emit()
+
+
+class WindowFeature(QObject):
+    """A part of the window that is made once, and outlasts each document."""
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self.context = context
+
+    def close(self) -> None:
+        """Stop threads, as the window closes."""
 
 
 class Feature(QObject):

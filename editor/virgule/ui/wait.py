@@ -9,14 +9,15 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import TypeVar
 
-from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtCore import QEventLoop, QObject, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QProgressDialog, QWidget
 
 from virgule.errors import VirguleError
-from virgule.tasks import Cancelled, Progress, Task
+from virgule.tasks import Cancelled, Progress, Task, Tasks
 from virgule.ui.widgets import tell
 
 _UNNOTICED_S, _BEFORE_A_DIALOG_S, _POLL_S = 0.06, 0.4, 0.005
+_DELIVERY_MS = 20
 _Result = TypeVar("_Result")
 
 _depth = 0
@@ -59,6 +60,26 @@ def _outcome(task: Task[_Result]) -> _Result:
 def off_thread(work: Callable[[], _Result]) -> _Result:
     """Do work that touches no widget, and return its result or raise its error."""
     return _outcome(Task(lambda _: work()))
+
+
+class WindowTasks(Tasks):
+    """Tasks that belong to no document, and which a timer delivers."""
+
+    def __init__(self, owner: QObject) -> None:
+        self._timer = QTimer(owner, interval=_DELIVERY_MS)
+        self._timer.timeout.connect(self._advance)
+        super().__init__(self._timer.start)
+
+    def _advance(self) -> None:
+        if not is_waiting():
+            self.deliver()
+        if not self.busy:
+            self._timer.stop()
+
+    def stop(self) -> None:
+        """Cancel them, and wait until their threads have let go of what they work on."""
+        self.cancel()
+        _paint_until(lambda: all(task.wait(0) for task in self._tasks))
 
 
 def wait_for(parent: QWidget, doing: str, work: Callable[[Progress], _Result]) -> _Result | None:

@@ -1,10 +1,11 @@
-"""Opening transcripts, recordings, the demo and recovered work."""
+"""Opening transcripts, recordings, stories, the demo and recovered work."""
 
 from collections.abc import Callable, Sequence
 from datetime import datetime
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFileDialog
 
 from virgule.audio.companions import MEDIA_SUFFIXES, find_recording, find_transcript, is_media
@@ -14,6 +15,8 @@ from virgule.formats.registry import READABLE
 from virgule.project.document import Document
 from virgule.project.recovery import discard, unsaved_work
 from virgule.storage import bundled
+from virgule.story.folder import files_in
+from virgule.story.story import Story
 from virgule.ui.context import Context
 from virgule.ui.dialogs.save_file import close_document
 from virgule.ui.wait import off_thread
@@ -44,9 +47,9 @@ def _patterns(suffixes: Sequence[str]) -> str:
     return " ".join(f"*{suffix}" for suffix in suffixes)
 
 
-def choose_transcript(context: Context, folder: Path | None = None) -> None:
+def choose_transcript(context: Context) -> None:
     kinds = f"Transcripts ({_patterns(_TRANSCRIPT_SUFFIXES)});;All files (*)"
-    start = str(folder or context.folder)
+    start = str(context.folder)
     name, _ = QFileDialog.getOpenFileName(context.window, "Open Transcript", start, kinds)
     if name:
         open_paths(context, [Path(name)])
@@ -60,9 +63,9 @@ def choose_audio(workspace: Workspace) -> None:
 
 
 def open_paths(context: Context, paths: Sequence[Path], encoding: str | None = None) -> None:
-    """Open a transcript, a recording, or one of each in either order."""
+    """Open a folder, a transcript, a recording, or one of each in either order."""
     if folder := next(filter(Path.is_dir, paths), None):
-        choose_transcript(context, folder)
+        open_story(context, folder)
         return
     audio = next(filter(is_media, paths), paths[1] if len(paths) > 1 else None)
     transcript = next((path for path in paths if path != audio), None)
@@ -75,8 +78,69 @@ def open_paths(context: Context, paths: Sequence[Path], encoding: str | None = N
             return
     if transcript is None and audio and context.workspace:
         _attach(context.workspace, audio)
+    elif transcript and not encoding and transcript.resolve() in context.parked.by_path:
+        if leave_document(context) and not _resume(context, transcript):
+            open_paths(context, paths)
     elif transcript and _let_go_of(context, transcript, encoding):
         _open(context, lambda: Document.open(transcript, encoding), audio)
+
+
+def choose_story(context: Context) -> None:
+    start = str(context.folder)
+    if name := QFileDialog.getExistingDirectory(context.window, "Open a Folder as a Story", start):
+        open_story(context, Path(name))
+
+
+def open_story(context: Context, folder: Path) -> None:
+    """The document that is shown stays, if it belongs to the folder."""
+    story = Story(folder.resolve())
+    try:
+        off_thread(partial(files_in, story.folder))
+    except VirguleError as error:
+        tell(context.window, f"{error}.")
+        return
+    if context.story and context.story.folder == story.folder:
+        return
+    if close_story(context) and (_belongs_to(story, context) or close_document(context)):
+        context.folder = story.folder
+        context.show_story(story)
+
+
+def close_story(context: Context) -> bool:
+    """Close the story's documents, asking about unsaved work. Return False if one is kept."""
+    if _belongs_to(context.story, context) and not close_document(context):
+        return False
+    for path in context.parked.close_saved():
+        if not (close_document(context) and _resume(context, path) and close_document(context)):
+            return False
+    context.show_story(None)
+    return True
+
+
+def close_everything(context: Context) -> bool:
+    return close_document(context) and close_story(context)
+
+
+def leave_document(context: Context) -> bool:
+    """Park the document if it belongs to the story, and else close it. Return whether it went."""
+    if not _belongs_to(context.story, context):
+        return close_document(context)
+    context.park_workspace()
+    return True
+
+
+def _belongs_to(story: Story | None, context: Context) -> bool:
+    path = context.workspace.document.path if context.workspace else None
+    return bool(story and path and story.holds(path))
+
+
+def _resume(context: Context, path: Path) -> bool:
+    if not (parked := context.parked.take(path)):
+        return False
+    show(context, parked.document)
+    assert context.workspace
+    QTimer.singleShot(0, context.workspace, partial(context.workspace.return_to, parked.place))
+    return True
 
 
 def reopen_with_encoding(context: Context) -> None:
@@ -140,7 +204,7 @@ def _open(context: Context, load: Callable[[], Document], audio: Path | None = N
     except VirguleError as error:
         tell(context.window, str(error))
         return False
-    if not close_document(context):
+    if not leave_document(context):
         document.autosave.close()
         return False
     show(context, document, audio)

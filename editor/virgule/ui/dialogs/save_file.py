@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtWidgets import QFileDialog, QWidget
 
 from virgule.errors import VirguleError
 from virgule.formats.contract import Format
@@ -81,9 +81,13 @@ def close_document(context: Context) -> bool:
 def choose_path(
     workspace: Workspace, title: str, formats: Sequence[Format], tail: str = ""
 ) -> Path | None:
-    kinds = {f"{each.title} (*{each.suffixes[0]})": each.suffixes[0] for each in formats}
     proposed = workspace.session.saving.proposed_path(formats[0], workspace.folder, tail)
-    dialog = QFileDialog(workspace.window(), title, str(proposed), ";;".join(kinds))
+    return ask_path(workspace.window(), title, formats, proposed)
+
+
+def ask_path(window: QWidget, title: str, formats: Sequence[Format], proposed: Path) -> Path | None:
+    kinds = {f"{each.title} (*{each.suffixes[0]})": each.suffixes[0] for each in formats}
+    dialog = QFileDialog(window, title, str(proposed), ";;".join(kinds))
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(formats[0].suffixes[0])
     dialog.filterSelected.connect(lambda kind: dialog.setDefaultSuffix(kinds[kind]))

@@ -15,7 +15,7 @@ _BESIDE_THE_WORDS: dict[str, Callable[[Word], object]] = {
     "speakers": lambda word: word.speaker,
     "times": lambda word: (word.start, word.end),
     "paragraphs": lambda word: word.has_hard_break,
-    "highlights or notes": lambda word: (word.highlighted, word.note),
+    "highlights or notes": lambda word: (word.highlighted, word.note, word.tags),
     "what is off the record": lambda word: word.off_record,
 }
 

@@ -26,6 +26,10 @@ def _is_open(context: Context) -> bool:
     return context.workspace is not None
 
 
+def _has_story(context: Context) -> bool:
+    return context.story is not None
+
+
 def _can_undo(editor: Editor) -> bool:
     return editor.history.can_undo
 
@@ -60,6 +64,7 @@ MENUS: Menus = {
             on=Context,
             run=open_file.choose_transcript,
         ),
+        Command("folder", "Open a Folder as a Stor&y…", on=Context, run=open_file.choose_story),
         Command("recent", "Open Recen&t", on=Recent, run=Recent.choose),
         Command("clear_recent", "&Forget Recent Files", on=Recent, run=Recent.forget),
         Command(
@@ -106,6 +111,13 @@ MENUS: Menus = {
             on=Context,
             run=save_file.close_document,
             enabled=_is_open,
+        ),
+        Command(
+            "close_story",
+            "Close t&he Story",
+            on=Context,
+            run=open_file.close_story,
+            enabled=_has_story,
         ),
         Command("quit", "&Quit", keys="Ctrl+Q", on=MainWindow, run=MainWindow.close),
     ],

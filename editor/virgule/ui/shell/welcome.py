@@ -1,58 +1,83 @@
-"""What the window shows while nothing is open."""
+"""What the window shows while no document is open."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QIcon
-from PySide6.QtWidgets import QHBoxLayout, QToolButton, QVBoxLayout
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
+from virgule.ui.context import Context
+from virgule.ui.rows import Row, RowList
 from virgule.ui.widgets import Panel, button, label
+
+_CENTRE = Qt.AlignmentFlag.AlignCenter
+_WIDTH_IN_LINES, _ROOM_IN_LINES = 28, 34
 
 
 class Welcome(Panel):
-    def __init__(
-        self, icon: QIcon, open_file: Callable[[], object], open_demo: Callable[[], object]
-    ) -> None:
+    """Offers ways to begin, and recent work. Beside an open story, it points to that."""
+
+    shown = Signal()
+
+    def __init__(self, context: Context) -> None:
         super().__init__("welcome")
-        picture = label()
-        picture.setPixmap(icon.pixmap(72))
-        buttons = QHBoxLayout()
-        buttons.addStretch()
-        buttons.addWidget(button("Open a Transcript…", open_file, primary=True))
-        buttons.addWidget(button("Try the Demo", open_demo))
-        buttons.addStretch()
-        above = (
-            picture,
-            label("Drop a transcript here", scale=1.9),
-            label("Virgule suggests its punctuation and capitals for you to review."),
-        )
-        below = label(
+        self._context = context
+        self._picture = label()
+        self._picture.setPixmap(context.window.windowIcon().pixmap(72))
+        self._heading, self._text = label(scale=1.9, wrap=True), label(wrap=True)
+        self._buttons = QWidget()
+        row = QHBoxLayout(self._buttons)
+        row.setContentsMargins(0, 0, 0, 0)
+        row.addStretch()
+        offers = {"open": "Open a Transcript…", "folder": "Open a Folder…", "demo": "Try the Demo"}
+        for name, text in offers.items():
+            row.addWidget(button(text, context.commands[name].trigger, primary=name == "open"))
+        row.addStretch()
+        self._small_print = label(
             "Text, Word, captions and recognisers' JSON all open.\n"
-            "A recording of the same name opens with them.\n"
+            "A folder opens as a story, to search and quote as a whole.\n"
             "Nothing leaves this computer.",
             muted=True,
         )
-        column = QVBoxLayout(self)
-        column.setSpacing(14)
-        column.addStretch(2)
-        for each in (*above, below):
-            each.setAlignment(Qt.AlignmentFlag.AlignCenter)
-            column.addWidget(each)
-        column.insertLayout(1 + len(above), buttons)
-        self._recent = QVBoxLayout()
-        self._recent.setSpacing(0)
-        column.addLayout(self._recent)
-        column.addStretch(3)
+        self._recent_title = label("Recent", muted=True)
+        self.recent = RowList("Recent work", lambda: context.themes.current, lines=1, footer=True)
+        self.recent.setFixedWidth(_WIDTH_IN_LINES * self.fontMetrics().height())
 
-    def show_recent(self, actions: Sequence[QAction]) -> None:
-        while item := self._recent.takeAt(0):
-            if old := item.widget():
-                old.hide()
-                old.deleteLater()
-        if actions:
-            self._recent.addWidget(label("Recent", muted=True), 0, Qt.AlignmentFlag.AlignCenter)
-        for action in actions:
-            link = QToolButton(toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextOnly)
-            link.setText(action.text())
-            link.clicked.connect(action.trigger)
-            self._recent.addWidget(link, 0, Qt.AlignmentFlag.AlignCenter)
+        column = QVBoxLayout(self)
+        column.setSpacing(12)
+        column.addStretch(2)
+        texts = (self._picture, self._heading, self._text, self._small_print, self._recent_title)
+        for each in texts:
+            each.setAlignment(_CENTRE)
+            column.addWidget(each)
+        column.insertWidget(column.indexOf(self._small_print), self._buttons)
+        column.addWidget(self.recent, 100, Qt.AlignmentFlag.AlignHCenter)
+        column.addStretch(3)
+        context.story_changed.connect(self._arrange)
+
+    def show_recent(self, rows: Sequence[Row]) -> None:
+        self.recent.show_rows(len(rows), rows.__getitem__)
+        self.recent.setMaximumHeight(len(rows) * max(self.recent.sizeHintForRow(0), 0))
+        self._arrange()
+
+    def _arrange(self) -> None:
+        in_story = self._context.story is not None
+        self._heading.setText("Choose a transcript" if in_story else "Drop a transcript here")
+        self._text.setText(
+            "Or search them all, in the field at the left."
+            if in_story
+            else "Virgule suggests its punctuation and capitals for you to review."
+        )
+        lists = not in_story and self.recent.model().rowCount() > 0
+        crowded = lists and self.height() < _ROOM_IN_LINES * self.fontMetrics().height()
+        self._picture.setHidden(crowded)
+        self._buttons.setHidden(in_story)
+        self._small_print.setHidden(in_story or crowded)
+        self._recent_title.setVisible(lists)
+        self.recent.setVisible(lists)
+
+    def resizeEvent(self, _: object) -> None:
+        self._arrange()
+
+    def showEvent(self, _: QShowEvent) -> None:
+        self.shown.emit()

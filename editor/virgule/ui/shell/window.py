@@ -12,9 +12,8 @@ from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from virgule.storage import bundled
 from virgule.ui.command import Command, Menus, commands_in
-from virgule.ui.context import Context, Feature
-from virgule.ui.dialogs.open_file import open_paths
-from virgule.ui.dialogs.save_file import close_document
+from virgule.ui.context import Context, Feature, WindowFeature
+from virgule.ui.dialogs.open_file import close_everything, open_paths
 from virgule.ui.shell.keys.shortcuts import Shortcuts
 from virgule.ui.shell.menu_bar import fill_menu_bar
 from virgule.ui.shell.palette import Palette
@@ -33,11 +32,14 @@ _Target = TypeVar("_Target")
 class MainWindow(QMainWindow):
     """Shows one document at a time with the features that it is given, and runs the commands."""
 
-    def __init__(self, features: Sequence[type[Feature]], menus: Menus) -> None:
+    def __init__(
+        self, features: Sequence[type[Feature] | type[WindowFeature]], menus: Menus
+    ) -> None:
         super().__init__()
         # Or each call from Qt into Python may wait 5 ms for a worker to let go of the interpreter.
         sys.setswitchinterval(0.0005)
-        self._kinds, self._menus, self._table = features, menus, commands_in(menus)
+        self._kinds = [kind for kind in features if issubclass(kind, Feature)]
+        self._menus, self._table = menus, commands_in(menus)
         self._features: list[Feature] = []
         self._described: object = None
         self.context = context = Context(self)
@@ -57,15 +59,17 @@ class MainWindow(QMainWindow):
         self.addToolBar(self.tools)
         self.setStatusBar(self.status)
         self._pages = QStackedWidget()
-        opens = (self.commands["open"].trigger, self.commands["demo"].trigger)
-        self._pages.addWidget(welcome := Welcome(self.windowIcon(), *opens))
+        self._pages.addWidget(welcome := Welcome(context))
         self.setCentralWidget(self._pages)
 
         context.opened.connect(self._opened)
         context.closing.connect(self._closing)
         context.restyled.connect(self._restyle)
+        context.story_changed.connect(self._describe)
         context.profile.learner.ended.connect(self._learned)
-        parts = (self.tools, Shortcuts(context, menus), Recent(context, welcome))
+        lasting = (kind(context) for kind in features if issubclass(kind, WindowFeature))
+        self._window_features = [Recent(context, welcome), *lasting]
+        parts = (self.tools, Shortcuts(context, menus), *self._window_features)
         self._lasting = {type(each): each for each in (self, context, context.profile, *parts)}
         self._targets: dict[type, object] = dict(self._lasting.items())
         # The autosave and the queue write on other threads, and are only ever looked at.
@@ -177,10 +181,12 @@ class MainWindow(QMainWindow):
         QTimer.singleShot(0, self, partial(open_paths, self.context, paths))
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if is_waiting() or not close_document(self.context):
+        if is_waiting() or not close_everything(self.context):
             event.ignore()
             return
         self._watch.stop()
+        for feature in self._window_features:
+            feature.close()
         settings = self.context.settings
         settings.geometry = bytes(self.saveGeometry().toBase64().data()).decode()
         settings.store()

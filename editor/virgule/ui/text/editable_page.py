@@ -88,6 +88,13 @@ class EditablePage(Page):
         self.setTextCursor(cursor)
         self.catch_up()
 
+    def select_words(self, span: range) -> None:
+        self.move_caret(start := self.mirror.position_of(span.start))
+        cursor = self.textCursor()
+        cursor.setPosition(self.end_of(span.stop - 1))
+        cursor.setPosition(start, QTextCursor.MoveMode.KeepAnchor)
+        self.setTextCursor(cursor)
+
     def resume(self) -> None:
         """Go to where the caret was when the transcript was last saved."""
         self.move_caret(self.mirror.position_of(self.transcript.caret))

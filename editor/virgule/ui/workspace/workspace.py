@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QPoint, Qt, QTimer, Signal
-from PySide6.QtGui import QAction, QResizeEvent
+from PySide6.QtGui import QAction, QResizeEvent, QTextCursor
 from PySide6.QtWidgets import (
     QMenu,
     QSizePolicy,
@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from virgule.session.parked import Place
 from virgule.session.session import POLL_S, Session
 from virgule.transcript.edit import Edit
 from virgule.transcript.suggestion import Aspect
@@ -32,6 +33,8 @@ from virgule.ui.workspace.task_bar import TaskBar
 from virgule.ui.workspace.transport import Transport
 
 _BUSY_MS, _IDLE_MS = int(1000 * POLL_S), 200
+_SCREENFUL = 10_000
+"""In characters, at most."""
 _SIDE_IN_LINES, _ROOM_IN_LINES = 23, 48
 
 
@@ -150,6 +153,21 @@ class Workspace(QWidget):
 
     def remember_place(self) -> None:
         self.session.transcript.caret = self.editor.caret_word()
+
+    def place(self) -> Place:
+        editor, cursor = self.editor, self.editor.textCursor()
+        top = editor.cursorForPosition(QPoint(0, editor.fontMetrics().height() // 2)).position()
+        return Place(cursor.anchor(), cursor.position(), top)
+
+    def return_to(self, place: Place) -> None:
+        editor, bar = self.editor, self.editor.verticalScrollBar()
+        cursor = editor.textCursor()
+        cursor.setPosition(place.anchor)
+        cursor.setPosition(place.caret, QTextCursor.MoveMode.KeepAnchor)
+        editor.setTextCursor(cursor)
+        # Qt lays a long text out bit by bit, and scrolls no further than it has come.
+        editor.caret_box(place.top + _SCREENFUL)
+        bar.setValue(bar.value() + editor.caret_box(place.top).top() if place.top else 0)
 
     def step(self, backward: bool = False, doubtful: bool = False) -> None:
         placed = self.editor.step(backward, doubtful)

@@ -1,9 +1,10 @@
 """The commands that mark and quote passages."""
 
+from collections.abc import Iterable
 from functools import partial
 
 from PySide6.QtCore import QLocale
-from PySide6.QtGui import QGuiApplication, QTextCursor
+from PySide6.QtGui import QGuiApplication
 
 from virgule.interviews.passages import (
     highlight_of,
@@ -13,10 +14,12 @@ from virgule.interviews.passages import (
     sentence_at,
 )
 from virgule.interviews.quotes import quotation
+from virgule.interviews.tags import in_order, joined_tags, tags_of
 from virgule.transcript.marks import Mark
 from virgule.transcript.record import count_off_record
 from virgule.transcript.suggestion import FOLLOWER_REACH, Placed
 from virgule.transcript.word import Word
+from virgule.ui.features.interview.tag_dialog import TagDialog
 from virgule.ui.text.editor import Editor
 from virgule.ui.widgets import ask_text, counted
 from virgule.ui.workspace.workspace import Workspace
@@ -29,8 +32,9 @@ def highlight(workspace: Workspace) -> None:
     editor, span = workspace.editor, _meant(workspace)
     if _just_heard(workspace) is None and all(map(highlight_of, _words(editor, span))):
         noted = any(word.note for word in _words(editor, span))
-        said = "Removed the highlight" + " and its note" * noted
-        _mark(workspace, span, said, highlighted=False, note=None)
+        tagged = any(word.tags for word in _words(editor, span))
+        said = "Removed the highlight" + " and its note" * noted + " and its tags" * tagged
+        _mark(workspace, span, said, highlighted=False, note=None, tags=None)
     else:
         _mark(workspace, span, f"Highlighted {counted(len(span), 'word')}", highlighted=True)
 
@@ -43,6 +47,18 @@ def annotate(workspace: Workspace) -> None:
         note = " ".join(typed.split()) or None
         said = "Noted" if note else "Highlighted, without a note"
         _mark(workspace, span, said, highlighted=True, note=note)
+
+
+def tag(workspace: Workspace, known: Iterable[str]) -> None:
+    """Offer the document's own tags, and these."""
+    span, editor = _meant(workspace), workspace.editor
+    in_use = in_order([*known, *tags_of(editor.transcript.words)])
+    dialog = TagDialog(workspace, tags_of(_words(editor, span)), in_use)
+    if dialog.exec():
+        tags = joined_tags(dialog.tags)
+        said = f"Tagged: {tags}" if tags else "Highlighted, without tags"
+        _mark(workspace, span, said, highlighted=True, tags=tags)
+    dialog.deleteLater()
 
 
 def toggle_off_record(workspace: Workspace) -> None:
@@ -82,7 +98,7 @@ def copy_quote(workspace: Workspace) -> None:
 def _accept_and_copy(workspace: Workspace, span: range) -> None:
     editor, count = workspace.editor, len(workspace.editor.transcript.words)
     editor.accept_many(undecided_in(editor, span))
-    select(editor, range(span.start, span.stop + len(editor.transcript.words) - count))
+    editor.select_words(range(span.start, span.stop + len(editor.transcript.words) - count))
     editor.setFocus()
     copy_quote(workspace)
 
@@ -96,14 +112,6 @@ def undecided_in(editor: Editor, span: range) -> list[Placed]:
         if placed.position in span
         or (placed.suggestion.follower and span.start in placed.suggestion.reach(placed.position))
     ]
-
-
-def select(editor: Editor, span: range) -> None:
-    editor.move_caret(editor.mirror.position_of(span.start))
-    cursor = editor.textCursor()
-    cursor.setPosition(editor.end_of(span.stop - 1))
-    cursor.setPosition(editor.mirror.position_of(span.start), QTextCursor.MoveMode.KeepAnchor)
-    editor.setTextCursor(cursor)
 
 
 def _meant(workspace: Workspace) -> range:

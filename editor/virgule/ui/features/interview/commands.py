@@ -28,6 +28,14 @@ MENUS: Menus = {
     "&Interview": [
         _on_words("highlight", "&Highlight", keys="Ctrl+H", run=highlight),
         _on_words("note", "&Note…", keys="Ctrl+Shift+N", run=annotate),
+        Command(
+            "tag",
+            "&Tags…",
+            keys="Ctrl+Shift+Y",
+            on=Interview,
+            run=Interview.tag,
+            enabled=Interview.has_words,
+        ),
         _on_words("copy_quote", "Copy &Quote", keys="Ctrl+Shift+C", run=copy_quote),
         _on_words("off_record", "&Off the Record", keys="Ctrl+Shift+X", run=toggle_off_record),
         None,

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from virgule.errors import VirguleError
 from virgule.formats.registry import format_named
-from virgule.interviews.highlights import quotable, write_highlights
+from virgule.interviews.highlights import highlights_of, write_highlights
 from virgule.interviews.layouts import LAYOUTS
 from virgule.interviews.passages import highlight_of
 from virgule.transcript.record import runs
@@ -19,7 +19,8 @@ from virgule.ui.workspace.workspace import Workspace
 def export_highlights(workspace: Workspace) -> None:
     window = workspace.window()
     document, transcript = workspace.document, workspace.document.transcript
-    if not quotable(transcript.words):
+    name = Path(document.name).stem
+    if not highlights_of(transcript.words, name, None).passages:
         tell(window, "No passage that is on the record is highlighted yet.")
         return
     audio = transcript.audio if workspace.transport.player else None
@@ -29,22 +30,13 @@ def export_highlights(workspace: Workspace) -> None:
         return
     try:
         workspace.session.saving.refuse_open_file(path)
-        work = partial(write_highlights, transcript.words, Path(document.name).stem, path, audio)
-        export = wait_for(window, "Cutting the clips…", work)
     except VirguleError as error:
         tell(window, str(error))
         return
-    if export is None:
-        return
-    said = f"Exported {counted(export.highlights, 'highlight')} to {path.name}"
-    if export.clips:
-        said += f", with {counted(export.clips, 'clip')} in the folder “{export.folder.name}”"
-    if audio and (missing := export.highlights - export.clips):
-        said += (
-            f". No clip was made of {missing:,}, for lack of sound or of word times exact enough "
-            "to keep clear of what is off the record"
-        )
-    workspace.notices.post("highlights", said + ".")
+    sources = [highlights_of(transcript.words, name, audio)]
+    work = partial(write_highlights, sources, f"Highlights: {name}", path)
+    if exported := wait_for(window, "Cutting the clips…", work):
+        workspace.notices.post("highlights", exported.summary("highlight"))
 
 
 def _settle_undecided(workspace: Workspace) -> bool:

@@ -6,8 +6,10 @@ from PySide6.QtGui import QTextCharFormat
 from PySide6.QtWidgets import QMenu
 
 from virgule.interviews.passages import highlight_of
+from virgule.story.quotes import quotes_of, tags_among
 from virgule.transcript.word import Word
 from virgule.ui.context import Context, Feature
+from virgule.ui.features.interview.annotations import tag
 from virgule.ui.features.interview.panel import InterviewPanel
 from virgule.ui.widgets import scrolling
 from virgule.ui.workspace.workspace import Workspace
@@ -38,8 +40,15 @@ class Interview(Feature):
             self.workspace.show_tab(self._page)
             self.panel.list.setFocus()
 
+    def has_words(self) -> bool:
+        return bool(self.session.transcript.words)
+
+    def tag(self) -> None:
+        story = self.context.story
+        tag(self.workspace, tags_among(quotes_of(story)) if story else ())
+
     def fill_menu(self, menu: QMenu, position: int) -> None:
-        for name in ("highlight", "note", "copy_quote", "off_record"):
+        for name in ("highlight", "note", "tag", "copy_quote", "off_record"):
             menu.addAction(
                 self.context.commands[name].text(), partial(self._run_at, position, name)
             )
@@ -53,7 +62,7 @@ class Interview(Feature):
     def _look(self, _: int, word: Word) -> QTextCharFormat | None:
         if not (word.off_record or word.highlighted or word.note):
             return None
-        key = word.off_record, word.highlighted, bool(word.note)
+        key = word.off_record, word.highlighted, bool(word.note or word.tags)
         if key not in self._looks:
             theme = self.editor.theme
             look = self._looks[key] = QTextCharFormat()
@@ -61,11 +70,12 @@ class Interview(Feature):
             if word.off_record:
                 look.setFontStrikeOut(True)
                 look.setForeground(theme["muted"])
-            elif word.note:
+            elif word.note or word.tags:
                 look.setUnderlineStyle(QTextCharFormat.UnderlineStyle.DotLine)
         return self._looks[key]
 
 
 def describe_marks(word: Word) -> str:
     highlight = f"Note: {word.note}" if word.note else "Highlighted" * bool(highlight_of(word))
-    return ". ".join(filter(None, ["Off the record" * word.off_record, highlight]))
+    tags = word.tags and f"Tags: {word.tags}"
+    return ". ".join(filter(None, ["Off the record" * word.off_record, highlight, tags]))

@@ -19,7 +19,7 @@ from virgule.tasks import Task
 from virgule.transcript.times import clock
 from virgule.transcript.transcript import Change
 from virgule.transcript.word import Word
-from virgule.ui.features.interview.annotations import QUOTE_NOTICE, select
+from virgule.ui.features.interview.annotations import QUOTE_NOTICE
 from virgule.ui.features.interview.rows import Row, RowPainter, row_of
 from virgule.ui.text.speakers import rename
 from virgule.ui.widgets import Panel, button, label
@@ -31,6 +31,7 @@ _FIGURES = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _BUTTONS = {
     "highlight": "Highlight",
     "note": "Note…",
+    "tag": "Tags…",
     "copy_quote": "Copy Quote",
     "off_record": "Off the Record",
 }
@@ -72,7 +73,8 @@ class InterviewPanel(Panel):
         column.setContentsMargins(14, 14, 14, 12)
         column.addLayout(grid := QGridLayout())
         for number, (name, text) in enumerate(_BUTTONS.items()):
-            grid.addWidget(button(text, actions[name].trigger), *divmod(number, 2))
+            row, at, width = (0, 2 * number, 2) if number < 3 else (1, 3 * (number - 3), 3)
+            grid.addWidget(button(text, actions[name].trigger), row, at, 1, width)
         for widget in (self._hint, self.list, self._export, self.speakers, self._caveat):
             column.addWidget(widget, int(widget is self.list))
         self._editor.transcript.listeners.append(self._changed)
@@ -143,7 +145,7 @@ class InterviewPanel(Panel):
             self._show(*_survey(self._editor.transcript.words))
         if (row := self.list.currentRow()) < 0:
             return None
-        select(self._editor, span := self._painter.rows[row].span)
+        self._editor.select_words(span := self._painter.rows[row].span)
         return span
 
     def _play_passage(self) -> None:

@@ -37,7 +37,7 @@ def row_of(passage: Passage) -> Row:
     words = [word for word in passage.words[:_WORDS_SHOWN] if word.text] or list(passage.words)
     kind = "Off the record" if passage.off_record else ""
     heading = " · ".join(filter(None, [source_of(Paragraph(words)), kind])) or "Highlight"
-    note = "" if passage.off_record else words[0].note or ""
+    note = "" if passage.off_record else " · ".join(filter(None, [words[0].tags, words[0].note]))
     # A highlight reads as its quote will, so that no one takes marked words for usable.
     text = one_line(words if passage.off_record else with_omissions(words))
     return Row(passage.span, heading, text, note, passage.off_record)

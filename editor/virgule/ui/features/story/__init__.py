@@ -1,0 +1,1 @@
+"""The panel of a story: its transcripts, a search of them all, and their quotes."""

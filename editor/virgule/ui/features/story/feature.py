@@ -1,0 +1,206 @@
+"""Keeps the story panel up to date, and opens what is chosen in it."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QFileSystemWatcher, Qt, QTimer
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QApplication, QDockWidget, QWidget
+
+from virgule.errors import VirguleError
+from virgule.story.reader import OpenCopy, StoryReader
+from virgule.story.search import located
+from virgule.story.story import Part, Story
+from virgule.transcript.word import Word
+from virgule.ui.context import Context, WindowFeature
+from virgule.ui.dialogs.open_file import choose_story, leave_document, open_paths
+from virgule.ui.features.story.panel import StoryPanel
+from virgule.ui.wait import WindowTasks, is_waiting, off_thread
+from virgule.ui.workspace.workspace import Workspace
+
+_QUIET_MS = 700
+_ROUND_S = 0.5
+"""How long the files are read before the list shows what has been."""
+_LEAD_MS = 400
+_WIDTH_IN_LINES, _ROOM_IN_LINES = 20, 48
+
+
+class StoryFeature(WindowFeature):
+    """Adds the story panel, which outlasts the documents that are opened from it."""
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._reader: StoryReader | None = None
+        self._tasks, self.outdated = WindowTasks(self), False
+        self._soon = QTimer(self, singleShot=True, interval=_QUIET_MS)
+        self._soon.timeout.connect(self._read)
+        self._watcher = QFileSystemWatcher(self)
+        self.panel = panel = StoryPanel(lambda: context.themes.current, context.commands)
+        self.dock = QDockWidget("Story", context.window, objectName="story_dock", visible=False)
+        self.dock.setTitleBarWidget(QWidget())
+        self.dock.setFeatures(QDockWidget.DockWidgetFeature.NoDockWidgetFeatures)
+        self.dock.setWidget(panel)
+        context.window.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, self.dock)
+
+        panel.chosen.connect(self._open)
+        panel.hits.chosen.connect(lambda hit: self._play(hit.part, hit.span, hit.words))
+        panel.quotes.chosen.connect(lambda quote: self._play(quote.part, *quote.passage[:2]))
+        panel.field.textEdited.connect(self._read)
+        self.dock.visibilityChanged.connect(self._read)
+        context.story_changed.connect(self._follow_story)
+        context.opened.connect(self._follow_document)
+        context.closing.connect(self._outdate)
+        self._watcher.directoryChanged.connect(self._outdate)
+        application = QGuiApplication.instance()
+        assert isinstance(application, QGuiApplication)
+        application.applicationStateChanged.connect(self._outdate)
+
+    def close(self) -> None:
+        self._reader = None
+        self._tasks.cancel()
+
+    def has_story(self) -> bool:
+        return self.context.story is not None
+
+    def _follow_story(self) -> None:
+        story = self.context.story
+        if (story and story.folder) != (self._reader and self._reader.folder):
+            self.close()
+            if watched := self._watcher.directories():
+                self._watcher.removePaths(watched)
+            self._reader, self.outdated = story and StoryReader(story.folder), True
+            self.dock.setVisible(story is not None)
+            if story:
+                self._watcher.addPath(str(story.folder))
+                width = _WIDTH_IN_LINES * self.panel.fontMetrics().height()
+                self.context.window.resizeDocks([self.dock], [width], Qt.Orientation.Horizontal)
+                self.panel.show_list(quotes=False)
+                self._read()
+        self._show()
+
+    def _follow_document(self, workspace: Workspace) -> None:
+        workspace.changed.connect(self._outdate)
+        self._outdate()
+        self._show()
+
+    def _show(self) -> None:
+        unsaved = {
+            path for path, each in self.context.open_documents().items() if each.history.modified
+        }
+        self.panel.show_story(self.context.story or Story(Path()), self._shown_path, unsaved)
+
+    @property
+    def _shown_path(self) -> Path | None:
+        path = self.context.workspace.document.path if self.context.workspace else None
+        return path and path.resolve()
+
+    def _outdate(self) -> None:
+        if self._reader:
+            self.outdated = True
+            self._soon.start()
+
+    def _read(self) -> None:
+        if not (self._reader and self.outdated and self.dock.isVisible()):
+            return
+        if self._tasks.busy or is_waiting():
+            self._soon.start()
+            return
+        self.outdated = False
+        work = partial(self._reader.read, open_copies=self._open_copies(), seconds=_ROUND_S)
+        self._tasks.start(work, self._take, failed=self._fail)
+
+    def _open_copies(self) -> dict[Path, OpenCopy]:
+        left = {path: parked.left for path, parked in self.context.parked.by_path.items()}
+        if (path := self._shown_path) and self.context.workspace:
+            left[path] = self.context.workspace.session.worker.final_count
+        documents = self.context.open_documents().items()
+        return {path: OpenCopy(each.transcript.copy(), left[path]) for path, each in documents}
+
+    def _take(self, story: Story) -> None:
+        self.context.show_story(story)
+        if not story.is_complete:
+            self.outdated = True
+            self._read()
+
+    def _fail(self, error: VirguleError) -> None:
+        self.panel.facts.setText(f"{error}.")
+
+    def read_now(self) -> None:
+        """Bring the story up to date with every edit and every file."""
+        if self._reader:
+            self._tasks.stop()
+            read = partial(self._reader.read, open_copies=self._open_copies())
+            self.context.show_story(off_thread(read))
+
+    def _open(self, part: Part) -> Workspace | None:
+        """Return the part's workspace, unless it did not open."""
+        context = self.context
+        # A recording that is opened beside a transcript would be taken for that one's.
+        if part.path.resolve() != self._shown_path and (
+            part.path != part.recording or leave_document(context)
+        ):
+            open_paths(context, [part.path, *filter(None, [_lent_recording(part)])])
+        if part.path.resolve() != self._shown_path or not context.workspace:
+            return None
+        if context.window.width() < _ROOM_IN_LINES * self.panel.fontMetrics().height():
+            self.dock.hide()
+        context.workspace.editor.setFocus()
+        return context.workspace
+
+    def _play(self, part: Part, span: range, words: Sequence[Word]) -> None:
+        rows = self.panel.rows_in_view
+        if workspace := self._open(part):
+            # After the workspace has gone to where the user last was.
+            QTimer.singleShot(0, workspace, partial(_select_and_play, workspace, span, words))
+            if rows.isVisible():
+                rows.setFocus()
+
+    def step(self, by: int) -> None:
+        """Open the next transcript, or the one before."""
+        parts = [p for p in self.context.story.parts if p.reading] if self.context.story else []
+        paths = [part.path.resolve() for part in parts]
+        if parts:
+            at = paths.index(self._shown_path) + by if self._shown_path in paths else min(by, 0)
+            self._open(parts[at % len(parts)])
+
+    def _reveal(self) -> bool:
+        """With no story open, ask for its folder."""
+        if not self.has_story():
+            choose_story(self.context)
+        self.dock.setVisible(self.has_story())
+        return self.has_story()
+
+    def search(self) -> None:
+        workspace = self.context.workspace
+        in_text = workspace and workspace.editor.hasFocus()
+        selected = workspace.editor.textCursor().selectedText() if workspace and in_text else ""
+        if self._reveal():
+            self.panel.begin_search("" if "\u2029" in selected else selected)
+
+    def show_list(self, quotes: bool = False) -> None:
+        """From the list itself, put the panel away and go back to the text."""
+        rows = self.panel.quotes.list if quotes else self.panel.list
+        if QApplication.focusWidget() is rows and self.context.workspace:
+            self.dock.hide()
+            self.context.workspace.editor.setFocus()
+        elif self._reveal():
+            self.panel.show_list(quotes)
+
+
+def _lent_recording(part: Part) -> Path | None:
+    """A project with a name of its own may have no recording but its original's."""
+    return part.recording if part.copies else None
+
+
+def _select_and_play(workspace: Workspace, span: range, words: Sequence[Word]) -> None:
+    transcript = workspace.session.transcript
+    if not (span := located(transcript, span, words)):
+        workspace.said.emit("Those words have been changed since.")
+        return
+    workspace.editor.select_words(span)
+    times = (word.start for word in transcript.words[span.start : span.stop])
+    if (start := next((time for time in times if time is not None), None)) is None:
+        workspace.said.emit("These words have no times, so they cannot be played.")
+    else:
+        workspace.transport.play_from(max(start - _LEAD_MS, 0))

@@ -82,6 +82,9 @@ class _Reader:
 
     def _final(self, listing: ItemList) -> list[Item]:
         """A partial result is replaced by whichever result follows it."""
+        fields = listing.items[0].fields if listing.items else {}
+        if not any(map(fields.get, (Meaning.PARTIAL, Meaning.FINAL, Meaning.KIND))):
+            return listing.items
         items = [item for item in listing.items if not (item.size and _is_partial(item))]
         last = next((item for item in reversed(listing.items) if item.size), None)
         if last and _is_partial(last):

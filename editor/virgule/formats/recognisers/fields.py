@@ -51,6 +51,8 @@ def label(value: object, kind: str = "Speaker") -> str | None:
 
 def probability(value: Any) -> float | None:
     """None for what is no probability, such as a log score or -1 for "unknown"."""
+    if value is None:
+        return None
     try:
         number = float(value)
     except (TypeError, ValueError, OverflowError):

@@ -14,7 +14,7 @@ from virgule.formats.timestamps import STAMP
 
 _STAMP = re.compile(rf"{TIMECODE}|{STAMP}|\d+(?:\.\d+)?s")
 _ISO_DURATION = re.compile(r"PT(?:(\d+)H)?(?:(\d+)M)?(?:(\d+(?:\.\d+)?)S)?")
-_LETTERS_A_WORD = 5
+_LETTERS_A_WORD, _SAMPLE = 5, 2000
 
 
 class ItemTimes:
@@ -26,7 +26,8 @@ class ItemTimes:
         found = {name: units_a_second(_word_lengths(items)) for name, items in by_list.items()}
         usual = mode([*filter(None, found.values())] or [1])
         self._units = {name: unit or usual for name, unit in found.items()}
-        times = (time[0] for items in by_list.values() for i in items for time in _times(i))
+        items = (item for each in by_list.values() for item in each)
+        times = (time[0] for item in items for time in (item.start, item.end, item.duration) if time)
         self._clock = Clock(t for t in times if isinstance(t, str) and _STAMP.fullmatch(t))
         self._origin: int | None = None
         for warning in self._clock.warnings:
@@ -37,7 +38,7 @@ class ItemTimes:
         start, end = self._read(item.start, unit, item), self._read(item.end, unit, item)
         if start is None:
             return None, None
-        if (length := self._read(item.duration, unit, item)) is not None:
+        if item.duration and (length := self._read(item.duration, unit, item)) is not None:
             end = start + length
         if start > LATEST_MS and not self._origin:
             self._origin = start
@@ -67,16 +68,12 @@ class ItemTimes:
             return None
 
 
-def _times(item: Item) -> Iterator[Time]:
-    return filter(None, (item.start, item.end, item.duration))
-
-
 def _bare(time: Time | None) -> float | None:
     return time[0] if time and time[1] is None and isinstance(time[0], int | float) else None
 
 
 def _word_lengths(items: Sequence[Item]) -> Iterator[float]:
-    spoken = [item for item in items if item.size and _bare(item.start) is not None]
+    spoken = [item for item in items[:_SAMPLE] if item.size and _bare(item.start) is not None]
     for item, following in zip(spoken, [*spoken[1:], None], strict=False):
         end = _bare(item.end or (following.start if following else None))
         length = _bare(item.duration) or (end - (_bare(item.start) or 0) if end else 0)

@@ -131,9 +131,7 @@ class ItemFinder:
     def _item(self, item: Item, name: str, keys: list[str]) -> Item:
         _read_times(item)
         item.speaker = _speaker(item)
-        item.channel = (
-            item.get(Meaning.CHANNEL, (str, int)) if item.fields[Meaning.CHANNEL] else None
-        )
+        item.channel = item.get(Meaning.CHANNEL, (str, int))
         item.confidence = probability(item.get(Meaning.CONFIDENCE, (int, float, str)))
         if (
             item.confidence is None

@@ -1,7 +1,7 @@
 """Tells what a JSON field holds by its name, however that is spelled."""
 
 import re
-from enum import Enum
+from enum import StrEnum
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -22,7 +22,7 @@ _UNITS = {
 _UNITS_OF_KEYS = {"t0": 100, "t1": 100, "Offset": 10_000_000, "Duration": 10_000_000}
 
 
-class Meaning(Enum):
+class Meaning(StrEnum):
     """What a field can hold. Each value lists patterns for its names, the best first."""
 
     TEXT = (

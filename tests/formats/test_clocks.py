@@ -52,6 +52,22 @@ def test_a_stamp_that_closes_a_paragraph_is_its_end_and_the_next_ones_start(stam
         assert write(replace_text(read(text), old, new), "txt") == text.replace(old, new)
 
 
+def test_f4s_own_rich_text():
+    text = (
+        r"{\rtf1\ansi\ansicpg1252{\fonttbl{\f0\fcharset0 Arial;}}\f0 {\b I:} Wie geht\'b4s? "
+        r"#00:00:04-2#\par\par B: Sch\'f6n \u-10179?\u-8704? #00:00:06-0#\par}"
+    )
+    assert rows(read(text)) == [("I", 0, 4200, "Wie geht´s?"), ("B", 4200, 6000, "Schön 😀")]
+
+
+def test_an_older_teams_document_as_text():
+    text = "0:0:1.70 --> 0:0:4.200\nAna Ruiz\nwe met\n0:0:40.0 --> 0:0:43.5\nOde, Ben\nyes\n"
+    assert rows(read(text)) == [
+        ("Ana Ruiz", 1070, 4200, "we met"),
+        ("Ode, Ben", 40000, 43005, "yes"),
+    ]
+
+
 def test_f4_is_written():
     transcript = read(timed("how so", "I", 1000) + timed("by chance", "B", 4250))
     assert write(transcript, "f4") == "I: how so #00:00:04-2#\n\nB: by chance #00:00:04-9#\n"

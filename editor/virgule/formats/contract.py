@@ -14,7 +14,7 @@ from defusedxml import DefusedXmlException, ElementTree
 from virgule.errors import VirguleError, excerpt
 from virgule.transcript.transcript import Transcript
 
-_OPENS_JSON = re.compile(r"""\{\s*["}]|\[\s*(?:[{[]\s*["{[]|\]\s*$)""")
+_OPENS_JSON = re.compile(r"""\{\s*["}]|\[\s*(?:[{[]\s*["{[]|\[\s*[\d.]+\s*,|\]\s*$)""")
 _OPENS_XML = re.compile(
     r"<(?:\?xml|!--|!DOCTYPE|(?:\w+:)?tt\b|html\b|[\w:]+\s+[\w:]+=)", re.IGNORECASE
 )

@@ -54,6 +54,10 @@ def _detect(file: Input) -> bool:
             (Meaning.SPEAKER, "speaker"),
         )
     )
+    objects = (value for value in items[0].values() if isinstance(value, dict))
+    foreign |= "start" not in keys and any(
+        fields_by_meaning(tuple(each))[Meaning.START] for each in objects
+    )
     times = [(item.get("start"), item.get("end")) for item in items]
     whole = [end - start for start, end in times if type(start) is type(end) is int]
     clocks = any(isinstance(start, str) and ":" in start for start, _ in times)

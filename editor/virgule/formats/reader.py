@@ -61,6 +61,8 @@ def read_input(file: Input) -> Opened:
     title = "file"
     try:
         found = next(each for each in READABLE if each.detect and each.detect(file))
+        if found.name == "srt" and text.is_from_teams(file):
+            found = text.FORMAT
         title = found.title
         if found is text.FORMAT:
             _refuse_if_not_prose(file)
@@ -91,8 +93,8 @@ def _refuse_if_not_prose(file: Input) -> None:
         raise FormatError("line 1: remove the comment or code fence that stands before the JSON")
     if file.xml is not None:
         raise FormatError("this XML is in no transcript layout that Virgule knows")
-    if file.head.startswith(("%PDF", "{\\rtf")):
-        raise FormatError("PDF and RTF cannot be opened; save the document as DOCX or plain text")
+    if file.head.startswith("%PDF"):
+        raise FormatError("PDF cannot be opened; save the document as DOCX or plain text")
     odd = [c for c in set(file.head) if unicodedata.category(c) in _NOT_TEXT and not c.isspace()]
     # Bytes that are not text can be decoded in most old encodings, but are hardly ever UTF-8.
     share = 1 / 3 if file.encoding.lower().startswith("utf-8") else 1 / 100

@@ -14,12 +14,13 @@ from virgule.formats import (
     text,
 )
 from virgule.formats.contract import Format, FormatError
-from virgule.formats.documents import html, markdown, otranscribe
+from virgule.formats.documents import html, markdown, otranscribe, rtf
 
 # Those told by their bytes come first, as the rest decode the file. Plain text takes what is left.
 FORMATS: list[Format] = sorted(
     [
         project_file.FORMAT,
+        rtf.FORMAT,
         otranscribe.FORMAT,  # Its JSON has a "text", as the next two's has.
         html.FORMAT,  # Neither this nor SAMI need be sound XML, which later formats demand.
         *other_subtitles.FORMATS,

@@ -1,5 +1,7 @@
 """Plain text, with or without speaker and time lines, and text with f4's time stamps."""
 
+import re
+
 from virgule.formats.contract import Format, FormatError, Holds, Input, Options
 from virgule.formats.heading_writer import headed
 from virgule.formats.lines import with_line_feeds
@@ -8,6 +10,14 @@ from virgule.formats.text_file import TextFile
 from virgule.formats.text_layout import read_with_layout, write_as_read
 from virgule.formats.timestamps import write_stamp
 from virgule.transcript.transcript import Transcript
+
+_TEAMS_TURN = re.compile(r"\d+:\d+:\d+\.\d+ --> [\d:.]+\s*\n")
+
+
+def is_from_teams(file: Input) -> bool:
+    """Older Teams documents have time lines as SRT has, but each with a name under it."""
+    head = with_line_feeds(file.head)
+    return file.suffix != ".srt" and bool(_TEAMS_TURN.match(head) and Passages(head).all[0].name)
 
 
 def read_text(text: str) -> Transcript:

@@ -26,6 +26,8 @@ TIMES = {
     "suffix": lambda a, b: {"start_offset": f"{a:.1f}s", "end_offset": f"{b:.1f}s"},
     "ISO 8601": lambda a, b: {"offset": f"PT{a:.1f}S", "duration": f"PT{b - a:.1f}S"},
     "nested": lambda a, b: {"start_timestamp": {"relative": a}, "end_timestamp": {"relative": b}},
+    "object": lambda a, b: {"timing": {"start": a, "end": b}},
+    "range": lambda a, b: {"timestamp": f"00:{a:04.1f}-00:{b:04.1f}"},
     "clock": lambda a, b: {
         "timestamp": write_stamp(round(a * 1000), ","),
         "end_timestamp": write_stamp(round(b * 1000), ","),
@@ -84,6 +86,18 @@ def test_names_of_fields(text, speaker):
 )
 def test_speakers_ids_are_looked_up(table):
     assert load({"segments": segments(), **table}).speakers == ["Mara", "Ben"]
+
+
+def test_tables_by_row_and_by_column():
+    table = [[at, at + 1, who, " ".join(texts)] for who, at, texts in SAID]
+    columns = dict(zip(("start", "end", "speaker", "text"), zip(*table, strict=True), strict=True))
+    indexed = {name: dict(enumerate(column)) for name, column in columns.items()}
+    assert [rows(load(each)) for each in (table, columns, indexed)] == [EXPECTED] * 3
+
+
+def test_hundredths_of_a_second():
+    transcript = load([{"start": 120, "stop": 420, "text": "we left early on that cold monday"}])
+    assert (transcript.words[0].start, "hundredths" in transcript.warnings[0]) == (1200, True)
 
 
 def test_a_speaker_may_be_an_object():

@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
-from statistics import mode
+from statistics import median, mode
 
 from virgule.errors import excerpt
 from virgule.formats.builder import LATEST_MS
@@ -14,7 +14,8 @@ from virgule.formats.timestamps import STAMP
 
 _STAMP = re.compile(rf"{TIMECODE}|{STAMP}|\d+(?:\.\d+)?s")
 _ISO_DURATION = re.compile(r"PT(?:(\d+)H)?(?:(\d+)M)?(?:(\d+(?:\.\d+)?)S)?")
-_LETTERS_A_WORD, _SAMPLE = 5, 2000
+_LETTERS_A_WORD, _LETTERS_A_SENTENCE, _SAMPLE = 5, 15, 2000
+_HUNDREDTHS = (15, 90)
 
 
 class ItemTimes:
@@ -23,15 +24,27 @@ class ItemTimes:
     def __init__(self, by_list: Mapping[str, Sequence[Item]], warn: Callable[[str], None]) -> None:
         self._warn = warn
         # Words and segments may differ in unit. A list with no speech follows the others.
-        found = {name: units_a_second(_word_lengths(items)) for name, items in by_list.items()}
+        found = {name: self._unit(items) for name, items in by_list.items()}
         usual = mode([*filter(None, found.values())] or [1])
         self._units = {name: unit or usual for name, unit in found.items()}
         items = (item for each in by_list.values() for item in each)
-        times = (time[0] for item in items for time in (item.start, item.end, item.duration) if time)
+        times = (
+            time[0] for item in items for time in (item.start, item.end, item.duration) if time
+        )
         self._clock = Clock(t for t in times if isinstance(t, str) and _STAMP.fullmatch(t))
         self._origin: int | None = None
         for warning in self._clock.warnings:
             warn(warning)
+
+    def _unit(self, items: Sequence[Item]) -> int | None:
+        lengths = [length for length in _word_lengths(items) if length > 0]
+        sample = [item for item in items[:_SAMPLE] if item.size]
+        sentences = sum(item.size for item in sample) >= _LETTERS_A_SENTENCE * len(sample)
+        # whisper.cpp's apps count hundredths. Nobody speaks so slowly in seconds or so fast in ms.
+        if lengths and sentences and _HUNDREDTHS[0] < median(lengths) < _HUNDREDTHS[1]:
+            self._warn("the times are taken to be hundredths of a second")
+            return 100
+        return units_a_second(lengths)
 
     def of(self, item: Item, list_name: str) -> tuple[int | None, int | None]:
         unit = self._units[list_name]

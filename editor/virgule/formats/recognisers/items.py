@@ -11,6 +11,7 @@ from typing import Any
 from virgule.formats.builder import check_word_count
 from virgule.formats.recognisers.fields import dig, first_of, language_code, probability
 from virgule.formats.recognisers.vocabulary import Field, Meaning, fields_by_meaning, plain_name
+from virgule.formats.timestamps import STAMP
 from virgule.transcript.tokens import in_unspaced_script
 
 Time = tuple[Any, int | None]
@@ -23,6 +24,7 @@ _SEGMENT_LISTS = ("segments", "segment", "sentences", "utterances", "phrases", "
 _OTHER_LISTS = ("monologues", "recognizedphrases", "results", "channels", "items")
 _NO_SPEAKER = ("", "?", "uu", "unknown", "none", "null")
 _LONGEST_UNSPACED_WORD = 4
+_RANGE = re.compile(rf"\[?({STAMP}) ?(?:-+>?|–) ?({STAMP})\]?")
 _NOT_LETTERS = re.compile(r"\W+")
 
 
@@ -167,6 +169,10 @@ class ItemFinder:
             if best.are_words and (timed := next((s for s in segments if s.timed), None)):
                 item.parts, item.words = timed, best
             item.size = max(item.size, best.size)
+        elif item.size and not item.start and (holder := next((f for f in found if f.timed), None)):
+            first, last = holder.items[0], holder.items[-1]  # The times are an object of their own.
+            item.start, item.end, item.duration = first.start, last.end, last.duration
+            found.remove(holder)
         item.others = [each for each in found if each is not item.parts and each is not item.words]
 
     def _note_names(self, table: Any) -> None:
@@ -174,7 +180,7 @@ class ItemFinder:
         for key, row in rows:
             if isinstance(row, dict):
                 key = first_of(row, "id", "speaker_id", "spkid", "label") if key is None else key
-                row = first_of(row, "name", "display_name", "displayName")
+                row = first_of(row, "name", "speaker_name", "display_name", "displayName")
             if key is not None and row and isinstance(row, str):
                 self.names[str(key)] = row
 
@@ -195,11 +201,26 @@ def _best(listings: list[ItemList]) -> ItemList:
 
 def _rows(value: Any) -> list[dict[str, Any]]:
     if isinstance(value, dict):
+        if columns := _columns(value):
+            return columns
         numbered = all(key.isdecimal() and isinstance(row, dict) for key, row in value.items())
         return list(value.values()) if numbered else [value]
     if not isinstance(value, list) or not value or not isinstance(value[0], dict | list):
         return []
     return [row for each in value for row in ([each] if isinstance(each, dict) else _tuple(each))]
+
+
+def _columns(value: dict[str, Any]) -> list[dict[str, Any]]:
+    """Read a table that has a list for each field, as a data frame saves itself."""
+    if not all(isinstance(each, list | dict) for each in value.values()):
+        return []
+    columns = {key: list(c.values()) if isinstance(c, dict) else c for key, c in value.items()}
+    texts = fields_by_meaning(tuple(value))[Meaning.TEXT]
+    if not texts or len(columns) < 2 or not isinstance(dig(columns[texts[0].key], 0), str):
+        return []
+    if len(set(map(len, columns.values()))) > 1:
+        return []
+    return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
 
 
 def _tuple(values: Any) -> list[dict[str, Any]]:
@@ -229,7 +250,9 @@ def _word_rows(item: Item, key: str) -> list[dict[str, Any]]:
 
 def _read_times(item: Item) -> None:
     item.start, item.end = _time(item, Meaning.START), _time(item, Meaning.END)
-    if item.start and isinstance(pair := item.start[0], list | dict):
+    if item.start and isinstance(item.start[0], str) and (span := _RANGE.fullmatch(item.start[0])):
+        item.start, item.end = (span[1], None), (span[2], None)
+    elif item.start and isinstance(pair := item.start[0], list | dict):
         per_second = item.start[1]
         if isinstance(pair, dict):
             times = first_of(pair, "from", "start"), first_of(pair, "to", "end")

@@ -39,7 +39,8 @@ class Meaning(StrEnum):
     DURATION = "d?dur(?:ation)?|d"
     SPEAKER = (
         "speaker(?:display)?name speakerinfo speaker(?:label|id|tag|number|no|index|idx)?|"
-        "spk(?:id)? participant(?:name|role|id)?|who|talker|person|user(?:name)? role name"
+        "spk(?:id)? participant(?:name|role|id)?|who|talker|person|user(?:name)? "
+        "speaker(?!s$|names|map|.*(?:conf|count|turn|change|score|colou?r|labels)).+ role name"
     )
     CHANNEL = "channel(?:label|index|id|tag|number)?"
     CONFIDENCE = "confidence|conf|probability|prob|p score"

@@ -36,18 +36,18 @@ _TMP = r"\d\d?:\d\d:\d\d[:=]"
 _KINDS = (
     _Kind("sami", "SAMI", (".smi", ".sami"), r"(?i:(?:<[?!][^<>]*>\s*)*<sami\b)"),
     _Kind("microdvd", "MicroDVD", (".sub",), _MICRODVD, _MICRODVD),
-    _Kind("mpl2", "MPL2", (".mpl",), rf"{_MPL2}.*(?:\s+{_MPL2}|\s*$)", _MPL2),
-    _Kind("vplayer", "TMPlayer", (".sub",), rf"{_TMP}[^\s\d].*\s+{_TMP}(?![ \d])", _TMP),
+    _Kind("mpl2", "MPL2", (".mpl",), rf"{_MPL2}.*+(?:\s++{_MPL2}|\s*$)", _MPL2),
+    _Kind("vplayer", "TMPlayer", (".sub",), rf"{_TMP}[^\s\d].*+\s++{_TMP}(?![ \d])", _TMP),
     _Kind("lrc", "LRC", (".lrc",), _LRC_TAG, rf"{_LRC_TIME}|\[\w+:[^\]]*\]$"),
     _Kind("subviewer", "SubViewer 2", (".sub",), r"\[INFORMATION\]"),
     _Kind("subviewer1", "SubViewer 1", (".sub",), r"(?s:.{0,500})\*{8} START SCRIPT \*{8}"),
     _Kind("realtext", "RealText", (".rt",), r"(?i:<window\b)"),
-    _Kind("jacosub", "JACOsub", (".jss",), r"(?:#.*\s+)*(?:\d+:\d\d:\d\d\.\d+ +){2}[A-Z]"),
+    _Kind("jacosub", "JACOsub", (".jss",), r"(?:#.*+\s++)*+(?:\d+:\d\d:\d\d\.\d+ +){2}[A-Z]"),
     _Kind("pjs", "Phoenix", (".pjs",), r'\d+, *\d+, *".*"\s+\d+, *\d+, *"'),
-    _Kind("mpsub", "MPlayer", (".sub",), r"(?:[A-Z]+=.*\s+)*FORMAT=(?:TIME|\d)"),
+    _Kind("mpsub", "MPlayer", (".sub",), r"(?:[A-Z]+=.*+\s++)*?FORMAT=(?:TIME|\d)"),
 )
 _REFUSED = {
-    "Spruce STL": r"(?:(?:\$|//).*\s+)*\d\d(?::\d\d){3} *, *\d\d(?::\d\d){3} *,",
+    "Spruce STL": r"(?:(?:\$|//).*+\s++)*+\d\d(?::\d\d){3} *, *\d\d(?::\d\d){3} *,",
     "MacCaption MCC": r"File Format=MacCaption",
     "VobSub": r"# VobSub index file",
     "AQTitle": r"-->> \d+",

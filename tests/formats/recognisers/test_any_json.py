@@ -173,6 +173,11 @@ def test_dates_are_counted_from_the_first():
     assert "dates" in transcript.warnings[0]
 
 
+def test_the_date_of_the_file_is_no_time():
+    transcript = load({"timestamp": "2024-06-12T10:00:00Z", "duration": "PT9S", "x": segments()})
+    assert (rows(transcript), transcript.warnings) == (EXPECTED, [])
+
+
 def test_a_manifest_gives_a_paragraph_for_each_recording():
     lines = [{"audio_filepath": f"{t}.wav", "text": "", "pred_text": t} for t in ("tea", "no")]
     assert read("\n".join(map(json.dumps, lines))).text == "tea\n\nno"

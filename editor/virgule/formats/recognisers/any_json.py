@@ -67,14 +67,14 @@ class _Reader:
             self._turn_lists += (each for each in item.others if _gives_turns(each))
             if (status := item.get(Meaning.STATUS, (str, int))) not in _NO_FAULT:
                 self.faults.append(f"recognition failed at {clock(own.start or 0)}: {status}")
-            if not listing.are_words or item.parts:
-                found = self._segment(item, own, listing)
-            elif item.text is not None:
+            if item.text is None and not item.parts:
+                if own.start is not None and listing.size and not (kind or status or item.others):
+                    self.collector.warn(f"an item at {clock(own.start)} has no text")
+                continue
+            if listing.are_words and not item.parts:
                 found = [_attached(own, item, kind, pieces[-1] if pieces else own)]
             else:
-                found = []
-                if item.start and not (kind or status):
-                    self.collector.warn(f"an item at {clock(own.start or 0)} has no text")
+                found = self._segment(item, own, listing)
             if found and opens_paragraph:
                 found[0], opens_paragraph = found[0]._replace(starts_paragraph=True), False
             pieces += found
@@ -100,7 +100,7 @@ class _Reader:
         # Azure gives a phrase a confidence of zero where it has none.
         own = item.confidence if listing.are_words else item.confidence or None
         confidence = outer.confidence if own is None else own
-        times = self._times.of(item, listing.name)
+        times = self._times.of(item, listing)
         return Piece(item.text or "", *times, confidence, speaker, channel)
 
     def _segment(self, item: Item, phrase: Piece, listing: ItemList) -> list[Piece]:

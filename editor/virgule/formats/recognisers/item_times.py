@@ -9,7 +9,7 @@ from statistics import median, mode
 from virgule.errors import excerpt
 from virgule.formats.builder import LATEST_MS
 from virgule.formats.clocks import TIMECODE, Clock, units_a_second
-from virgule.formats.recognisers.items import Item, Time
+from virgule.formats.recognisers.items import Item, ItemList, Time
 from virgule.formats.timestamps import STAMP
 
 _STAMP = re.compile(rf"{TIMECODE}|{STAMP}|\d+(?:\.\d+)?s")
@@ -46,13 +46,15 @@ class ItemTimes:
             return 100
         return units_a_second(lengths)
 
-    def of(self, item: Item, list_name: str) -> tuple[int | None, int | None]:
-        unit = self._units[list_name]
+    def of(self, item: Item, listing: ItemList) -> tuple[int | None, int | None]:
+        unit, alone = self._units[listing.name], len(listing.items) == 1
         start, end = self._read(item.start, unit, item), self._read(item.end, unit, item)
         if start is None:
             return None, None
         if item.duration and (length := self._read(item.duration, unit, item)) is not None:
             end = start + length
+        if start > LATEST_MS and alone:  # The date of the whole file.
+            return None, None
         if start > LATEST_MS and not self._origin:
             self._origin = start
             self._warn("the times are dates; they are counted from the first")

@@ -18,7 +18,10 @@ _PATIENCE_S = 30
 
 
 class Output:
-    """For one thread's use, apart from `kill`. It is of no use once `alive` is false."""
+    """The child process that plays sound.
+
+    For one thread's use, apart from `kill`. It is of no use once `alive` is false.
+    """
 
     def __init__(self) -> None:
         self.on_heard: Callable[[float], None] = lambda _seconds: None

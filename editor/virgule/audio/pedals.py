@@ -22,13 +22,18 @@ _JOYSTICK = (1, 4)
 
 
 class Pedal(IntFlag):
+    """One of the three pedals of a foot control."""
+
     BACK = 1
     PLAY = 2
     FORWARD = 4
 
 
 class Pedals:
-    """Listens on a thread of its own. `status` tells of the pedal, if there is one."""
+    """Reads a USB foot control.
+
+    Listens on a thread of its own. `status` tells of the pedal, if there is one.
+    """
 
     def __init__(self) -> None:
         self.status = ""

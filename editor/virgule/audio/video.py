@@ -18,6 +18,8 @@ _SEEK_MARGINS_MS = (0, 2000, 20_000)
 
 
 class Still(NamedTuple):
+    """One decoded picture, as rows of RGB bytes."""
+
     time: int
     width: int
     height: int

@@ -47,7 +47,10 @@ def check_word_count(count: int) -> None:
 
 
 class Builder:
-    """Times are milliseconds. A change of speaker starts a paragraph."""
+    """Collects words and cues into a transcript.
+
+    Times are milliseconds. A change of speaker starts a paragraph.
+    """
 
     def __init__(self) -> None:
         self.words: list[Word] = []

@@ -162,6 +162,8 @@ def opens_as_data(text: str) -> bool:
 
 @dataclass(frozen=True)
 class Format:
+    """A file format: how it is recognised, read and written, and what it can hold."""
+
     name: str
     """As `--to` takes it."""
     title: str

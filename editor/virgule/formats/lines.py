@@ -9,6 +9,8 @@ _LINE = re.compile(rf"([^\r\n]*)(?:{LINE_END.pattern}|$)")
 
 
 class FileLine(NamedTuple):
+    """A line of a file, with its offsets and its number."""
+
     start: int
     end: int
     text: str

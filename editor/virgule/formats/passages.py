@@ -31,7 +31,7 @@ _TYPICAL_CAPTION = 100
 _HOUR = 3_600_000
 
 
-class Speech(NamedTuple):
+class SpokenLine(NamedTuple):
     """The speech of one line, or of part of one, and what the headings before it said."""
 
     start: int
@@ -73,8 +73,8 @@ class Passages:
             for passage, breaks in zip(found[1:], seams, strict=True)
         ]
 
-    def _speech(self) -> list[Speech]:
-        found: list[Speech] = []
+    def _speech(self) -> list[SpokenLine]:
+        found: list[SpokenLine] = []
         speaker, name, time, until, opened = None, None, None, None, None
         last_timed = 0
         for line, heading in self._headed_lines():
@@ -93,7 +93,9 @@ class Passages:
                 if speech := _LINE.search(self.text, at, stamp.start() if stamp else line.end()):
                     start, end = speech.span()
                     last_timed = last_timed if time is None else len(found)
-                    found.append(Speech(start, end, speaker, name, time, until, opened or 0, end))
+                    found.append(
+                        SpokenLine(start, end, speaker, name, time, until, opened or 0, end)
+                    )
                     name, time, until, opened = None, None, None, None
                 if stamp:
                     opened = stamp.start() if opened is None else opened
@@ -128,7 +130,7 @@ class Passages:
             if number not in skipped:
                 yield line, heading
 
-    def _breaks(self, before: Speech, after: Speech) -> int:
+    def _breaks(self, before: SpokenLine, after: SpokenLine) -> int:
         """Count the line ends in a row between two passages. A label is as good as two."""
         ends_with_f4_stamp = self.text.endswith("#", before.end, before.closed)
         if before.speaker != after.speaker or ends_with_f4_stamp:
@@ -136,7 +138,7 @@ class Passages:
         ends = _LINE_ENDS.search(self.text, before.closed, after.start)
         return max(ends.group().count("\n") if ends else 0, 2 if after.name else 0)
 
-    def _are_captions(self, found: Sequence[Speech], seams: Sequence[int]) -> bool:
+    def _are_captions(self, found: Sequence[SpokenLine], seams: Sequence[int]) -> bool:
         """Tell captions copied out of their file: small blocks that stop in mid-sentence."""
         blocks = 1 + sum(breaks > 1 for breaks in seams)
         # In short pieces, so that one long paragraph is not measured to its end.
@@ -155,11 +157,11 @@ class Passages:
         goes_on = sum(self.text[each.start].islower() for each in run_on)
         return 2 * goes_on > len(gaps) and any(map(self._is_finished, found))
 
-    def _is_finished(self, passage: Speech) -> bool:
+    def _is_finished(self, passage: SpokenLine) -> bool:
         return mark_after(self.text[passage.start : passage.end].split()[-1]).ends_sentence
 
     @staticmethod
-    def _are_wrapped(found: Sequence[Speech]) -> bool:
+    def _are_wrapped(found: Sequence[SpokenLine]) -> bool:
         lengths = [each.end - each.start for each in found]
         long = [length for length in lengths if length > _LONGEST_WRAPPED_LINE]
         same_width = len(long) > 2 and max(long) - min(long) < 25

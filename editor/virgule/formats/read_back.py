@@ -8,7 +8,7 @@ from itertools import accumulate
 from virgule.formats.builder import tidy
 from virgule.formats.characters import printable
 from virgule.formats.contract import opens_as_data
-from virgule.formats.passages import INLINE_TIME, Speech
+from virgule.formats.passages import INLINE_TIME, SpokenLine
 from virgule.formats.text_file import TextFile
 
 _MOST_ROUNDS = 6
@@ -52,7 +52,7 @@ def _misread(
     if not said:
         return
     file, ends = syntax("".join(parts)), list(accumulate(map(len, parts)))
-    heard: list[list[Speech]] = [[] for _ in said]
+    heard: list[list[SpokenLine]] = [[] for _ in said]
     for each in file.passages.all:
         index = min(bisect_right(ends, file.place(each.start, each.end)[0]), len(said) - 1)
         heard[index].append(each)

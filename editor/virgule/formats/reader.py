@@ -23,6 +23,8 @@ _NOT_TEXT = ("Cc", "Co", "Cn")
 
 
 class Opened(NamedTuple):
+    """A transcript, and the format that it was read from."""
+
     transcript: Transcript
     format: Format
 

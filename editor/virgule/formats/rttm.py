@@ -16,6 +16,8 @@ _LONGEST_PAUSE_MS = 2000
 
 
 class Turn(NamedTuple):
+    """A stretch of time in which one person speaks."""
+
     start: int
     end: int
     speaker: str

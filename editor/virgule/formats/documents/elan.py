@@ -13,7 +13,7 @@ from virgule.formats.characters import printable
 from virgule.formats.contract import Format, FormatError, Holds, Input, Options
 from virgule.formats.documents.tier_reader import read_tiers
 from virgule.formats.documents.tier_writer import tiers_of
-from virgule.formats.documents.tiers import Interval, Kind, Tier, named_tier
+from virgule.formats.documents.tiers import Interval, TierKind, Tier, named_tier
 from virgule.transcript.transcript import Transcript
 
 
@@ -72,15 +72,17 @@ def _tier(element: Element, times: dict[str, tuple[int, int]]) -> Tier:
 
 def _as_child(tier: Tier, parent: Tier) -> Tier:
     """A dependent tier counts if it times its parent's words, or is the text of a reference."""
-    if tier.kind is Kind.WORDS:
+    if tier.kind is TierKind.WORDS:
         timed = len({each.start for each in tier.intervals}) == len(tier.intervals)
-        counts = timed and (parent.kind is Kind.PARAGRAPHS or _letters(tier) == _letters(parent))
+        counts = timed and (
+            parent.kind is TierKind.PARAGRAPHS or _letters(tier) == _letters(parent)
+        )
     else:
         # A tier whose name says nothing was taken for a speaker's, which a dependent one is not.
         named_as_speech = named_tier(tier.name, []).speaker != tier.name.strip()
-        counts = parent.kind is Kind.OTHER and named_as_speech
+        counts = parent.kind is TierKind.OTHER and named_as_speech
     if not counts:
-        return tier._replace(kind=Kind.OTHER)
+        return tier._replace(kind=TierKind.OTHER)
     return tier._replace(speaker=parent.speaker or tier.speaker)
 
 

@@ -9,6 +9,8 @@ from virgule.transcript.word import Style
 
 
 class StyledText:
+    """A document's text, with the style of each run."""
+
     def __init__(self) -> None:
         self._texts: list[str] = []
         self._starts = [0]

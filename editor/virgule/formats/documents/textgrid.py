@@ -9,7 +9,7 @@ from virgule.formats.builder import Builder, milliseconds
 from virgule.formats.contract import Format, FormatError, Holds, Input, Options
 from virgule.formats.documents.tier_reader import read_tiers
 from virgule.formats.documents.tier_writer import tiers_of
-from virgule.formats.documents.tiers import Interval, Kind, Tier, named_tier
+from virgule.formats.documents.tiers import Interval, TierKind, Tier, named_tier
 from virgule.transcript.transcript import Transcript
 
 _OPENS = re.compile(r'(?:File type\s*=\s*)?"ooTextFile[^"]*"\s*(?:Object class\s*=\s*)?"TextGrid"')
@@ -66,7 +66,7 @@ def _tier(values: _Values) -> Tier:
     count = values.count()
     if kind != "IntervalTier":
         points = [Interval(time := values.time(), time, values.text()) for _ in range(count)]
-        return Tier(name, Kind.OTHER, None, points)
+        return Tier(name, TierKind.OTHER, None, points)
     intervals = [Interval(values.time(), values.time(), values.text()) for _ in range(count)]
     return named_tier(name, intervals)
 

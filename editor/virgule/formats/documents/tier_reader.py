@@ -8,7 +8,7 @@ from typing import NamedTuple
 from virgule.errors import excerpt
 from virgule.formats.builder import Builder
 from virgule.formats.contract import FormatError
-from virgule.formats.documents.tiers import Interval, Kind, Tier
+from virgule.formats.documents.tiers import Interval, TierKind, Tier
 from virgule.transcript.times import clock
 from virgule.transcript.transcript import Transcript
 
@@ -33,8 +33,10 @@ def read_tiers(tiers: Sequence[Tier], builder: Builder) -> Transcript:
     if tiers and not chosen:
         names = excerpt(", ".join(tier.name for tier in tiers), 200)
         raise FormatError(f"no tier holds words ({names}); name the one that does 'words'")
-    worded = {tier.speaker for tier in chosen if tier.kind is Kind.WORDS}
-    outlines = {t.speaker: t for t in tiers if t.kind is Kind.PARAGRAPHS and t.speaker in worded}
+    worded = {tier.speaker for tier in chosen if tier.kind is TierKind.WORDS}
+    outlines = {
+        t.speaker: t for t in tiers if t.kind is TierKind.PARAGRAPHS and t.speaker in worded
+    }
     used = {id(tier) for tier in (*chosen, *outlines.values())}
     if unused := [tier.name for tier in tiers if id(tier) not in used]:
         builder.warn(f"tiers left out: {excerpt(', '.join(unused), 200)}")
@@ -52,14 +54,14 @@ def read_tiers(tiers: Sequence[Tier], builder: Builder) -> Transcript:
 
 def _chosen(tiers: Sequence[Tier]) -> list[Tier]:
     """Take each speaker's word tiers, or else the fullest of their other tiers of speech."""
-    words = [tier for tier in tiers if tier.kind is Kind.WORDS]
+    words = [tier for tier in tiers if tier.kind is TierKind.WORDS]
     worded = {tier.speaker for tier in words}
     if None in worded:
         return words
     fullest: dict[str | None, Tier] = {}
     for tier in sorted(tiers, key=lambda t: sum(len(i.text) for i in t.intervals)):
         repeats_words = tier.speaker in worded or (words and tier.speaker is None)
-        if tier.kind in (Kind.SPEECH, Kind.PARAGRAPHS) and not repeats_words:
+        if tier.kind in (TierKind.SPEECH, TierKind.PARAGRAPHS) and not repeats_words:
             fullest[tier.speaker] = tier
     return words + list(fullest.values())
 
@@ -77,13 +79,13 @@ def _runs(tier: Tier, starts: Sequence[int]) -> list[_Turn]:
     for each in tier.intervals:
         if (
             turns
-            and tier.kind is Kind.WORDS
+            and tier.kind is TierKind.WORDS
             and bisect_left(starts, turns[-1].intervals[-1].end) >= bisect_left(starts, each.start)
         ):
             turns[-1].intervals.append(each)
         else:
             turns.append(
-                _Turn(tier.speaker, [each], each if tier.kind is Kind.PARAGRAPHS else None)
+                _Turn(tier.speaker, [each], each if tier.kind is TierKind.PARAGRAPHS else None)
             )
     return turns
 

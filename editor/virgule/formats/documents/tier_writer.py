@@ -6,7 +6,7 @@ from typing import NamedTuple
 from virgule.formats.characters import printable
 from virgule.formats.contract import Options
 from virgule.formats.documents.stretches import stretches
-from virgule.formats.documents.tiers import Interval, Kind, Tier, tier_name
+from virgule.formats.documents.tiers import Interval, TierKind, Tier, tier_name
 from virgule.formats.subtitles.cues.layout import timed_words
 from virgule.transcript.transcript import Paragraph, Transcript, one_line
 from virgule.transcript.word import Word
@@ -48,6 +48,6 @@ def _pair(speaker: str | None, placed: list[_Placed]) -> tuple[Tier, Tier]:
         text = printable(one_line([word for index in indexes for word in placed[index].words]))
         paragraphs.append(Interval(words[indexes[0]].start, words[indexes[-1]].end, text))
     return (
-        Tier(tier_name(Kind.PARAGRAPHS, speaker), Kind.PARAGRAPHS, speaker, paragraphs),
-        Tier(tier_name(Kind.WORDS, speaker), Kind.WORDS, speaker, words),
+        Tier(tier_name(TierKind.PARAGRAPHS, speaker), TierKind.PARAGRAPHS, speaker, paragraphs),
+        Tier(tier_name(TierKind.WORDS, speaker), TierKind.WORDS, speaker, words),
     )

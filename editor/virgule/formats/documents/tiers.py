@@ -5,7 +5,9 @@ from enum import StrEnum
 from typing import NamedTuple
 
 
-class Kind(StrEnum):
+class TierKind(StrEnum):
+    """What a tier holds."""
+
     WORDS = "words"
     PARAGRAPHS = "paragraphs"
     SPEECH = "speech"
@@ -13,24 +15,28 @@ class Kind(StrEnum):
 
 
 class Interval(NamedTuple):
+    """An annotation, with its times in milliseconds."""
+
     start: int
     end: int
     text: str
 
 
 class Tier(NamedTuple):
+    """A named row of annotations."""
+
     name: str
-    kind: Kind
+    kind: TierKind
     speaker: str | None
     intervals: list[Interval]
 
 
 _TITLES = {
-    Kind.WORDS: "word token wort wörter mot palabra ort ort-mau",
-    Kind.PARAGRAPHS: "paragraph",
-    Kind.SPEECH: "utterance phrase sentence transcript transcription text speech ortho "
+    TierKind.WORDS: "word token wort wörter mot palabra ort ort-mau",
+    TierKind.PARAGRAPHS: "paragraph",
+    TierKind.SPEECH: "utterance phrase sentence transcript transcription text speech ortho "
     "orthography default tx trn ipu turn",
-    Kind.OTHER: "phone phoneme phon segment syllable syll mau kan kan-mau mas ipa tone pitch "
+    TierKind.OTHER: "phone phoneme phon segment syllable syll mau kan kan-mau mas ipa tone pitch "
     "break note comment translation ft gloss pos morph morpheme marker event noise gesture gaze "
     "topic language ref misc silence",
 }
@@ -54,8 +60,8 @@ def named_tier(name: str, intervals: list[Interval], participant: str | None = N
             title = match["title"].lower()
             if kind := _KINDS.get(title) or _KINDS.get(title.removesuffix("s")):
                 return Tier(name, kind, participant or match["speaker"] or None, intervals)
-    return Tier(name, Kind.SPEECH, participant or name.strip() or None, intervals)
+    return Tier(name, TierKind.SPEECH, participant or name.strip() or None, intervals)
 
 
-def tier_name(kind: Kind, speaker: str | None) -> str:
+def tier_name(kind: TierKind, speaker: str | None) -> str:
     return f"{speaker} - {kind}" if speaker else str(kind)

@@ -115,7 +115,9 @@ def test_a_save_reads_back_after_random_edits(content, name):
         assert said(read(saved, f".{name}")) == said(transcript), (seed, saved)
 
 
-@pytest.mark.parametrize("name", ["txt", "md", "html", "docx", "f4", "csv", "virgule"])
+@pytest.mark.parametrize(
+    "name", ["txt", "md", "html", "docx", "f4", "csv", "virgule", "eaf", "textgrid"]
+)
 def test_an_export_reads_back_after_random_edits(name):
     target = format_named(name)
     for seed in range(SEEDS // (8 if target.binary else 1)):

@@ -15,7 +15,9 @@ _QUIETEST = 40
 
 
 class Peaks:
-    """Fills in on a thread of its own. An hour takes 0.6 MB.
+    """A recording's loudness over time, for drawing its waveform.
+
+    Fills in on a thread of its own. An hour takes 0.6 MB.
 
     A bin is a byte: the square root of the loudest sample in it, so that quiet speech shows.
     """

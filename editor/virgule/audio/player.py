@@ -42,7 +42,10 @@ class _Playback:
 
 
 class Player:
-    """Positions are milliseconds. `problem` says why there is no sound, if there is none."""
+    """Plays, loops and seeks in a recording, at any speed.
+
+    Positions are milliseconds. `problem` says why there is no sound, if there is none.
+    """
 
     def __init__(self, recording: Recording, device: str = "") -> None:
         self.recording = recording

@@ -14,7 +14,9 @@ _MOST_RUNS_SEARCHED = 12
 
 
 class Timeline:
-    """Follows a transcript's edits. Times need not be in order, as speakers overlap.
+    """Finds the word that is spoken at a given time.
+
+    Follows a transcript's edits. Times need not be in order, as speakers overlap.
 
     They are kept in short runs with known bounds, so an edit or a question touches few.
     """

@@ -27,7 +27,7 @@ class Still(NamedTuple):
 
 
 class Video:
-    """Times are milliseconds from the first frame, as the sound's are.
+    """A video's picture. Times are milliseconds from the first frame, as the sound's are.
 
     `rate` stays None for a file that has no moving picture.
     """

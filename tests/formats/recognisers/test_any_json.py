@@ -178,6 +178,11 @@ def test_the_date_of_the_file_is_no_time():
     assert (rows(transcript), transcript.warnings) == (EXPECTED, [])
 
 
+def test_labels_in_the_whole_text_are_not_speech():
+    heard = [w for who, at, texts in SAID for w in words(at, texts, speaker=who)]
+    assert rows(load({"text": "Ana: we left early Ben: who drove", "words": heard})) == EXPECTED
+
+
 def test_a_manifest_gives_a_paragraph_for_each_recording():
     lines = [{"audio_filepath": f"{t}.wav", "text": "", "pred_text": t} for t in ("tea", "no")]
     assert read("\n".join(map(json.dumps, lines))).text == "tea\n\nno"

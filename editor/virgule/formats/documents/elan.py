@@ -13,7 +13,7 @@ from virgule.formats.characters import printable
 from virgule.formats.contract import Format, FormatError, Holds, Input, Options
 from virgule.formats.documents.tier_reader import read_tiers
 from virgule.formats.documents.tier_writer import tiers_of
-from virgule.formats.documents.tiers import Interval, TierKind, Tier, named_tier
+from virgule.formats.documents.tiers import Interval, Tier, TierKind, named_tier
 from virgule.transcript.transcript import Transcript
 
 

@@ -9,7 +9,7 @@ from virgule.formats.builder import Builder, milliseconds
 from virgule.formats.contract import Format, FormatError, Holds, Input, Options
 from virgule.formats.documents.tier_reader import read_tiers
 from virgule.formats.documents.tier_writer import tiers_of
-from virgule.formats.documents.tiers import Interval, TierKind, Tier, named_tier
+from virgule.formats.documents.tiers import Interval, Tier, TierKind, named_tier
 from virgule.transcript.transcript import Transcript
 
 _OPENS = re.compile(r'(?:File type\s*=\s*)?"ooTextFile[^"]*"\s*(?:Object class\s*=\s*)?"TextGrid"')

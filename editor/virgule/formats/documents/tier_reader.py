@@ -8,7 +8,7 @@ from typing import NamedTuple
 from virgule.errors import excerpt
 from virgule.formats.builder import Builder
 from virgule.formats.contract import FormatError
-from virgule.formats.documents.tiers import Interval, TierKind, Tier
+from virgule.formats.documents.tiers import Interval, Tier, TierKind
 from virgule.transcript.times import clock
 from virgule.transcript.transcript import Transcript
 

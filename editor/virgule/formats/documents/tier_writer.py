@@ -6,7 +6,7 @@ from typing import NamedTuple
 from virgule.formats.characters import printable
 from virgule.formats.contract import Options
 from virgule.formats.documents.stretches import stretches
-from virgule.formats.documents.tiers import Interval, TierKind, Tier, tier_name
+from virgule.formats.documents.tiers import Interval, Tier, TierKind, tier_name
 from virgule.formats.subtitles.cues.layout import timed_words
 from virgule.transcript.transcript import Paragraph, Transcript, one_line
 from virgule.transcript.word import Word

@@ -128,6 +128,8 @@ class _Reader:
         texts = [word.text.strip() for word in heard]
         if phrase.text.split() in ([], texts) or len({word.channel for word in heard}) > 1:
             return ""
+        if any(f"{name}:" in phrase.text for name in {word.speaker for word in heard} if name):
+            return ""  # The labels in it are not speech.
         written, listed = letters([phrase]), letters(heard)
         if written == listed:
             return "" if len("".join(texts)) > len("".join(phrase.text.split())) else phrase.text

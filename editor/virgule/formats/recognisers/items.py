@@ -10,6 +10,7 @@ from typing import Any
 
 from virgule.formats.builder import check_word_count
 from virgule.formats.recognisers.fields import dig, first_of, language_code, probability
+from virgule.formats.recognisers.rows import rows_of
 from virgule.formats.recognisers.vocabulary import Field, Meaning, fields_by_meaning, plain_name
 from virgule.formats.timestamps import STAMP
 from virgule.transcript.tokens import in_unspaced_script
@@ -108,7 +109,7 @@ class ItemFinder:
         self.by_list: dict[str, list[Item]] = defaultdict(list)
         self.has_empty_list = False
         """A list that would hold the speech is there, but empty."""
-        self.root = self._listing("", _rows(value))
+        self.root = self._listing("", rows_of(value))
 
     def _listing(self, name: str, rows: list[dict[str, Any]]) -> ItemList:
         check_word_count(len(rows) // 3)  # Spaces and marks may be items too.
@@ -160,7 +161,7 @@ class ItemFinder:
         for key in keys:
             name, value = plain_name(key), item.raw.get(key)
             self.has_empty_list |= value == [] and name in (*_SEGMENT_LISTS, *_OTHER_LISTS)
-            if rows := _word_rows(item, key) or _rows(value):
+            if rows := _word_rows(item, key) or rows_of(value):
                 found.append(self._listing(name, rows))
         spoken = [each for each in found if each.size and each.name != "speakers"]
         if spoken:
@@ -199,47 +200,11 @@ def _best(listings: list[ItemList]) -> ItemList:
     )
 
 
-def _rows(value: Any) -> list[dict[str, Any]]:
-    if isinstance(value, dict):
-        if columns := _columns(value):
-            return columns
-        numbered = all(key.isdecimal() and isinstance(row, dict) for key, row in value.items())
-        return list(value.values()) if numbered else [value]
-    if not isinstance(value, list) or not value or not isinstance(value[0], dict | list):
-        return []
-    return [row for each in value for row in ([each] if isinstance(each, dict) else _tuple(each))]
-
-
-def _columns(value: dict[str, Any]) -> list[dict[str, Any]]:
-    """Read a table that has a list for each field, as a data frame saves itself."""
-    if not all(isinstance(each, list | dict) for each in value.values()):
-        return []
-    columns = {key: list(c.values()) if isinstance(c, dict) else c for key, c in value.items()}
-    texts = fields_by_meaning(tuple(value))[Meaning.TEXT]
-    if not texts or len(columns) < 2 or not isinstance(dig(columns[texts[0].key], 0), str):
-        return []
-    if len(set(map(len, columns.values()))) > 1:
-        return []
-    return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
-
-
-def _tuple(values: Any) -> list[dict[str, Any]]:
-    """JSON writes a tuple without its field names. Its numbers come in the usual order."""
-    if not isinstance(values, list) or not any(isinstance(each, str) for each in values):
-        return _rows(values) if isinstance(values, list) else []
-    numbers = [each for each in values if not isinstance(each, str)]
-    texts = [each for each in values if isinstance(each, str)]
-    # A speaker follows a text that comes first, and otherwise stands between the times and it.
-    text, *speakers = texts if isinstance(values[0], str) else texts[::-1]
-    times = dict(zip(("start", "end", "confidence"), numbers, strict=False))
-    return [{"text": text, "speaker": dig(speakers, 0), **times}] if numbers else []
-
-
 def _word_rows(item: Item, key: str) -> list[dict[str, Any]]:
     """Read words whose times or confidence stand in a list of their own."""
     words = item.raw.get(key)
     if key == "timestamps" and (scores := item.raw.get("word_confidence")):  # IBM
-        rows = _rows(words)
+        rows = rows_of(words)
         return [row | {"confidence": dig(scores, at, 1)} for at, row in enumerate(rows)]
     times = item.get(Meaning.START, list)
     if plain_name(key) not in _WORD_LISTS or not (times and isinstance(dig(words, 0), str)):

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Iterable
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, overload
@@ -92,8 +93,7 @@ def restore(
     """
     from virgule.formats.text import read_text
     from virgule.formats.text_layout import write_as_read
-    from virgule.learning.personal_pack import personalised
-    from virgule.suggest.packs.choice import NoPackError, choose_packs
+    from virgule.session.pack_choice import packs_for
     from virgule.transcript.authorship import with_choices
     from virgule.wording.advisers import Wishes, restored
 
@@ -103,13 +103,9 @@ def restore(
         raise ValueError("min_confidence is a probability, from 0 to 1")
     wishes = Wishes(clean_read, figures, _terms(glossary))
     transcript = with_choices(read_text(text) if isinstance(text, str) else text, marks_by, commas)
-    try:
-        choice = choose_packs(transcript, language, Path(model) if model else None, personalised)
-    except NoPackError as error:
-        warnings.warn(str(error), stacklevel=2)
+    warn = partial(warnings.warn, stacklevel=3)
+    if not (choice := packs_for(transcript, language, Path(model) if model else None, warn)):
         return text if isinstance(text, str) else text.copy()
-    for warning in choice.warnings:
-        warnings.warn(warning, stacklevel=2)
     result = restored(transcript, choice, wishes, min_confidence, timing)
     if isinstance(text, Transcript):
         return result

@@ -10,7 +10,7 @@ import typer
 
 from virgule.cli.batch import opened_input
 from virgule.cli.caption_options import Captioning, Fps, PresetName
-from virgule.cli.console import emit, printable, progress_bar, say
+from virgule.cli.console import about, emit, printable, progress_bar, say
 from virgule.cli.learn import personaliser
 from virgule.cli.options import Encoding, Glossary, Language, Model, Profile, glossary_terms
 from virgule.cli.speech_options import Source
@@ -99,18 +99,14 @@ def _word_problems(
     model: Path | None,
     profile: str | None,
 ) -> list[Problem]:
-    from virgule.suggest.packs.choice import NoPackError, choose_packs
+    from virgule.session.pack_choice import packs_for
+    from virgule.suggest.packs.choice import choose_packs
     from virgule.wording.misheard.listing import word_findings
 
     if language or model:  # A pack that is asked for by name must exist.
         choose_packs(Transcript(), language, model)
-    try:
-        choice = choose_packs(transcript, language, model, personaliser(profile))
-    except NoPackError as error:
-        say(f"{name}: {error}; only invented text is looked for")
-        choice = None
-    for warning in choice.warnings if choice else ():
-        say(f"{name}: {warning}")
+    without = "only invented text is looked for"
+    choice = packs_for(transcript, language, model, about(name), personaliser(profile), without)
     with progress_bar(name) as progress:
         found = word_findings(
             transcript,

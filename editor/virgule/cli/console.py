@@ -1,7 +1,7 @@
 """Results go to standard output; messages and progress to standard error."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from virgule.errors import VirguleError, without_excerpts
@@ -17,6 +17,11 @@ def say(message: str) -> None:
     if not sys.stderr.isatty():  # It is being kept, as in a log.
         message = without_excerpts(message)
     print(f"virgule: {printable(message)}", file=sys.stderr)
+
+
+def about(name: str) -> Callable[[str], None]:
+    """Return a `say` for messages about one file."""
+    return lambda message: say(f"{name}: {message}")
 
 
 def emit(content: str | bytes) -> None:

@@ -7,7 +7,7 @@ import typer
 
 from virgule.cli.batch import Destination, run_batch
 from virgule.cli.caption_options import Captioning, Fps, NamedSpeakers, Recut
-from virgule.cli.console import progress_bar, say
+from virgule.cli.console import about, progress_bar
 from virgule.cli.learn import personaliser
 from virgule.cli.options import (
     Encoding,
@@ -65,7 +65,8 @@ def restore(
 
     This applies every suggestion that the editor would show.
     """
-    from virgule.suggest.packs.choice import NoPackError, choose_packs
+    from virgule.session.pack_choice import packs_for
+    from virgule.suggest.packs.choice import choose_packs
     from virgule.wording.advisers import Wishes, restored
 
     if audio and (len(inputs) > 1 or inputs[0].is_dir()):
@@ -80,13 +81,10 @@ def restore(
         transcript = with_choices(transcript, marks_by, commas)
         if audio and not no_timing:
             transcript = with_word_times(transcript, name, audio, language)
-        try:
-            choice = choose_packs(transcript, language, model, personalise)
-        except NoPackError as error:
-            say(f"{name}: {error}; if that is not its language, give --language")
+        advice = "if that is not its language, give --language"
+        choice = packs_for(transcript, language, model, about(name), personalise, advice)
+        if not choice:
             return transcript
-        for warning in choice.warnings:
-            say(f"{name}: {warning}")
         with progress_bar(name) as progress:
             return restored(transcript, choice, wishes, min_confidence, not no_timing, progress)
 

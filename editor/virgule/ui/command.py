@@ -21,7 +21,6 @@ class Command(Generic[_Target]):
     ticked: Callable[[_Target], bool] | None = None
     keys: str = ""
     """The default keys, with spaces between them."""
-    icon: str = ""
     submenu: str = ""
     in_editor: bool = False
     """The editor handles the keys itself, as they also serve for typing."""

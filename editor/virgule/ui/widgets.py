@@ -4,6 +4,8 @@ from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
     QFrame,
     QInputDialog,
     QLabel,
@@ -41,6 +43,16 @@ def button(text: str, on_click: Callable[[], object], primary: bool = False) -> 
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     made.clicked.connect(lambda: on_click())
     return made
+
+
+def answer_buttons(dialog: QDialog, verb: str) -> QDialogButtonBox:
+    """Make the buttons that accept a dialog, by default, and cancel it."""
+    box = QDialogButtonBox()
+    box.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
+    box.addButton("Cancel", QDialogButtonBox.ButtonRole.RejectRole)
+    box.accepted.connect(dialog.accept)
+    box.rejected.connect(dialog.reject)
+    return box
 
 
 def scrolling(page: QWidget) -> QScrollArea:

@@ -1,6 +1,6 @@
 """Asks for the format of an export, and says what that format cannot hold."""
 
-from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QDialogButtonBox, QFormLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QFormLayout, QWidget
 
 from virgule.formats import project_file
 from virgule.formats.contract import Format, Holds, Options
@@ -8,7 +8,7 @@ from virgule.formats.losses import left_out, withheld
 from virgule.formats.registry import WRITABLE, format_named
 from virgule.formats.writer import obstacle, shows_omissions
 from virgule.transcript.transcript import Transcript
-from virgule.ui.widgets import label
+from virgule.ui.widgets import answer_buttons, label
 
 
 class ExportDialog(QDialog):
@@ -31,12 +31,8 @@ class ExportDialog(QDialog):
         self._signs.setChecked(True)
         self.losses = label(muted=True, wrap=True)
         self.losses.setMinimumSize(340, 3 * self.losses.fontMetrics().lineSpacing())
-        buttons = QDialogButtonBox()
-        self.export = buttons.addButton("Export…", QDialogButtonBox.ButtonRole.AcceptRole)
-        self.export.setDefault(True)
-        buttons.addButton("Cancel", QDialogButtonBox.ButtonRole.RejectRole)
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
+        buttons = answer_buttons(self, "Export…")
+        self.export = buttons.buttons()[0]
         form = QFormLayout(self)
         form.addRow("Format", self.choice)
         form.addRow("Include", self._speakers)

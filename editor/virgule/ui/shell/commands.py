@@ -56,14 +56,7 @@ def _theme(choice: str, title: str) -> Command[Context]:
 
 MENUS: Menus = {
     "&File": [
-        Command(
-            "open",
-            "&Open…",
-            keys="Ctrl+O",
-            icon="folder-open-outline",
-            on=Context,
-            run=open_file.choose_transcript,
-        ),
+        Command("open", "&Open…", keys="Ctrl+O", on=Context, run=open_file.choose_transcript),
         Command("folder", "Open a Folder as a Stor&y…", on=Context, run=open_file.choose_story),
         Command("recent", "Open Recen&t", on=Recent, run=Recent.choose),
         Command("clear_recent", "&Forget Recent Files", on=Recent, run=Recent.forget),
@@ -83,23 +76,9 @@ MENUS: Menus = {
         ),
         Command("demo", "Open the &Demo", on=Context, run=open_file.open_demo),
         None,
-        Command(
-            "save",
-            "&Save",
-            keys="Ctrl+S",
-            icon="content-save-outline",
-            on=Workspace,
-            run=save_file.save,
-        ),
+        Command("save", "&Save", keys="Ctrl+S", on=Workspace, run=save_file.save),
         Command("save_as", "Sa&ve As…", keys="Ctrl+Shift+S", on=Workspace, run=save_file.save_as),
-        Command(
-            "export",
-            "&Export…",
-            keys="Ctrl+E",
-            icon="export-variant",
-            on=Workspace,
-            run=save_file.export,
-        ),
+        Command("export", "&Export…", keys="Ctrl+E", on=Workspace, run=save_file.export),
         Command(
             "versions", "Ear&lier Versions…", on=Context, run=versions.browse, enabled=_is_open
         ),
@@ -137,14 +116,7 @@ MENUS: Menus = {
         Command("paste", "&Paste", keys="Ctrl+V", on=Editor, run=Editor.paste),
         Command("select_all", "Select &All", keys="Ctrl+A", on=Editor, run=Editor.selectAll),
         None,
-        Command(
-            "find",
-            "&Find and Replace",
-            keys="Ctrl+F",
-            icon="magnify",
-            on=FindBar,
-            run=FindBar.begin,
-        ),
+        Command("find", "&Find and Replace", keys="Ctrl+F", on=FindBar, run=FindBar.begin),
         None,
         Command("speaker", "Chan&ge Speaker…", keys="Ctrl+K", on=Editor, run=speakers.assign),
         Command("rename", "Rename &Speaker…", keys="Ctrl+Shift+K", on=Editor, run=speakers.rename),
@@ -222,20 +194,11 @@ MENUS: Menus = {
         ),
     ],
     "&Playback": [
-        Command(
-            "play", "&Play or Pause", keys="Esc", icon="play", on=Workspace, run=Workspace.escape
-        ),
-        Command("back", "&Back", keys="F1", icon="rewind", on=Transport, run=Transport.back),
-        Command(
-            "forward",
-            "&Forward",
-            keys="F2",
-            icon="fast-forward",
-            on=Transport,
-            run=Transport.forward,
-        ),
-        Command("slower", "&Slower", keys="F3", icon="minus", on=Transport, run=Transport.slower),
-        Command("faster", "F&aster", keys="F4", icon="plus", on=Transport, run=Transport.faster),
+        Command("play", "&Play or Pause", keys="Esc", on=Workspace, run=Workspace.escape),
+        Command("back", "&Back", keys="F1", on=Transport, run=Transport.back),
+        Command("forward", "&Forward", keys="F2", on=Transport, run=Transport.forward),
+        Command("slower", "&Slower", keys="F3", on=Transport, run=Transport.slower),
+        Command("faster", "F&aster", keys="F4", on=Transport, run=Transport.faster),
     ],
     "&View": [
         Command(

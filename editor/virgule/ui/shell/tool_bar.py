@@ -1,24 +1,31 @@
 """The toolbar."""
 
-from collections.abc import Mapping
-from typing import Any
-
 import qtawesome
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QSizePolicy, QSpinBox, QToolBar, QToolButton, QWidget
 
-from virgule.ui.command import Command
 from virgule.ui.context import Context
 from virgule.ui.widgets import button, counted, label
 from virgule.ui.workspace.workspace import Workspace
+
+_ICONS = {
+    "open": "folder-open-outline",
+    "save": "content-save-outline",
+    "export": "export-variant",
+    "back": "rewind",
+    "forward": "fast-forward",
+    "slower": "minus",
+    "faster": "plus",
+    "find": "magnify",
+}
 
 
 class ToolBar(QToolBar):
     """The most used commands, and the threshold for accepting in bulk."""
 
-    def __init__(self, context: Context, table: Mapping[str, Command[Any]]) -> None:
+    def __init__(self, context: Context) -> None:
         super().__init__("Tools", movable=False, iconSize=QSize(20, 20))
-        self._context, self._table, self._actions = context, table, context.commands
+        self._context, self._actions = context, context.commands
         self._drawn: tuple[str, bool] | None = None
         self.toggleViewAction().setVisible(False)
         self._speed = label()
@@ -86,7 +93,6 @@ class ToolBar(QToolBar):
             self._drawn = theme.name, playing
             if more := self.findChild(QToolButton, "qt_toolbar_ext_button"):
                 more.setIcon(qtawesome.icon("mdi6.chevron-double-down", color=theme["text"]))
-            for name, command in self._table.items():
-                if icon := "pause" if name == "play" and playing else command.icon:
-                    colours = {"color": theme["text"], "color_disabled": theme["muted"]}
-                    self._actions[name].setIcon(qtawesome.icon(f"mdi6.{icon}", **colours))
+            colours = {"color": theme["text"], "color_disabled": theme["muted"]}
+            for name, icon in (_ICONS | {"play": "pause" if playing else "play"}).items():
+                self._actions[name].setIcon(qtawesome.icon(f"mdi6.{icon}", **colours))

@@ -55,7 +55,7 @@ class MainWindow(QMainWindow):
         themes = QActionGroup(self)
         for name in ("system", "light", "dark"):
             themes.addAction(self.commands[name])
-        self.tools, self.status = ToolBar(context, self._table), StatusBar()
+        self.tools, self.status = ToolBar(context), StatusBar()
         self.addToolBar(self.tools)
         self.setStatusBar(self.status)
         self._pages = QStackedWidget()

@@ -8,7 +8,6 @@ from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
     QDialog,
-    QDialogButtonBox,
     QDoubleSpinBox,
     QFormLayout,
     QLineEdit,
@@ -19,7 +18,7 @@ from virgule.captions.presets import LIMITS, Preset, shipped_presets, store_pres
 from virgule.captions.timecode import read_time
 from virgule.errors import VirguleError
 from virgule.ui.features.captions.model import CaptionModel
-from virgule.ui.widgets import counted, label
+from virgule.ui.widgets import answer_buttons, counted, label
 
 _LIMIT_TITLES = {
     "line_length": "&Characters a line",
@@ -45,12 +44,7 @@ class CaptionForm(QDialog):
         self.rows, self._carry_out = rows, carry_out
         self.note = label(note, muted=True, wrap=True)
         self.note.setMinimumSize(380, 2 * self.fontMetrics().lineSpacing() * bool(note))
-        buttons = QDialogButtonBox()
-        verb = title.split()[0]
-        buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
-        buttons.addButton("Cancel", QDialogButtonBox.ButtonRole.RejectRole)
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
+        buttons = answer_buttons(self, title.split()[0])
         form = QFormLayout(self)
         for name, widget in rows.items():
             form.addRow("" if isinstance(widget, QCheckBox) else name, widget)

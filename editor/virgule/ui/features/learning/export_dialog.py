@@ -7,7 +7,6 @@ from pathlib import Path
 from PySide6.QtWidgets import (
     QCheckBox,
     QDialog,
-    QDialogButtonBox,
     QFileDialog,
     QFormLayout,
     QLineEdit,
@@ -20,7 +19,7 @@ from virgule.learning.profiles import contributor_label
 from virgule.learning.store import Row, StoredCorrection
 from virgule.tasks import Progress
 from virgule.ui.wait import wait_for
-from virgule.ui.widgets import counted, label, tell
+from virgule.ui.widgets import answer_buttons, counted, label, tell
 
 
 class CorrectionsExportDialog(QDialog):
@@ -39,11 +38,7 @@ class CorrectionsExportDialog(QDialog):
         self.masking = QCheckBox("&Mask names and numbers. This can miss some, so read the text")
         self.caveats = label(muted=True, wrap=True)
         self.clips = QCheckBox("Add an &audio clip of each decision")
-        buttons = QDialogButtonBox()
-        buttons.addButton("Export…", QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
-        buttons.addButton("Cancel", QDialogButtonBox.ButtonRole.RejectRole)
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
+        buttons = answer_buttons(self, "Export…")
         form = QFormLayout(self)
         about = f"The {counted(len(rows), 'row')} hold this text. File names are left out."
         for widget in (label(about, wrap=True), self.text, self.masking, self.caveats, self.clips):

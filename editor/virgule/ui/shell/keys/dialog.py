@@ -4,7 +4,6 @@ from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
     QDialog,
-    QDialogButtonBox,
     QHBoxLayout,
     QHeaderView,
     QLineEdit,
@@ -16,7 +15,7 @@ from PySide6.QtWidgets import (
 
 from virgule.ui.command import Menus, place_of, plain_title
 from virgule.ui.shell.keys.bindings import Bindings, objection, shown, spelled
-from virgule.ui.widgets import ask, button, label
+from virgule.ui.widgets import answer_buttons, ask, button, label
 
 _NAME = Qt.ItemDataRole.UserRole
 _MODIFIERS = (
@@ -92,11 +91,7 @@ class KeysDialog(QDialog):
             button("Reset &All", self._reset_all),
         ):
             row_of_buttons.addWidget(each)
-        row_of_buttons.addWidget(box := QDialogButtonBox())
-        box.addButton("&Save", QDialogButtonBox.ButtonRole.AcceptRole)
-        box.addButton("Cancel", QDialogButtonBox.ButtonRole.RejectRole)
-        box.accepted.connect(self.accept)
-        box.rejected.connect(self.reject)
+        row_of_buttons.addWidget(answer_buttons(self, "&Save"))
         self.change.setDefault(True)
         self._show_keys()
         self._filter("")

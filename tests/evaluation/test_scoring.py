@@ -1,7 +1,7 @@
 import pytest
 
 from support import read, texts
-from virgule.evaluation.comparison import Conditions, Pair, compare, stripped
+from virgule.evaluation.comparison import Conditions, ScoredWord, compare, stripped
 from virgule.evaluation.metrics import measure
 from virgule.evaluation.references import read_references
 from virgule.transcript.marks import Mark
@@ -22,13 +22,15 @@ def test_a_recognisers_word_counts_only_if_the_next_one_matches_too():
 
 
 def test_calibration_error_is_the_gap_between_confidence_and_accuracy():
-    pairs = [Pair("a", Mark.COMMA if n < 6 else Mark.NONE, "a", Mark.COMMA, 0.9) for n in range(10)]
+    pairs = [
+        ScoredWord("a", Mark.COMMA if n < 6 else Mark.NONE, "a", Mark.COMMA, 0.9) for n in range(10)
+    ]
     assert measure(pairs).calibration_error == pytest.approx(0.3)
 
 
 def test_the_interval_surrounds_the_score():
     pairs = [
-        Pair("a", Mark.STOP, "a", Mark.STOP if n % 700 < 400 else Mark.NONE, None)
+        ScoredWord("a", Mark.STOP, "a", Mark.STOP if n % 700 < 400 else Mark.NONE, None)
         for n in range(4000)
     ]
     score = measure(pairs).marks

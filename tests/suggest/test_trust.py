@@ -11,6 +11,7 @@ from support import bare, interview, read, run_virgule, subrip, texts, write
 from virgule.suggest.focus import Focus
 from virgule.suggest.restoration import reviewed
 from virgule.suggest.review import Review
+from virgule.suggest.trust.weights import fitted_weights
 from virgule.transcript.authorship import SURVEY_FACT, Author
 from virgule.transcript.decisions import accepted, decide
 from virgule.transcript.edit import Origin
@@ -84,6 +85,10 @@ def test_a_recognisers_plain_text_is_told_from_a_persons(pack, tagged):
     assert author_of(tagged()) is Author.RECOGNISER
     assert author_of(reviewed(read(FINISHED), pack)) is Author.PERSON
     assert author_of(reviewed(read("we are back"), pack)) is Author.RECOGNISER
+
+
+def test_the_weights_were_fitted_on_the_shipped_pack(pack):
+    assert fitted_weights().pack == pack.id, "run virgule fit-trust"
 
 
 def test_a_recognisers_file_needs_no_survey(pack):

@@ -28,7 +28,7 @@ class Conditions:
     marks_by: Author | None = None
 
 
-class Pair(NamedTuple):
+class ScoredWord(NamedTuple):
     """A word of the reference, and the same word of the text being scored."""
 
     true_core: str
@@ -117,10 +117,12 @@ def matches(true_keys: Sequence[str], keys: Sequence[str]) -> list[tuple[int, in
     return [(block.a + n, block.b + n) for block in blocks for n in range(block.size - 1)]
 
 
-def compare(reference: Transcript, scored: Transcript) -> list[Pair]:
+def compare(reference: Transcript, scored: Transcript) -> list[ScoredWord]:
     truth, result = _tokens(reference.words), _tokens(scored.words)
     found = matches([token.key for token in truth], [token.key for token in result])
     return [
-        Pair(true.core, true.mark, own.core, own.mark, scored.words[own.position].mark_confidence)
+        ScoredWord(
+            true.core, true.mark, own.core, own.mark, scored.words[own.position].mark_confidence
+        )
         for true, own in ((truth[i], result[j]) for i, j in found)
     ]

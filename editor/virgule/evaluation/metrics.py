@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from virgule.evaluation.comparison import Pair
+from virgule.evaluation.comparison import ScoredWord
 from virgule.suggest.packs.head import FAMILIES
 from virgule.suggest.stretch import Flags
 from virgule.transcript.casing import Case, case_of
@@ -60,7 +60,7 @@ class Metrics:
     """Rows are the reference's marks and columns the result's: none, comma, stop, question."""
 
 
-def measure(pairs: Sequence[Pair]) -> Metrics:
+def measure(pairs: Sequence[ScoredWord]) -> Metrics:
     true = np.array([FAMILIES.index(pair.true_mark.family) for pair in pairs], dtype=int)
     found = np.array([FAMILIES.index(pair.mark.family) for pair in pairs], dtype=int)
     true_case = np.array([case_of(pair.true_core) for pair in pairs], dtype=int)
@@ -120,7 +120,7 @@ def _score(wanted: Flags, given: Flags, agree: Flags) -> Score:
     )
 
 
-def _reliability(pairs: Sequence[Pair]) -> list[Bin]:
+def _reliability(pairs: Sequence[ScoredWord]) -> list[Bin]:
     groups: dict[int, list[tuple[float, bool]]] = {}
     for pair in pairs:
         if pair.confidence is not None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from html import escape
 
-from virgule.evaluation.comparison import Pair
+from virgule.evaluation.comparison import ScoredWord
 from virgule.evaluation.metrics import Bin, Metrics
 from virgule.evaluation.scores import Result
 from virgule.suggest.packs.head import FAMILIES
@@ -111,7 +111,7 @@ def _reliability_plot(bins: Sequence[Bin]) -> str:
     )
 
 
-def _worst_passages(pairs: Sequence[Pair]) -> str:
+def _worst_passages(pairs: Sequence[ScoredWord]) -> str:
     cased = any(not pair.true_core.islower() and pair.true_core[0].isupper() for pair in pairs)
     words = [_marked_word(pair, cased) for pair in pairs]
     starts = range(0, len(words), _PASSAGE_WORDS)
@@ -120,7 +120,7 @@ def _worst_passages(pairs: Sequence[Pair]) -> str:
     return "".join(f"<p>{passage}</p>" for passage in worst if "<ins>" in passage)
 
 
-def _marked_word(pair: Pair, cased: bool) -> str:
+def _marked_word(pair: ScoredWord, cased: bool) -> str:
     core, mark = escape(pair.core), pair.mark.text
     if cased and pair.core != pair.true_core:
         core = f"<del>{core}</del><ins>{escape(pair.true_core)}</ins>"

@@ -6,7 +6,13 @@ from itertools import chain
 from pathlib import Path
 
 from virgule.errors import VirguleError
-from virgule.evaluation.comparison import Conditions, Pair, compare, restored, restored_as_it_comes
+from virgule.evaluation.comparison import (
+    Conditions,
+    ScoredWord,
+    compare,
+    restored,
+    restored_as_it_comes,
+)
 from virgule.evaluation.metrics import Metrics, measure
 from virgule.evaluation.references import read_references
 from virgule.suggest.packs.choice import Personalise, choose_packs
@@ -19,7 +25,7 @@ class Result:
 
     name: str
     metrics: Metrics
-    pairs: list[Pair]
+    pairs: list[ScoredWord]
 
 
 def evaluate(
@@ -36,7 +42,7 @@ def evaluate(
     Those are as written, restored as they come, and restored once stripped. With `most`, only that
     many of the file's documents are taken for each recogniser.
     """
-    pairs: dict[str, list[Pair]] = defaultdict(list)
+    pairs: dict[str, list[ScoredWord]] = defaultdict(list)
     taken: Counter[tuple[str, ...]] = Counter()
     for reference, systems, is_pair in read_references(path):
         taken[tuple(systems)] += 1

@@ -20,7 +20,7 @@ SIGNS = '),.?!:;-"('
 
 
 @dataclass(slots=True)
-class Speech:
+class SpokenWords:
     """Parallel lists, with an entry for each spoken word."""
 
     positions: list[int] = field(default_factory=list)
@@ -59,7 +59,7 @@ def quotes_among(signs: Sequence[str]) -> list[str]:
     return ['"' * ('"' in each) for each in signs]
 
 
-def read_speech(words: Sequence[str], roles: Sequence[Role] | None = None) -> Speech:
+def read_speech(words: Sequence[str], roles: Sequence[Role] | None = None) -> SpokenWords:
     """Skip what is not speech, symbols and lone marks.
 
     A lone mark, or one after a sound label, counts for the word before. Without `roles`, the
@@ -68,7 +68,7 @@ def read_speech(words: Sequence[str], roles: Sequence[Role] | None = None) -> Sp
     if roles is None:
         labels = {at for label in sound_labels(words) for at in label}
         roles = [Role.SOUND if at in labels else Role.SPEECH for at in range(len(words))]
-    speech, takes_mark = Speech(), False
+    speech, takes_mark = SpokenWords(), False
     for position, (word, role) in enumerate(zip(words, roles, strict=True)):
         parts = split_word(word)
         if role is Role.SPEECH and (parts.core.isalnum() or any(map(str.isalnum, parts.core))):

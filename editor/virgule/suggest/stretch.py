@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from virgule.suggest.spoken_words import Speech, read_speech
+from virgule.suggest.spoken_words import SpokenWords, read_speech
 from virgule.transcript.roles import Contents, contents_of
 from virgule.transcript.word import Role, Word
 
@@ -53,7 +53,7 @@ class Stretch:
         return contents_of(self.words, self.captioned)
 
     @cached_property
-    def speech(self) -> Speech:
+    def speech(self) -> SpokenWords:
         return read_speech([word.text for word in self.words], self.contents.roles)
 
     @cached_property

@@ -106,7 +106,7 @@ def fitted(found: Sequence[Observations], pack: Pack) -> Weights:
     people = [each for each in found if each.sample.kind == PERSON]
     totals = combined(each.survey for each in people)
     usual = {trait: round((n + 1) / (of + 1), 6) for trait, (n, of) in totals.items()}
-    weights = Weights(pack.language, usual, *[np.zeros(0)] * 5)
+    weights = Weights(pack.id, pack.language, usual, *[np.zeros(0)] * 5)
     repunctuated = [each for each in found if each.sample.repunctuated]
     weights = replace(weights, styles=_styles(repunctuated, weights))
     tables = [

@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from virgule.suggest.decode import evidence
+from virgule.suggest.decode.abbreviations import may_be_abbreviated
 from virgule.suggest.decode.cue_evidence import cue_evidence
 from virgule.suggest.decode.pauses import timing_features
 from virgule.suggest.packs.head import (
@@ -40,8 +41,6 @@ _LIGHT_COMMA_ODDS = 3
 _LONGEST_EXCLAMATION, _EXCLAIMED = 8, 0.65
 """Writers often make do with a full stop, so an exclamation by rule is always a doubt."""
 _MARKS = tuple(Mark)
-_LONGEST_ABBREVIATION, _CASING_REACH = 4, 60
-_VOWELS = frozenset("aeiouy")
 # Where Chinese is spaced by the word, a space follows about three characters in five.
 _SPACED_SHARE, _SPACING_REACH = 0.4, 20
 
@@ -110,8 +109,10 @@ class MarkDecoder:
         has_room = word.space or last or not self._conventions.spaced
         if word.mark_settled or mark_in(parts.after) is not present or not has_room:
             return present
-        if present not in FAMILIES or (present is Mark.STOP and self._may_be_abbreviated(index)):
+        if present not in FAMILIES:
             return present  # A richer mark was someone's choice.
+        if present is Mark.STOP and may_be_abbreviated(self._stretch, index, self.by_hand[index]):
+            return present
         if last and ends_turn and present is Mark.NONE and family in (Mark.NONE, Mark.COMMA):
             family = FAMILIES[2 + self.families[index, 2:].argmax()]
         if (
@@ -129,25 +130,6 @@ class MarkDecoder:
         name, conventions = leader.name.lower(), self._conventions
         sure = shares[leader] > 0.5 or name in conventions.everyday
         return leader if sure and name not in conventions.withheld else family
-
-    def _may_be_abbreviated(self, index: int) -> bool:
-        """Tell initials, `Sgt.`, `no. 5` and `fig. two`, whose dot the tagger knows nothing of."""
-        core, *following = (parts.core for parts in self._speech.parts[index : index + 2])
-        if len(core) > _LONGEST_ABBREVIATION or not core.isalpha():
-            return False
-        if len(core) == 1 or (core.istitle() and _VOWELS.isdisjoint(core.lower())):
-            return True
-        if not self.by_hand[index]:
-            return core.lower() == "no" and any(each[0].isdigit() for each in following)
-        # A writer who capitalises the sentences around would have done so here.
-        cased = any(
-            self._speech.parts[at].core.istitle()
-            and len(self._speech.keys[at]) > 1
-            and not self._stretch.spoken[at].case_settled
-            for at in range(max(index - _CASING_REACH, 0), index)
-        )
-        goes_on = any(each[0].isdigit() or (cased and each.islower()) for each in following)
-        return goes_on or not core.islower()
 
     def _exclamation_start(self, index: int) -> int | None:
         """Find the words, such as `qué pena`, that make the clause ending here an exclamation."""

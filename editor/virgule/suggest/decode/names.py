@@ -18,7 +18,7 @@ _FILE_WEIGHT, _USER_WEIGHT, _PHRASE_WEIGHT = 2.0, 4.5, 9.0
 _FIRM_WEIGHT = 25.0
 
 
-class Usage(NamedTuple):
+class NameForm(NamedTuple):
     """A way of casing a word, and what it adds to that case's score."""
 
     form: str
@@ -34,13 +34,13 @@ class Names:
     """Counts how the document, the glossary and the learned terms case each word."""
 
     def __init__(self, words: Sequence[Word]) -> None:
-        self.usual: dict[str, Usage] = {}
+        self.usual: dict[str, NameForm] = {}
         """By `word_key`."""
-        self._votes: list[Usage | None] = []
-        self._tallies: dict[str, Counter[Usage]] = defaultdict(Counter)
+        self._votes: list[NameForm | None] = []
+        self._tallies: dict[str, Counter[NameForm]] = defaultdict(Counter)
         self._terms: dict[str, set[str]] = {}
         self._firm: set[str] = set()
-        self._phrases: dict[str, list[tuple[list[str], list[Usage]]]] = {}
+        self._phrases: dict[str, list[tuple[list[str], list[NameForm]]]] = {}
         self.follow(words, 0, 0, len(words))
 
     def set_terms(self, origin: str, terms: Iterable[str], firm: bool = False) -> set[str]:
@@ -57,10 +57,10 @@ class Names:
                 weight = _PHRASE_WEIGHT if len(forms) > 1 else _USER_WEIGHT
                 weight = _FIRM_WEIGHT if term in self._firm else weight
                 keys = list(map(word_key, forms))
-                self._phrases[keys[0]].append((keys, [Usage(form, weight) for form in forms]))
+                self._phrases[keys[0]].append((keys, [NameForm(form, weight) for form in forms]))
         return {word_key(word) for term in before ^ self._terms[origin] for word in term.split()}
 
-    def weights(self, keys: list[str]) -> tuple[list[Usage | None], Floats]:
+    def weights(self, keys: list[str]) -> tuple[list[NameForm | None], Floats]:
         """Return the form to favour for each word of a run, and what that adds to each case."""
         usages = list(map(self.usual.get, keys))
         for start in (at for at, key in enumerate(keys) if key in self._phrases):
@@ -93,7 +93,7 @@ class Names:
         return {key for key in touched if self.usual.get(key) != before[key]}
 
 
-def _vote(words: Sequence[Word], index: int) -> Usage | None:
+def _vote(words: Sequence[Word], index: int) -> NameForm | None:
     """A word votes with a case that the user chose, or with capitals inside a sentence."""
     word = words[index]
     if word.case_confidence is not None or (word.text.islower() and not word.case_settled):
@@ -106,6 +106,6 @@ def _vote(words: Sequence[Word], index: int) -> Usage | None:
     if core[1:].islower() and place_of(preceding, word.text) is not Place.INSIDE:
         return None
     if word.case_settled:
-        return Usage(core, _USER_WEIGHT)
+        return NameForm(core, _USER_WEIGHT)
     shouted = in_capitals(core) and (previous is None or in_capitals(previous.text))
-    return None if shouted else Usage(core, _FILE_WEIGHT)
+    return None if shouted else NameForm(core, _FILE_WEIGHT)

@@ -31,7 +31,7 @@ _DOUBT = (0.65, 0.9)
 _BARE_FROM = 0.8
 
 
-class Style(NamedTuple):
+class SpeechStyle(NamedTuple):
     """How the tagger's odds are corrected for this kind of speech."""
 
     sharpness: float = 1
@@ -51,7 +51,7 @@ class Trust:
 
     by_person: bool
     """Only sure changes are suggested, and only long runs without marks count as bare."""
-    style: Style
+    style: SpeechStyle
     marks: Floats
     """By the family that is there, what is added to each family's score."""
     sharpness: float
@@ -66,13 +66,15 @@ class Trust:
 class Weights:
     """The fitted tables. Those with a row for each trait have the intercept first."""
 
+    pack: str
+    """The id of the pack whose scores they were fitted on."""
     language: str
     usual: Mapping[str, float]
     """Each trait's rate in people's text."""
     authors: Floats
     """By trait and kind of author."""
     styles: Floats
-    """By trait and field of `Style`."""
+    """By trait and field of `SpeechStyle`."""
     marks: Floats
     sharpness: Floats
     cases: Floats
@@ -88,8 +90,8 @@ class Weights:
     def kinds(self, survey: Survey) -> Floats:
         return softmax(self.measures(survey, AUTHOR_TRAITS) @ self.authors)
 
-    def style(self, survey: Survey) -> Style:
-        return Style(*(self.measures(survey, STYLE_TRAITS) @ self.styles).tolist())
+    def style(self, survey: Survey) -> SpeechStyle:
+        return SpeechStyle(*(self.measures(survey, STYLE_TRAITS) @ self.styles).tolist())
 
     def serves(self, pack: Pack) -> bool:
         return (pack.language, pack.kind) == (self.language, "encoder")
@@ -114,10 +116,14 @@ class Weights:
         recognisers = shares[TWO_STAGE:] ** 2
         shares = np.r_[person, (1 - person) * recognisers / recognisers.sum()]
         # What a pack has learned from its user is a style already.
-        style = self.style(survey) if self.serves(pack) else Style(1 / pack.conventions.temperature)
+        style = (
+            self.style(survey)
+            if self.serves(pack)
+            else SpeechStyle(1 / pack.conventions.temperature)
+        )
         return Trust(
             person > 0.5,
-            Style() if pack.learned else style,
+            SpeechStyle() if pack.learned else style,
             np.tensordot(shares, self.marks, 1),
             float(shares @ self.sharpness),
             *(shares @ self.cases).tolist(),
@@ -133,4 +139,4 @@ def _is_bare(survey: Survey) -> bool:
 def fitted_weights() -> Weights:
     stored = json.loads((bundled("resources") / TRUST_FILE).read_bytes())
     tables = {name: np.array(each) for name, each in stored.items() if isinstance(each, list)}
-    return Weights(stored["language"], stored["usual"], **tables)
+    return Weights(stored["pack"], stored["language"], stored["usual"], **tables)

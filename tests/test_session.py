@@ -57,12 +57,13 @@ def session(tmp_path):
     profile.close()
 
 
-def test_a_document_that_keeps_growing_is_tagged_meanwhile(session):
+@pytest.mark.parametrize("piece", ["so ", "and so we went on to the end of the road "])
+def test_a_document_that_keeps_growing_is_tagged_meanwhile(session, piece):
     transcript, deadline = session.transcript, time.monotonic() + 60
     while not session.worker.count():
         assert time.monotonic() < deadline
-        word = read("so ").words[0]._replace(id=transcript.new_id())
-        transcript.splice(len(transcript.words), 0, [word])
+        words = [word._replace(id=transcript.new_id()) for word in read(piece).words]
+        transcript.splice(len(transcript.words), 0, words)
         session.advance()
         time.sleep(0.005)
 

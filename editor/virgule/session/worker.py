@@ -72,10 +72,11 @@ class TaggingWorker:
 
     def choose_again(self) -> None:
         """Look at the languages and the learned versions anew. If none differs, nothing changes."""
-        if self._loading:
-            self._loading.cancel()
-        work = partial(_loaded, self.transcript.copy())
-        self._loading = Task(work, self._begin, failed=self._fail)
+        # A choice that is under way is left to finish, or a growing text would never get one.
+        self._choice_is_due = bool(self._loading and self._loading.active)
+        if not self._choice_is_due:
+            work = partial(_loaded, self.transcript.copy())
+            self._loading = Task(work, self._begin, failed=self._fail)
         self.wake()
 
     def wake(self) -> None:
@@ -112,6 +113,8 @@ class TaggingWorker:
         if not (self.busy and self._loading) or time.monotonic() < self._resume_at:
             return
         self._loading.deliver()
+        if self._choice_is_due:
+            self.choose_again()
         try:
             worked = self._jobs.deliver() or bool(self.review and self.review.decode_some())
         except Exception:  # The job's words would stay untagged, and be waited for, for ever.

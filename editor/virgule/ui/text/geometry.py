@@ -16,12 +16,6 @@ def _x(line: QTextLine, position: int) -> float:
     return cast(tuple[float, int], line.cursorToX(position))[0]
 
 
-def _line_start(block: QTextBlock, position: int) -> int:
-    """Qt crashes when a line that is not laid out yet is asked anything."""
-    line = block.layout().lineForTextPosition(position)
-    return line.textStart() if line.isValid() else 0
-
-
 def box_in(block: QTextBlock, start: int, end: int) -> QRectF:
     """Return the place of some characters, as far as their first line goes."""
     line = block.layout().lineForTextPosition(start)

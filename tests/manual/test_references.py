@@ -14,6 +14,7 @@ from virgule.formats.documents.docx_reader import MOST_UNPACKED_BYTES
 from virgule.formats.reader import MOST_BYTES
 from virgule.formats.registry import WRITABLE
 from virgule.speech import MOST_SPEAKERS
+from virgule.story.folder import MOST_ENTRIES, MOST_FILES
 from virgule.transcript.transcript import MOST_WORDS
 from virgule.ui.app import MENUS
 from virgule.ui.command import commands_in, plain_title
@@ -97,6 +98,8 @@ def test_limits_md_gives_the_limits_that_hold():
     assert stated["Words in a transcript"].startswith(f"{MOST_WORDS:,}.")
     assert stated["A transcript file"] == f"{MOST_BYTES >> 20} MB"
     assert stated["A Word file, unpacked"] == f"{MOST_UNPACKED_BYTES >> 20} MB"
+    story = f"{MOST_FILES:,} transcripts and recordings, among {MOST_ENTRIES:,} files"
+    assert stated["A story"] == story
     assert stated["Speakers to find in a recording"] == str(MOST_SPEAKERS)
     assert stated["Words in a glossary term"] == str(LONGEST_TERM)
     terms = f"{term_files.MOST_TERMS:,}, in {term_files.MOST_BYTES >> 20} MB"

@@ -85,6 +85,20 @@ def test_a_hit_is_played_and_a_secret_is_marked(app, panel):
     app.wait(lambda: panel.hits.outcome.text() == "1 hit in 1 transcript")
 
 
+def test_a_transcript_that_another_program_changed_meanwhile_is_read_again(app, panel):
+    first = save_text(app.folder / "a.txt", "Ana: We left.")
+    save_text(app.folder / "c.txt", "Bob: We stayed.")
+    open_story(app)
+    app.press("Ctrl+PgDown", "Ctrl+PgDown")
+    save_text(first, "Ana: We left at dawn.")
+    save_text(app.folder / "d.txt", "Eve: At dawn?")
+    app.press("Ctrl+Shift+F")
+    app.type("dawn")
+    app.wait(lambda: len(panel.hits.list.rows) == 2)
+    app.press("Return")
+    app.wait(lambda: app.editor.textCursor().selectedText() == "dawn.")
+
+
 def test_tagged_quotes_are_filtered_and_exported(app, panel, tmp_path_factory):
     save_project(app.folder / "a.virgule", talk("Ana: *We *paid. Twice."), tags="Money")
     save_project(app.folder / "b.virgule", talk("Bob: They owe Olga. *It *rained."))

@@ -15,8 +15,8 @@ from virgule.audio.clips import Interval, clip, off_record_times
 from virgule.audio.recording import Recording, open_recording
 from virgule.errors import VirguleError, counted
 from virgule.formats.registry import format_for
-from virgule.interviews.layouts import LAYOUTS, Entry
-from virgule.interviews.passages import Passage, passages
+from virgule.interviews.layouts import LAYOUTS, ExportedHighlight
+from virgule.interviews.passages import MarkedPassage, passages
 from virgule.interviews.quotes import Quote, quotes
 from virgule.storage import draft_folder, write_atomically
 from virgule.transcript.record import private_notes
@@ -31,7 +31,7 @@ class Highlights(NamedTuple):
     """What one transcript gives to an export of highlights."""
 
     name: str
-    passages: Sequence[Passage]
+    passages: Sequence[MarkedPassage]
     audio: Path | None
     silenced: Sequence[Interval]
 
@@ -85,7 +85,7 @@ def write_highlights(
         raise VirguleError(f"{path}: highlights are written as .docx, .html or .md")
     total = sum(len(source.passages) for source in sources)
     # With the extension, so that two documents of one name never share their clips.
-    folder, entries = path.with_name(f"{path.name} clips"), list[Entry]()
+    folder, entries = path.with_name(f"{path.name} clips"), list[ExportedHighlight]()
     try:
         with draft_folder(path.parent) as drafts:
             for name, own, audio, silenced in sources:
@@ -107,12 +107,12 @@ def write_highlights(
     return Exported(path, folder, total, sum(bool(entry.clip) for entry in entries), wanted)
 
 
-def _entry(words: Sequence[Word], name: str) -> Entry:
+def _entry(words: Sequence[Word], name: str) -> ExportedHighlight:
     # Like a note, the tags on words that are off the record may name them.
     tags = None if any(word.off_record for word in words) else words[0].tags
     remarks = {"Note": words[0].note, "Tags": tags}
     cited = [Quote(text, ", ".join(filter(None, [by, name]))) for text, by in quotes(words)]
-    return Entry(cited, {label: remark for label, remark in remarks.items() if remark})
+    return ExportedHighlight(cited, {label: remark for label, remark in remarks.items() if remark})
 
 
 def _write_clip(

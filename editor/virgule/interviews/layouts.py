@@ -20,7 +20,7 @@ audio { width: 100%; height: 2.2rem; }
 """
 
 
-class Entry(NamedTuple):
+class ExportedHighlight(NamedTuple):
     """A highlight as it is exported."""
 
     quotes: Sequence[Quote]
@@ -30,7 +30,7 @@ class Entry(NamedTuple):
     """The path from the document to the sound, with forward slashes."""
 
 
-def _markdown(title: str, entries: Sequence[Entry]) -> bytes:
+def _markdown(title: str, entries: Sequence[ExportedHighlight]) -> bytes:
     escape, blocks = markdown.escaped_line, []
     for entry in entries:
         blocks.append("---")
@@ -43,7 +43,7 @@ def _markdown(title: str, entries: Sequence[Entry]) -> bytes:
     return ("\n\n".join([f"# {escape(title)}", *blocks]) + "\n").encode()
 
 
-def _html(title: str, entries: Sequence[Entry]) -> bytes:
+def _html(title: str, entries: Sequence[ExportedHighlight]) -> bytes:
     escape = html.escaped
     lines = [f'<h1 dir="auto">{escape(title)}</h1>']
     for entry in entries:
@@ -60,7 +60,7 @@ def _html(title: str, entries: Sequence[Entry]) -> bytes:
     return html.page("".join(line + "\n" for line in lines), title, style=_STYLE).encode()
 
 
-def _docx(title: str, entries: Sequence[Entry]) -> bytes:
+def _docx(title: str, entries: Sequence[ExportedHighlight]) -> bytes:
     from docx.opc.constants import RELATIONSHIP_TYPE
     from docx.oxml import OxmlElement
     from docx.oxml.ns import qn
@@ -87,7 +87,7 @@ def _docx(title: str, entries: Sequence[Entry]) -> bytes:
     return docx.packed(document)
 
 
-LAYOUTS: dict[str, Callable[[str, Sequence[Entry]], bytes]] = {
+LAYOUTS: dict[str, Callable[[str, Sequence[ExportedHighlight]], bytes]] = {
     docx.FORMAT.name: _docx,
     html.FORMAT.name: _html,
     markdown.FORMAT.name: _markdown,

@@ -21,7 +21,7 @@ def is_off_record(word: Word) -> bool:
     return word.off_record
 
 
-class Passage(NamedTuple):
+class MarkedPassage(NamedTuple):
     """A highlight, or a stretch that is off the record."""
 
     span: range
@@ -29,10 +29,10 @@ class Passage(NamedTuple):
     off_record: bool = False
 
 
-def passages(words: Sequence[Word]) -> list[Passage]:
+def passages(words: Sequence[Word]) -> list[MarkedPassage]:
     """List the highlights and what is off the record, in the order of the text."""
     found = [
-        Passage(span, words[span.start : span.stop], key is is_off_record)
+        MarkedPassage(span, words[span.start : span.stop], key is is_off_record)
         for key in (highlight_of, is_off_record)
         for span in runs(words, key)
     ]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from virgule.project.document import Document
 
 
-class Place(NamedTuple):
+class EditorPlace(NamedTuple):
     """Where the user was in a text, as positions in the editor."""
 
     anchor: int
@@ -19,7 +19,7 @@ class Parked(NamedTuple):
     """A document that is open but not shown."""
 
     document: Document
-    place: Place
+    place: EditorPlace
     left: int | None
     """How many suggestions were undecided, if all had been found."""
 

@@ -5,7 +5,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from virgule.interviews.highlights import Highlights, is_quotable
-from virgule.interviews.passages import Passage
+from virgule.interviews.passages import MarkedPassage
 from virgule.interviews.tags import in_order, tags_of
 from virgule.story.story import Part, Story
 
@@ -14,7 +14,7 @@ class StoryQuote(NamedTuple):
     """A highlight, and the transcript that it is in."""
 
     part: Part
-    passage: Passage
+    passage: MarkedPassage
 
     @property
     def tags(self) -> list[str]:

@@ -24,9 +24,10 @@ from virgule.transcript.transcript import Transcript
 
 
 class OpenCopy(NamedTuple):
-    """A snapshot of a document that is open, which counts for more than its file."""
+    """What is known of a document that is open."""
 
-    transcript: Transcript
+    transcript: Transcript | None
+    """A snapshot, which counts for more than the file. None if the file will do."""
     left: int | None
     """How many suggestions are undecided, if that is known."""
 
@@ -82,12 +83,12 @@ class StoryReader:
     def _reading(
         self, path: Path, opened: Mapping[Path, OpenCopy], copies: dict[Path, OpenCopy]
     ) -> Reading | str:
-        if copy := opened.get(path.resolve()):
-            copies[path] = copy
-        origin = (copy.transcript.words, copy.transcript.audio) if copy else _stamp(path)
+        copies[path] = opened.get(path.resolve(), OpenCopy(None, None))
+        snapshot = copies[path].transcript
+        origin = (snapshot.words, snapshot.audio) if snapshot else _stamp(path)
         if path not in self._read or self._read[path][0] != origin:
             try:
-                transcript = copy.transcript if copy else read_file(path, self._encoding).transcript
+                transcript = snapshot or read_file(path, self._encoding).transcript
                 self._read[path] = origin, Reading(transcript, path)
             except VirguleError as error:
                 # What a damaged original says may be off the record in its project.
@@ -103,19 +104,19 @@ class StoryReader:
         readings = [each for each in results.values() if isinstance(each, Reading)]
         readings.sort(key=lambda each: (each.path not in own, -_stamp(each.path)[1]))
         failed = {path: each for path, each in results.items() if isinstance(each, str)}
-        hidden, secrets = stand_ins(readings, copies), SecretPassages(readings)
+        shown = {path for path, copy in copies.items() if copy.transcript}
+        hidden, secrets = stand_ins(readings, shown), SecretPassages(readings)
         parts = [replace(self._part(p), problem=why) for p, why in failed.items() if p in own]
         reviews = catalogue.reviews()
         for reading in readings:
             path, others = reading.path, [each for each in hidden if hidden[each] is reading]
-            if reading in hidden or not (path in own or others or path in copies):
+            if reading in hidden or not (path in own or others or path in shown):
                 continue
             recording = next(filter(None, map(self._recording, [reading, *others])), None)
             part, marked = self._part(path, recording), secrets.marked_in(reading)
-            progress = ReviewProgress(reading.decisions)
-            if path in copies and copies[path].left is not None:
-                progress = progress._replace(left=copies[path].left)
-            elif noted := reviews.get(catalogue.review_key(path)):
+            progress = ReviewProgress(reading.decisions, copies[path].left)
+            noted = reviews.get(catalogue.review_key(path))
+            if noted and not (path in shown and progress.left is not None):
                 progress = ReviewProgress(*noted)
             problem = _unknown_secrets(reading, failed, results)
             parts.append(

@@ -24,7 +24,7 @@ _OTHER_SPEAKER = "\0"
 
 
 class Reading:
-    """A transcript as columns, which take a tenth of the memory of its words."""
+    """A transcript as columns, which take far less memory than its words."""
 
     def __init__(self, transcript: Transcript, path: Path) -> None:
         words = transcript.words

@@ -53,15 +53,15 @@ def phrase_pattern(
     pattern, last = "", ""
     for piece in _PIECE.finditer(text.rstrip(f"{_MARK} ")):
         gap, letters = piece.groups()
-        own = re.escape(letters)
-        if letters in _LIGATURES:
-            own = f"(?:{letters[0]}[{_MARK}{_ACCENT}]*+{letters[1]}|{_LIGATURES[letters]})"
+        own, rest = re.escape(letters), ""
+        if ligature := _LIGATURES.get(letters):
+            own = f"[{letters[0]}{ligature}]"
+            rest = f"(?:(?<={ligature})|[{_MARK}{_ACCENT}]*+{letters[1]})"
         if last:
             own = _between(last, gap, text[piece.start(2) :]) + own
         elif (starts_word or text[0].isspace()) and not in_unspaced_script(letters):
-            # A pattern that begins with a plain letter is several times as fast.
-            own = f"(?<!{_LETTER}){own}" if letters[1:] else f"{own}(?<!{_LETTER}.)"
-        pattern, last = pattern + own, letters[-1]
+            own += f"(?<!{_LETTER}.)"  # After the letter, as that is several times as fast.
+        pattern, last = pattern + own + rest, letters[-1]
     if not pattern:
         return None
     ends_word = (ends_word or text[-1].isspace()) and not in_unspaced_script(last)

@@ -30,7 +30,7 @@ _Index = QModelIndex | QPersistentModelIndex
 _RIGHT = Qt.AlignmentFlag.AlignRight
 
 
-class Piece(NamedTuple):
+class TextRun(NamedTuple):
     """A stretch of a row's text."""
 
     text: str
@@ -44,7 +44,7 @@ class Row(NamedTuple):
     title: str
     aside: str = ""
     """At the end of the title's line."""
-    body: Sequence[Piece] = ()
+    body: Sequence[TextRun] = ()
     footer: str = ""
     share: float | None = None
     """Drawn as a bar at the end of the footer's line."""
@@ -53,7 +53,7 @@ class Row(NamedTuple):
 
     @property
     def spoken(self) -> str:
-        body = "".join(piece.text for piece in self.body)
+        body = "".join(run.text for run in self.body)
         return ". ".join(filter(None, [self.title, self.aside, body, self.footer]))
 
 
@@ -70,7 +70,7 @@ def row_of_part(part: Part) -> Row:
     share = part.progress.share if part.progress and not part.problem else None
     body, footer = (speakers, state) if reading else (state, "")
     return Row(
-        part.name, part.length, [Piece(body)], footer, share, tip="\n".join(filter(None, tip))
+        part.name, part.length, [TextRun(body)], footer, share, tip="\n".join(filter(None, tip))
     )
 
 
@@ -192,39 +192,39 @@ class _Painter(QStyledItemDelegate):
         painter.drawText(box, Qt.TextFlag.TextSingleLine, text)
 
     def _paint_body(
-        self, painter: QPainter, option: QStyleOptionViewItem, line: QRect, body: Sequence[Piece]
+        self, painter: QPainter, option: QStyleOptionViewItem, line: QRect, body: Sequence[TextRun]
     ) -> None:
-        theme, metrics, pieces = self._theme(), option.fontMetrics, list(body)
+        theme, metrics, runs = self._theme(), option.fontMetrics, list(body)
 
         def width_before_the_hit() -> int:
-            first = next((at for at, piece in enumerate(pieces) if piece.found), 0)
-            return metrics.horizontalAdvance("".join(piece.text for piece in pieces[:first]))
+            first = next((at for at, run in enumerate(runs) if run.found), 0)
+            return metrics.horizontalAdvance("".join(run.text for run in runs[:first]))
 
         while width_before_the_hit() > 0.7 * line.width():
-            del pieces[0]
-        layout = self._laid_out(pieces, option.font, line)
+            del runs[0]
+        layout = self._laid_out(runs, option.font, line)
         if layout.lineCount() > self._lines:
             room, kept = layout.lineAt(self._lines).textStart() - _ROOM_FOR_DOTS, []
-            for piece in pieces:
-                kept.append(piece._replace(text=piece.text[: max(room, 0)]))
-                room -= qt_length(piece.text)
-            layout = self._laid_out([*kept, Piece("…")], option.font, line)
+            for run in runs:
+                kept.append(run._replace(text=run.text[: max(room, 0)]))
+                room -= qt_length(run.text)
+            layout = self._laid_out([*kept, TextRun("…")], option.font, line)
         painter.setPen(theme["text"])
         layout.draw(painter, QPointF(line.topLeft()))
 
-    def _laid_out(self, pieces: Sequence[Piece], font: QFont, box: QRect) -> QTextLayout:
+    def _laid_out(self, runs: Sequence[TextRun], font: QFont, box: QRect) -> QTextLayout:
         theme, formats, start = self._theme(), [], 0
-        for piece in pieces:
+        for run in runs:
             look = QTextCharFormat()
-            if piece.off_record:
+            if run.off_record:
                 look.setFontStrikeOut(True)
                 look.setForeground(theme["muted"])
-            if piece.found or piece.off_record:
-                look.setBackground(theme["found" if piece.found else "off_record"])
+            if run.found or run.off_record:
+                look.setBackground(theme["found" if run.found else "off_record"])
             formats.append(span := QTextLayout.FormatRange())
-            span.start, span.length, span.format = start, qt_length(piece.text), look
+            span.start, span.length, span.format = start, qt_length(run.text), look
             start += span.length
-        layout, wrapping = QTextLayout("".join(piece.text for piece in pieces), font), QTextOption()
+        layout, wrapping = QTextLayout("".join(run.text for run in runs), font), QTextOption()
         wrapping.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
         layout.setTextOption(wrapping)
         layout.setFormats(formats)

@@ -17,7 +17,7 @@ from virgule.story.reader import StoryReader
 from virgule.tasks import Progress
 from virgule.ui.context import Context, WindowFeature
 from virgule.ui.dialogs.open_file import open_paths
-from virgule.ui.rows import Piece, Row, row_of_part
+from virgule.ui.rows import Row, TextRun, row_of_part
 from virgule.ui.shell.welcome import Welcome
 from virgule.ui.wait import WindowTasks
 from virgule.ui.widgets import ask_choice, tell
@@ -50,7 +50,7 @@ def _row_of_story(folder: Path, summary: object) -> Row:
     row = Row(folder.name, "Story", tip=str(folder))
     match summary:
         case [str(facts), str(state), int(share) | float(share)]:
-            return row._replace(body=[Piece(facts)], footer=state, share=min(max(share, 0), 1))
+            return row._replace(body=[TextRun(facts)], footer=state, share=min(max(share, 0), 1))
     return row
 
 

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from virgule.session.parked import Place
+from virgule.session.parked import EditorPlace
 from virgule.session.session import POLL_S, Session
 from virgule.transcript.edit import Edit
 from virgule.transcript.suggestion import Aspect
@@ -154,12 +154,12 @@ class Workspace(QWidget):
     def remember_place(self) -> None:
         self.session.transcript.caret = self.editor.caret_word()
 
-    def place(self) -> Place:
+    def place(self) -> EditorPlace:
         editor, cursor = self.editor, self.editor.textCursor()
         top = editor.cursorForPosition(QPoint(0, editor.fontMetrics().height() // 2)).position()
-        return Place(cursor.anchor(), cursor.position(), top)
+        return EditorPlace(cursor.anchor(), cursor.position(), top)
 
-    def return_to(self, place: Place) -> None:
+    def return_to(self, place: EditorPlace) -> None:
         editor, bar = self.editor, self.editor.verticalScrollBar()
         cursor = editor.textCursor()
         cursor.setPosition(place.anchor)

@@ -20,7 +20,7 @@ from virgule.transcript.times import clock
 from virgule.transcript.transcript import Change
 from virgule.transcript.word import Word
 from virgule.ui.features.interview.annotations import QUOTE_NOTICE
-from virgule.ui.features.interview.rows import Row, RowPainter, row_of
+from virgule.ui.features.interview.rows import PassageRow, RowPainter, row_of
 from virgule.ui.text.speakers import rename
 from virgule.ui.widgets import Panel, button, label
 from virgule.ui.workspace.workspace import Workspace
@@ -40,7 +40,7 @@ _HINT = (
 )
 
 
-def _survey(words: Sequence[Word]) -> tuple[list[Row], list[Talk]]:
+def _survey(words: Sequence[Word]) -> tuple[list[PassageRow], list[Talk]]:
     return [row_of(each) for each in passages(words)], talk_by_speaker(words)
 
 
@@ -50,7 +50,7 @@ class InterviewPanel(Panel):
     def __init__(self, workspace: Workspace, actions: Mapping[str, QAction]) -> None:
         super().__init__("interview")
         self._workspace, self._editor = workspace, workspace.editor
-        self._survey: Task[tuple[list[Row], list[Talk]]] | None = None
+        self._survey: Task[tuple[list[PassageRow], list[Talk]]] | None = None
         self.outdated = True
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._start_survey)
@@ -104,7 +104,7 @@ class InterviewPanel(Panel):
         if self._survey:
             self._survey.cancel()
 
-    def _show(self, rows: list[Row], talks: list[Talk]) -> None:
+    def _show(self, rows: list[PassageRow], talks: list[Talk]) -> None:
         self.outdated = False
         same = [row[1:] for row in rows] == [row[1:] for row in self._painter.rows]
         if not same:

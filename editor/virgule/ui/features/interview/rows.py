@@ -6,7 +6,7 @@ from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QRectF, QS
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QTextOption
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
-from virgule.interviews.passages import Passage
+from virgule.interviews.passages import MarkedPassage
 from virgule.interviews.quotes import source_of
 from virgule.transcript.omissions import with_omissions
 from virgule.transcript.transcript import Paragraph, one_line
@@ -17,7 +17,7 @@ _PADDING = 7
 _Index = QModelIndex | QPersistentModelIndex
 
 
-class Row(NamedTuple):
+class PassageRow(NamedTuple):
     """What the list shows of one marked passage."""
 
     span: range
@@ -33,14 +33,14 @@ class Row(NamedTuple):
         )
 
 
-def row_of(passage: Passage) -> Row:
+def row_of(passage: MarkedPassage) -> PassageRow:
     words = [word for word in passage.words[:_WORDS_SHOWN] if word.text] or list(passage.words)
     kind = "Off the record" if passage.off_record else ""
     heading = " · ".join(filter(None, [source_of(Paragraph(words)), kind])) or "Highlight"
     note = "" if passage.off_record else " · ".join(filter(None, [words[0].tags, words[0].note]))
     # A highlight reads as its quote will, so that no one takes marked words for usable.
     text = one_line(words if passage.off_record else with_omissions(words))
-    return Row(passage.span, heading, text, note, passage.off_record)
+    return PassageRow(passage.span, heading, text, note, passage.off_record)
 
 
 def _vivid(colour: QColor) -> QColor:
@@ -53,7 +53,7 @@ class RowPainter(QStyledItemDelegate):
     def __init__(self, parent: QWidget, editor: Editor) -> None:
         super().__init__(parent)
         self._editor = editor
-        self.rows: list[Row] = []
+        self.rows: list[PassageRow] = []
 
     def sizeHint(self, option: QStyleOptionViewItem, index: _Index) -> QSize:
         lines = 3 + bool(self.rows[index.row()].note)

@@ -111,11 +111,14 @@ class StoryFeature(WindowFeature):
         self._tasks.start(work, self._take, failed=self._fail)
 
     def _open_copies(self) -> dict[Path, OpenCopy]:
-        left = {path: parked.left for path, parked in self.context.parked.by_path.items()}
+        copies = {
+            path: OpenCopy(document.transcript.copy() if document.history.modified else None, left)
+            for path, (document, _, left) in self.context.parked.by_path.items()
+        }
         if (path := self._shown_path) and self.context.workspace:
-            left[path] = self.context.workspace.session.worker.final_count
-        documents = self.context.open_documents().items()
-        return {path: OpenCopy(each.transcript.copy(), left[path]) for path, each in documents}
+            session = self.context.workspace.session
+            copies[path] = OpenCopy(session.transcript.copy(), session.worker.final_count)
+        return copies
 
     def _take(self, story: Story) -> None:
         self.context.show_story(story)

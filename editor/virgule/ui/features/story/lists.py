@@ -12,7 +12,7 @@ from virgule.story.story import Part, Story
 from virgule.transcript.times import clock
 from virgule.transcript.transcript import Paragraph
 from virgule.transcript.word import Word
-from virgule.ui.rows import Piece, Row, RowList
+from virgule.ui.rows import Row, RowList, TextRun
 from virgule.ui.theme import Theme
 from virgule.ui.widgets import button, counted, label
 
@@ -21,28 +21,28 @@ MOST_LISTED = 1000
 _WORDS_SHOWN = 80
 
 
-def _pieces(words: Sequence[Word], found: bool = False) -> list[Piece]:
+def _runs(words: Sequence[Word], found: bool = False) -> list[TextRun]:
     spoken = (word for word in words[:_WORDS_SHOWN] if word.text)
-    return [Piece(word.text + " " * bool(word.space), found, word.off_record) for word in spoken]
+    return [TextRun(word.text + " " * bool(word.space), found, word.off_record) for word in spoken]
 
 
-def _row(part: Part, words: Sequence[Word], body: Sequence[Piece]) -> Row:
+def _row(part: Part, words: Sequence[Word], body: Sequence[TextRun]) -> Row:
     said = Paragraph([word for word in words if word.text])
     title = " · ".join(filter(None, [said.speaker, Path(part.name).stem]))
     return Row(title, "" if said.start is None else clock(said.start), body)
 
 
 def _row_of_hit(hit: Hit) -> Row:
-    *found, last = _pieces(hit.words, found=True)
-    end = [last._replace(text=last.text.rstrip()), Piece(" " * last.text.endswith(" "))]
-    row = _row(hit.part, hit.words, [*_pieces(hit.before), *found, *end, *_pieces(hit.after)])
+    *found, last = _runs(hit.words, found=True)
+    end = [last._replace(text=last.text.rstrip()), TextRun(" " * last.text.endswith(" "))]
+    row = _row(hit.part, hit.words, [*_runs(hit.before), *found, *end, *_runs(hit.after)])
     return row._replace(aside=f"Off the record  {row.aside}".strip()) if hit.is_off_record else row
 
 
 def _row_of_quote(quote: StoryQuote) -> Row:
     words = quote.passage.words
     footer = " · ".join(filter(None, [words[0].tags, words[0].note]))
-    return _row(quote.part, words, _pieces(words))._replace(footer=footer, tip=footer)
+    return _row(quote.part, words, _runs(words))._replace(footer=footer, tip=footer)
 
 
 class HitList(QWidget):

@@ -22,7 +22,7 @@ _WRITTEN_WORDS = ("displaywords", "writtenform")
 """Spelled as the text is, where the list beside them says "twenty five" for "25"."""
 _WORD_LISTS = (*_WRITTEN_WORDS, "words", "word", "wordsegments", "tokens", "elements", "terms")
 _SEGMENT_LISTS = ("segments", "segment", "sentences", "utterances", "phrases", "chunks")
-_OTHER_LISTS = ("monologues", "recognizedphrases", "results", "channels", "items")
+_OTHER_LISTS = ("monologues", "recognizedphrases", "results", "channels")
 _NO_SPEAKER = ("", "?", "uu", "unknown", "none", "null")
 _LONGEST_UNSPACED_WORD = 4
 _RANGE = re.compile(rf"\[?({STAMP}) ?(?:-+>?|–) ?({STAMP})\]?")

@@ -158,3 +158,11 @@ def test_a_name_cased_once_by_the_user_is_cased_so_everywhere_until_that_is_undo
 def test_a_name_does_not_capitalise_the_common_word_that_it_spells(pack):
     review = reviewed(read("i asked Will and he said that it will rain"), pack)
     assert "will" not in pending(review)
+
+
+def test_no_listener_is_given_suggestions_for_words_that_have_gone(pack):
+    transcript, seen = read("we are back and so are they"), []
+    transcript.listeners.append(lambda _: seen.extend(at for at, _ in review.suggestions()))
+    work_off(review := Review(transcript, pack))
+    transcript.splice(2, 5, [])
+    assert all(at < 2 for at in seen)

@@ -9,6 +9,7 @@ import virgule
 from habits import house_style, passages, queue_text, stored
 from support import bare, interview, read
 from virgule.errors import VirguleError
+from virgule.evaluation.comparison import Conditions, compare, restored
 from virgule.learning import gate
 from virgule.learning.database import opened
 from virgule.learning.erasure import forget
@@ -202,3 +203,13 @@ def test_a_head_that_is_too_sure_is_softened_to_how_often_it_is_right(pack):
     scale = tempered(replace(pack.head, bias=np.ones(WIDTH)), scores, marks, cases).bias
     assert 1 / (1 + np.exp(-3 * scale[1])) == pytest.approx(0.9, abs=0.01)
     assert scale[CASES.start] == 1
+
+
+def test_the_gate_counts_about_the_mistakes_that_a_user_would_meet(pack):
+    transcript = read(SCRIPT)
+    read_all = Seen.READ * len(transcript.words)
+    parts = Passage.of(transcript.words, read_all, read_all).cut(range(len(read_all)), 120)
+    counted = sum(sum(gate.errors_of(Example.of(part, pack.conventions), pack)) for part in parts)
+    pairs = compare(transcript, restored(transcript, pack, Conditions()))
+    met = sum((each.mark, each.core) != (each.true_mark, each.true_core) for each in pairs)
+    assert counted == pytest.approx(met, abs=6)

@@ -43,7 +43,7 @@ def test_a_version_that_wins_stays_and_one_that_loses_is_withdrawn(pack, shelf):
 @pytest.mark.parametrize("name", ["head.npz", "terms.txt", "version.json", None])
 def test_a_damaged_version_is_named_and_skipped_and_can_be_replaced(shelf, name):
     folder = shelf.current_folder()
-    (folder / name).write_bytes(b"\xff damaged") if name else (folder / "head.npz").unlink()
+    (folder / name).write_bytes(b"\xff damaged") if name else (folder / "terms.txt").unlink()
     result = CliRunner().invoke(app, ["restore", "-"], input="where did you go")
     assert (result.exit_code, result.stdout) == (0, "Where did you go?")
     assert str(folder) in result.stderr and "is damaged" in result.stderr

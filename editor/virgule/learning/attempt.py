@@ -17,6 +17,7 @@ from virgule.suggest.packs.pack import Pack
 
 _LATEST_SHARE = 0.25
 """The newest corrections are the most like the next text."""
+_LATEST_LEEWAY = 2
 
 
 class Queued(NamedTuple):
@@ -125,6 +126,7 @@ class Attempt:
             documents=sorted(documents.union(parent.documents if parent else ())),
             errors=dict(after),
             tuned_on=list(tuned_on),
+            has_head=candidate.has_learned_head,
             deep=parent.id if parent else None,
         )
         with opened() as database:
@@ -150,7 +152,7 @@ def objection_to(
         words[each.document] += count_judged([each])
     if objection := gate.held_back_objection(was, now) or gate.one_sided_objection(gains, words):
         return objection
-    return "it does worse on the latest corrections" if latest_gain < 0 else None
+    return "it does worse on the latest corrections" if latest_gain < -_LATEST_LEEWAY else None
 
 
 def count_judged(queued: Iterable[Queued]) -> int:

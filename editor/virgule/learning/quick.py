@@ -39,20 +39,20 @@ def learn_quickly(base: Pack, profile: str, progress: Progress = unwatched) -> O
     names, scores = gate.favouring(in_use.terms), material.scores(in_use.head)
     before = {
         example.key: attempt.recorded_errors(example)
-        or gate.by_block(example, gate.mistakes(example, rows, base, names).wrong)
+        or gate.by_block(example, gate.mistakes(example, rows, in_use, names).wrong)
         for example, rows in zip(examples, scores, strict=True)
     }
     term_folds = folds_by_stretch(queued)
-    after = material.errors(material.scores_when_held_back(folds_by_document(queued)), term_folds)
-    terms_alone = material.errors(material.scores(start.head), term_folds)
-    judged = [example.judged for example in examples]
+    held_back = material.scores_when_held_back(folds_by_document(queued))
+    with_head = material.errors(held_back, term_folds, new_head=True)
+    terms_alone = material.errors(material.scores(start.head), term_folds, new_head=False)
     # A head must earn its place: the gain from names would otherwise hide the harm that it does.
-    if objection_to(queued, terms_alone, after):
-        head, after = start.head, terms_alone
-    else:
-        head = material.head(judged)
+    earned = bool(encoded) and not objection_to(queued, terms_alone, with_head)
+    judged = [example.judged for example in examples]
+    head, after = (material.head(judged), with_head) if earned else (start.head, terms_alone)
     with attempt.shelf.draft() as draft:
-        head.save(draft / HEAD)
+        if earned or attempt.tuned:
+            head.save(draft / HEAD)
         write_terms(material.terms(material.scores(head), judged), draft)
         if attempt.tuned:
             _share(start.file(ENCODER), draft / ENCODER)
@@ -99,7 +99,7 @@ class _Material:
         return collect_terms(uses, self._pack.terms)
 
     def errors(
-        self, scores: Sequence[Floats], term_folds: Sequence[Integers]
+        self, scores: Sequence[Floats], term_folds: Sequence[Integers], new_head: bool
     ) -> dict[str, list[int]]:
         """A style must hold in other documents, but a name need only come up again in its own."""
         wrong = [np.zeros(len(each), dtype=bool) for each in term_folds]
@@ -109,7 +109,8 @@ class _Material:
                 self._examples, scores, term_folds, wrong, strict=True
             ):
                 if fold in own:
-                    found |= (own == fold) & gate.mistakes(example, rows, self._pack, names).wrong
+                    made = gate.mistakes(example, rows, self._pack, names, new_head)
+                    found |= (own == fold) & made.wrong
         pairs = zip(self._examples, wrong, strict=True)
         return {example.key: gate.by_block(example, found) for example, found in pairs}
 

@@ -73,10 +73,13 @@ def collect_terms(uses: Sequence[Use | None], earlier: Iterable[str]) -> list[st
             and singles.get((use.key,)) == use.form
         ):
             terms.add(use.form)
+    forms = {word_key(term): term for term in terms}
     for run in runs:
         phrase = " ".join(use.form for use in run)
         named = not any(use.form.islower() for use in run)
         missed = any(use.chance < 0.5 and (named or use.form not in terms) for use in run)
+        # The term `federal` must not spoil `Federal Reserve`.
+        missed |= any(forms.get(use.key, use.form) != use.form for use in run)
         # `To Me` may be part of a name, but it has to recur to show that.
         plausible = not any(use.is_common for use in run) or (named and counts[phrase] > 1)
         if missed and plausible and pairs.get(tuple(use.key for use in run)) == phrase:

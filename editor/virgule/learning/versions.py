@@ -44,6 +44,8 @@ class Version:
     """By example, the wrong words in each block when that was held back."""
     tuned_on: list[str] = field(default_factory=list, repr=False)
     """The examples that its encoder has learned."""
+    has_head: bool = True
+    """Without one, it adds only terms to its pack."""
     deep: str | None = None
     """The id of the version that it builds on: a deep one, or one for an earlier pack."""
     id: str = field(default_factory=lambda: uuid4().hex[:12])
@@ -115,7 +117,11 @@ class Shelf:
     def lacks_files(self, version: Version, base: Pack) -> bool:
         """The pack's own file would be taken in silence, and may not fit the others."""
         own = [each for each in self.lineage() if each.base == base.id]
-        names = [TERMS, *[HEAD] * bool(own), *[ENCODER] * any(v.kind == "deep" for v in own)]
+        names = [
+            TERMS,
+            *[HEAD] * (bool(own) and version.has_head),
+            *[ENCODER] * any(v.kind == "deep" for v in own),
+        ]
         return not all((self.folder / version.id / name).is_file() for name in names)
 
     def lineage(self) -> list[Version]:

@@ -65,6 +65,10 @@ class Pack:
         return next(filter(Path.is_file, nearer), self.folder / name)
 
     @cached_property
+    def has_learned_head(self) -> bool:
+        return self.file(HEAD).parent == self.learned
+
+    @cached_property
     def head(self) -> Head:
         return Head.load(self.file(HEAD))
 

@@ -123,7 +123,7 @@ class Weights:
         )
         return Trust(
             person > 0.5,
-            SpeechStyle() if pack.learned else style,
+            SpeechStyle() if pack.has_learned_head else style,
             np.tensordot(shares, self.marks, 1),
             float(shares @ self.sharpness),
             *(shares @ self.cases).tolist(),

@@ -1,7 +1,9 @@
 """What an earlier release learned, before and after its pack is replaced."""
 
 import json
+import shutil
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -13,6 +15,7 @@ from virgule.cli.main import app
 from virgule.learning import quick
 from virgule.learning.database import opened
 from virgule.learning.erasure import forget
+from virgule.learning.lessons import mishearings
 from virgule.learning.personal_pack import personalised
 from virgule.learning.profiles import DEFAULT
 from virgule.learning.quick import learn_quickly
@@ -94,3 +97,13 @@ def test_the_earlier_version_can_be_turned_off_and_on(home):
     assert "ZorBlat" not in virgule.restore(RAW)
     assert "terms alone" in run("models", "use", "en-1").stderr
     assert "ZorBlat" in virgule.restore(RAW)
+
+
+def test_the_third_queue_and_a_version_of_format_2_open_whole(pack, home):
+    shutil.copytree(Path(__file__).with_name("learned-2"), home / "learned")
+    shutil.copy(Path(__file__).with_name("queue-3.sqlite"), home / "corrections.sqlite")
+    learned = personalised(replace(pack, id=FORMER_PACK))
+    assert learned.lessons == (["QuiVex"], {"after so": False}, None)
+    assert not learned.has_learned_head and Shelf.of(DEFAULT, "en").trial().rival_wrong == 14
+    with opened() as database:
+        assert mishearings(database, DEFAULT) == [("lis bon", "Lisbon")]

@@ -7,14 +7,16 @@ from pathlib import Path
 import pytest
 
 import virgule
-from support import read, replace_text, shown, timed, wait_for, write
+from habits import house_style
+from support import bare, read, replace_text, shown, timed, wait_for, write
 from virgule.audio.companions import find_recording
-from virgule.project import autosave
+from virgule.project import autosave, catalogue
 from virgule.project.document import Document
 from virgule.project.journal import journal_folder, journal_path
 from virgule.project.recovery import discard, unsaved_work
 from virgule.suggest.restoration import reviewed
 from virgule.suggest.review import Review
+from virgule.transcript.word import Rejected, Role
 
 SRT = "1\r\n00:00:01,000 --> 00:00:02,000 X1:5\r\n<i>we left</i> at dawn\r\n"
 
@@ -89,6 +91,38 @@ def test_a_project_of_format_3_opens_whole():
     )
     assert [word.quote_settled for word in transcript.words] == [False, False, True, True]
     assert [word._replace(quote_settled=False) for word in transcript.words] == earlier.words
+
+
+def test_a_project_of_format_4_opens_whole():
+    transcript = virgule.load(Path(__file__).parent / "format-4.virgule")
+    we, _, at, noon = transcript.words
+    assert (we.role, we.colour, we.place, we.tags) == (Role.LYRIC, "#ffff00", 8, "money")
+    assert (at.secret_after, noon.secret_before) == (True, True)
+    assert (at.rejected, int(transcript.identity)) == (Rejected.MARK | Rejected.CASE, 4)
+
+
+def test_an_earlier_projects_rejections_are_told_from_what_was_typed(tmp_path):
+    path = shutil.copy(Path(__file__).with_name("format-3.virgule"), tmp_path)
+    with closing(sqlite3.connect(path)) as database, database:
+        database.execute("UPDATE words SET mark_settled = 1, wording_settled = 0")
+    assert [bool(word.rejected) for word in virgule.load(path).words] == [True, True, True, False]
+
+
+def test_an_autosave_of_format_2_is_recovered_whole():
+    shutil.copy(Path(__file__).with_name("autosave-2.sqlite"), journal_folder())
+    with closing(Document.recover(*unsaved_work())) as document:
+        transcript = document.transcript
+    assert transcript.words == virgule.load(Path(__file__).with_name("format-4.virgule")).words
+    assert (transcript.cues[1][:2], transcript.facts["language"]) == ((1500, 2000), "fr")
+    assert int(transcript.identity) == 4
+
+
+def test_a_catalogue_of_format_1_knows_its_text_in_any_case_and_no_other(home):
+    home.mkdir()
+    shutil.copy(Path(__file__).with_name("documents-1.sqlite"), home / "documents.sqlite")
+    edited = read(bare(house_style(16)).replace("zorblat", "sorblat", 2))
+    assert catalogue.family(["moved"], edited).names == {"moved", "finished", "draft"}
+    assert catalogue.family(["finished"], read(house_style(16, 1))).names == {"finished"}
 
 
 def test_an_autosave_of_format_1_is_recovered_whole():

@@ -10,9 +10,10 @@ from pathlib import Path
 from virgule.formats.builder import check_word_count
 from virgule.formats.contract import Format, FormatError, Holds, Input, Options
 from virgule.formats.project_tables import read_table, write_table
+from virgule.transcript.marks import mark_after
 from virgule.transcript.source import Source, Span
 from virgule.transcript.transcript import Tagging, Transcript
-from virgule.transcript.word import Cue, Word
+from virgule.transcript.word import Cue, Rejected, Word
 
 VERSION = 4
 _APPLICATION_ID = b"Vrgl"
@@ -37,16 +38,17 @@ def _read(file: Input) -> Transcript:
 
 
 def _transcript(database: sqlite3.Connection) -> Transcript:
-    if database.execute("PRAGMA user_version").fetchone()[0] > VERSION:
+    if (version := database.execute("PRAGMA user_version").fetchone()[0]) > VERSION:
         raise FormatError("the project was saved by a newer Virgule; upgrade to open it")
     check_word_count(database.execute("SELECT count(*) FROM words").fetchone()[0])
     facts = dict(database.execute("SELECT name, value FROM facts"))
     source = Source(**json.loads(facts["source"])) if facts["source"] else None
     if source:
         source.spans = read_table(database, "spans", Span)
+    words = read_table(database, "words", Word)
     return Transcript(
         cues=read_table(database, "cues", Cue),
-        words=read_table(database, "words", Word),
+        words=words if version >= 4 else list(map(_with_rejections, words)),
         source=source,
         language=facts["language"],
         audio=Path(os.fsdecode(facts["audio"])) if facts["audio"] else None,
@@ -56,6 +58,15 @@ def _transcript(database: sqlite3.Connection) -> Transcript:
         facts=json.loads(facts.get("chosen", "{}")),
         identity=facts.get("identity"),
     )
+
+
+def _with_rejections(word: Word) -> Word:
+    """Before version 4, a rejection left only a settled word without the mark or the capital."""
+    if word.wording_settled or not (word.mark_settled or word.case_settled):
+        return word
+    mark = word.mark_settled and word.mark_confidence is None and not mark_after(word.text)
+    case = word.case_settled and word.case_confidence is None and word.text.islower()
+    return word._replace(rejected=Rejected(Rejected.MARK * mark + Rejected.CASE * case))
 
 
 def project_bytes(transcript: Transcript) -> bytes:

@@ -17,7 +17,7 @@ def recent(app):
 
 
 def test_recent_files_reopen_and_are_forgotten(app, home):
-    first, second = app.open("we met", "Q&A.txt"), app.open("they left", "b.txt")
+    first, second = app.open("we met at the dock before dawn", "Q&A.txt"), app.open("they left", "b.txt")
     assert recent(app) == ["b.txt", "Q&&A.txt"]
     app.press("Ctrl+W")
     listed = app.window.findChild(Welcome).recent
@@ -33,6 +33,8 @@ def test_recent_files_reopen_and_are_forgotten(app, home):
     app.will_answer(app.folder / "kept.virgule")
     app.press("Ctrl+Shift+S")
     assert recent(app) == ["kept.virgule", "Q&&A.txt"]
+    app.press("Ctrl+W")
+    app.wait(lambda: [row.title for row in listed.rows] == ["kept.virgule"])
     app.window.commands["clear_recent"].trigger()
     assert recent(app) == []
     assert "kept" not in (home / "recent.json").read_text()

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QMenu
 from virgule.preferences import Preferences
 from virgule.story.folder import Files
 from virgule.story.reader import StoryReader
+from virgule.story.story import Part
 from virgule.tasks import Progress
 from virgule.ui.context import Context, WindowFeature
 from virgule.ui.dialogs.open_file import open_paths
@@ -54,10 +55,10 @@ def _row_of_story(folder: Path, summary: object) -> Row:
     return row
 
 
-def _rows_of_files(paths: Sequence[Path], progress: Progress) -> Iterator[tuple[Path, Row]]:
+def _parts(paths: Sequence[Path], progress: Progress) -> Iterator[tuple[Path, Part]]:
     for path in paths:
         for part in StoryReader(path.parent).read(progress, files=Files([path], [])).parts:
-            yield path, row_of_part(part)._replace(title=path.name)
+            yield path, part
 
 
 class Recent(WindowFeature):
@@ -147,10 +148,13 @@ class Recent(WindowFeature):
         }
         self._welcome.show_recent(list(self._rows.values()))
         if files := [path for path in paths if str(path) not in stories]:
-            self._tasks.start(partial(_rows_of_files, files), each=self._describe)
+            self._tasks.start(partial(_parts, files), each=self._describe)
 
-    def _describe(self, described: tuple[Path, Row]) -> None:
-        self._rows.update([described])
+    def _describe(self, described: tuple[Path, Part]) -> None:
+        """A project takes the place of its original."""
+        path, part = described
+        self._rows = {part.path if each == path else each: row for each, row in self._rows.items()}
+        self._rows[part.path] = row_of_part(part)._replace(title=part.path.name)
         self._welcome.show_recent(list(self._rows.values()))
 
     def choose(self) -> None:

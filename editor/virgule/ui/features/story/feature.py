@@ -23,7 +23,7 @@ _QUIET_MS = 700
 _ROUND_S = 0.5
 """How long the files are read before the list shows what has been."""
 _LEAD_MS = 400
-_WIDTH_IN_LINES, _ROOM_IN_LINES = 20, 48
+_LEAST_WIDTH_IN_LINES, _WIDTH_IN_LINES, _ROOM_IN_LINES = 17, 20, 48
 
 
 class StoryFeature(WindowFeature):
@@ -41,6 +41,7 @@ class StoryFeature(WindowFeature):
         self.dock.setTitleBarWidget(QWidget())
         self.dock.setFeatures(QDockWidget.DockWidgetFeature.NoDockWidgetFeatures)
         self.dock.setWidget(panel)
+        panel.setMinimumWidth(_LEAST_WIDTH_IN_LINES * panel.fontMetrics().height())
         context.window.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, self.dock)
 
         panel.chosen.connect(self._open)

@@ -17,7 +17,10 @@ def recent(app):
 
 
 def test_recent_files_reopen_and_are_forgotten(app, home):
-    first, second = app.open("we met at the dock before dawn", "Q&A.txt"), app.open("they left", "b.txt")
+    first, second = (
+        app.open("we met at the dock before dawn", "Q&A.txt"),
+        app.open("they left", "b.txt"),
+    )
     assert recent(app) == ["b.txt", "Q&&A.txt"]
     app.press("Ctrl+W")
     listed = app.window.findChild(Welcome).recent

@@ -1,5 +1,7 @@
 """A folder as a story, in the window."""
 
+import time
+
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
@@ -97,6 +99,24 @@ def test_a_transcript_that_another_program_changed_meanwhile_is_read_again(app, 
     app.wait(lambda: len(panel.hits.list.rows) == 2)
     app.press("Return")
     app.wait(lambda: app.editor.textCursor().selectedText() == "dawn.")
+
+
+def test_switching_asks_before_it_stops_a_long_task(app, panel):
+    for name in "ab":
+        save_text(app.folder / f"{name}.txt", f"Ana: {name}.")
+    open_story(app)
+    click(panel.list, 0)
+
+    def endless(progress):
+        while True:
+            progress(0)
+            time.sleep(0.01)
+
+    app.workspace.task_bar.run("Aligning", endless, print, failed=print)
+    for answer, text in (("Cancel", "a."), ("Stop and Switch", "b.")):
+        app.will_answer(answer)
+        click(panel.list, 1)
+        assert app.text == text
 
 
 def test_tagged_quotes_are_filtered_and_exported(app, panel, tmp_path_factory):

@@ -17,6 +17,7 @@ from virgule.ui.context import Context, WindowFeature
 from virgule.ui.dialogs.open_file import choose_story, leave_document, open_paths
 from virgule.ui.features.story.panel import StoryPanel
 from virgule.ui.wait import WindowTasks, is_waiting, off_thread
+from virgule.ui.widgets import ask
 from virgule.ui.workspace.workspace import Workspace
 
 _QUIET_MS = 700
@@ -140,10 +141,10 @@ class StoryFeature(WindowFeature):
     def _open(self, part: Part) -> Workspace | None:
         """Return the part's workspace, unless it did not open."""
         context = self.context
-        # A recording that is opened beside a transcript would be taken for that one's.
-        if part.path.resolve() != self._shown_path and (
-            part.path != part.recording or leave_document(context)
-        ):
+        if part.path.resolve() != self._shown_path and self._may_leave():
+            # A recording that is opened beside a transcript would be taken for that one's.
+            if part.path == part.recording and not leave_document(context):
+                return None
             open_paths(context, [part.path, *filter(None, [_lent_recording(part)])])
         if part.path.resolve() != self._shown_path or not context.workspace:
             return None
@@ -151,6 +152,14 @@ class StoryFeature(WindowFeature):
             self.dock.hide()
         context.workspace.editor.setFocus()
         return context.workspace
+
+    def _may_leave(self) -> bool:
+        """A long task, such as an alignment, ends with its workspace."""
+        workspace = self.context.workspace
+        if not (workspace and workspace.task_bar.is_busy()):
+            return True
+        text = f"Virgule is still working on {workspace.document.name}. Switching stops that."
+        return bool(ask(self.context.window, text, "Stop and Switch"))
 
     def _play(self, part: Part, span: range, words: Sequence[Word]) -> None:
         rows = self.panel.rows_in_view

@@ -164,5 +164,6 @@ def test_no_listener_is_given_suggestions_for_words_that_have_gone(pack):
     transcript, seen = read("we are back and so are they"), []
     transcript.listeners.append(lambda _: seen.extend(at for at, _ in review.suggestions()))
     work_off(review := Review(transcript, pack))
+    assert max(at for at, _ in review.suggestions()) >= 2
     transcript.splice(2, 5, [])
     assert all(at < 2 for at in seen)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 from pathlib import Path
 
 from virgule.errors import counted
@@ -67,8 +68,8 @@ class Story:
         read = [part.reading for part in self.parts if part.reading]
         length = sum(part.milliseconds for part in self.parts)
         speakers = len({name for reading in read for name in reading.speakers})
-        facts = counted(len(read), "transcript"), length and clock(length)
-        return " · ".join(filter(None, [*facts, speakers and counted(speakers, "speaker")]))
+        facts = [counted(len(read), "transcript"), clock(length), counted(speakers, "speaker")]
+        return " · ".join(compress(facts, [True, length, speakers]))
 
     @property
     def state(self) -> str:

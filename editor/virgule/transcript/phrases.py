@@ -54,7 +54,7 @@ def phrase_pattern(
     for piece in _PIECE.finditer(text.rstrip(f"{_MARK} ")):
         gap, letters = piece.groups()
         own, rest = re.escape(letters), ""
-        if ligature := _LIGATURES.get(letters):
+        if ligature := _LIGATURES.get(letters, ""):
             own = f"[{letters[0]}{ligature}]"
             rest = f"(?:(?<={ligature})|[{_MARK}{_ACCENT}]*+{letters[1]})"
         if last:

@@ -96,7 +96,8 @@ class RowList(QListView):
     """By a click or by Enter."""
 
     def __init__(self, name: str, theme: Callable[[], Theme], lines: int, footer: bool) -> None:
-        super().__init__(uniformItemSizes=True, mouseTracking=True)
+        super().__init__(uniformItemSizes=True)
+        self.setMouseTracking(True)
         self.setObjectName("rows")
         self.setAccessibleName(name)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

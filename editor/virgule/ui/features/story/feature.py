@@ -38,7 +38,8 @@ class StoryFeature(WindowFeature):
         self._soon.timeout.connect(self._read)
         self._watcher = QFileSystemWatcher(self)
         self.panel = panel = StoryPanel(lambda: context.themes.current, context.commands)
-        self.dock = QDockWidget("Story", context.window, objectName="story_dock", visible=False)
+        self.dock = QDockWidget("Story", context.window)
+        self.dock.hide()
         self.dock.setTitleBarWidget(QWidget())
         self.dock.setFeatures(QDockWidget.DockWidgetFeature.NoDockWidgetFeatures)
         self.dock.setWidget(panel)
@@ -71,7 +72,7 @@ class StoryFeature(WindowFeature):
             self.close()
             if watched := self._watcher.directories():
                 self._watcher.removePaths(watched)
-            self._reader, self.outdated = story and StoryReader(story.folder), True
+            self._reader, self.outdated = StoryReader(story.folder) if story else None, True
             self.dock.setVisible(story is not None)
             if story:
                 self._watcher.addPath(str(story.folder))

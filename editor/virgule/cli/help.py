@@ -10,6 +10,8 @@ _PLACEHOLDERS = {"path": "PATH", "str": "TEXT", "int": "N", "float": "NUMBER"}
 
 
 class PlainCommand(TyperCommand):
+    """A command whose help names no Python types."""
+
     def format_options(self, ctx: Any, formatter: Any) -> None:
         for kind, in_place_of_type in (("argument", ""), ("option", _placeholder)):
             params = (each for each in self.get_params(ctx) if each.param_type_name == kind)

@@ -49,6 +49,8 @@ def _documents(path: Path) -> Iterator[dict[str, Any]]:
 
 
 class Corpus:
+    """The documents of a recipe's sources."""
+
     def __init__(self, folder: Path, recipe: Recipe) -> None:
         self._folder, self._recipe = folder, recipe
         # A missing source should stop the run now, not after hours of training.

@@ -12,6 +12,8 @@ UNKNOWN = -100
 
 
 class Labelled(NamedTuple):
+    """One spoken word, with what the tagger should answer for it."""
+
     key: str
     mark: int
     case: int

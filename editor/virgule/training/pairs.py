@@ -11,6 +11,8 @@ from virgule.wording.misheard.disagreements import disagreements
 
 
 class LabelledPair(NamedTuple):
+    """A recogniser's words with their labels, and the places that it misheard."""
+
     words: list[Labelled]
     mishearings: list[tuple[Phrase, Phrase]]
     """What was said, and what was heard."""

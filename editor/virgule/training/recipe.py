@@ -11,6 +11,8 @@ from virgule.transcript.conventions import Conventions, conventions_of, read_con
 
 @dataclass(frozen=True, kw_only=True)
 class Recipe:
+    """What every kind of pack is built from: its language and its sources."""
+
     kind: str
     language: str
     name: str
@@ -48,6 +50,8 @@ class Recipe:
 
 @dataclass(frozen=True, kw_only=True)
 class EncoderRecipe(Recipe):
+    """The encoder to start from, and how it is cut down and trained."""
+
     encoder: str
     encoder_credit: str
     layers: int = 9
@@ -83,6 +87,8 @@ class EncoderRecipe(Recipe):
 
 @dataclass(frozen=True, kw_only=True)
 class NgramRecipe(Recipe):
+    """How much text an n-gram pack is counted from."""
+
     words: int = 5_000_000
 
 

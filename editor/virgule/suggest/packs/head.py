@@ -43,6 +43,8 @@ ENDS_SENTENCE = np.array([mark.ends_sentence for mark in Mark])
 
 @dataclass(frozen=True)
 class Head:
+    """The linear layer from a word's vector to its scores, with the weights of pauses."""
+
     weights: Floats
     bias: Floats
     timing: Floats

@@ -33,6 +33,8 @@ class _Arcs(NamedTuple):
 
 
 class NgramTagger:
+    """Scores marks and case with an n-gram language model."""
+
     def __init__(self, pack: Pack) -> None:
         self._model = NgramModel.load(pack.file(NGRAMS))
         self._forms: dict[str, dict[int, Case]] = defaultdict(dict)

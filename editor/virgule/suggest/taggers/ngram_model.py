@@ -26,6 +26,8 @@ def followed_by(histories: Keys, tokens: Keys) -> Keys:
 
 @dataclass(frozen=True)
 class NgramModel:
+    """The probabilities and back-off weights of n-grams, sorted by their keys."""
+
     words: NDArray[np.str_]
     """The spelling of each token from `FIRST_WORD` on."""
     keys: Keys

@@ -39,6 +39,8 @@ def simplifier() -> Any:
 
 
 class PieceCutter:
+    """Cuts words into pieces with a pack's tokenizer."""
+
     def __init__(self, tokenizer: "Tokenizer") -> None:
         # Users' text stays text: a typed `<s>` is not the start of a window.
         tokenizer.encode_special_tokens = True

@@ -14,6 +14,8 @@ CONTEXT = 40
 
 
 class Tagger(Protocol):
+    """Gives each word scores for its mark, its case and the other columns of the head."""
+
     def score(self, stretch: Stretch) -> Floats:
         """Return a row of scores for each word of the target; zeros for what is not speech.
 

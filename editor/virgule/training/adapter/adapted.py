@@ -11,7 +11,7 @@ from torch import nn
 from torch.nn import functional
 
 from virgule.suggest.packs.head import Head
-from virgule.training.adapter.windows import Window
+from virgule.training.adapter.windows import TuningWindow
 from virgule.training.pack_weights import (
     Arrays,
     arrays_of,
@@ -84,7 +84,7 @@ class AdaptedNetwork(nn.Module):
         self.bias = nn.Parameter(torch.zeros(head.bias.shape))
 
     @torch.no_grad()
-    def frozen_states(self, windows: Sequence[Window]) -> torch.Tensor:
+    def frozen_states(self, windows: Sequence[TuningWindow]) -> torch.Tensor:
         """Run the layers that never change, so that the caller can keep their result."""
         arrays, ids = self._arrays, np.concatenate([window.ids for window in windows])
         words = embeddings(arrays, ids)
@@ -96,7 +96,7 @@ class AdaptedNetwork(nn.Module):
         return states.half()
 
     def forward(
-        self, states: torch.Tensor, windows: Sequence[Window], adapted: bool = True
+        self, states: torch.Tensor, windows: Sequence[TuningWindow], adapted: bool = True
     ) -> torch.Tensor:
         """Return each word's scores: with `adapted` off, those of the pack as it was."""
         states = states.float()
@@ -111,7 +111,7 @@ class AdaptedNetwork(nn.Module):
         return vectors @ weights + bias
 
     def _layer(
-        self, name: str, states: torch.Tensor, windows: Sequence[Window], adapted: bool
+        self, name: str, states: torch.Tensor, windows: Sequence[TuningWindow], adapted: bool
     ) -> torch.Tensor:
         def linear(part: str, values: torch.Tensor) -> torch.Tensor:
             result: torch.Tensor = self._named[f"{name}.{part}"](values, adapted)

@@ -27,7 +27,9 @@ class LabelledStretch(NamedTuple):
     cases: Integers
 
 
-class Window(NamedTuple):
+class TuningWindow(NamedTuple):
+    """One input to the encoder, with its words' labels."""
+
     ids: Integers
     first: Integers
     last: Integers
@@ -37,7 +39,7 @@ class Window(NamedTuple):
     """What the pauses add to each mark's score."""
 
 
-def windows_of(lesson: LabelledStretch, pack: Pack, cutter: PieceCutter) -> Iterator[Window]:
+def windows_of(lesson: LabelledStretch, pack: Pack, cutter: PieceCutter) -> Iterator[TuningWindow]:
     stretch = lesson.stretch
     asked = slice(stretch.asked.start, stretch.asked.stop)
     pieces = pieces_of(stretch, pack, cutter)
@@ -55,7 +57,7 @@ def windows_of(lesson: LabelledStretch, pack: Pack, cutter: PieceCutter) -> Iter
         spare = -(stop - start + 2) % _LENGTH_STEP
         length = stop - start + spare
         start = max(min(start - spare // 2, len(pieces.ids) - length), 0)
-        yield Window(
+        yield TuningWindow(
             cutter.framed(pieces.ids[start : start + length]),
             first[words] - start + 1,
             last[words] - start + 1,

@@ -141,7 +141,7 @@ class Driver:
 
     def corrections(self, count, columns="outcome, before, after"):
         self.window.context.profile.queue.flush()
-        size = self.window.context.profile.queue.size
+        size = self.window.context.profile.queue.sizes.total()
         assert size == count, size
         with closing(connect()) as database:
             return database.execute(f"SELECT {columns} FROM corrections ORDER BY id").fetchall()

@@ -30,7 +30,7 @@ def review_save_and_learn():
     while "ZorBlat" not in session.review.pack.terms and profile.learner.completed:
         session.advance()
         time.sleep(0.01)
-    print(profile.queue.size, profile.learner.message)
+    print(profile.queue.sizes.total(), profile.learner.message)
     session.close()
     profile.close()
     assert "PySide6" not in sys.modules

@@ -13,7 +13,7 @@ from virgule.evaluation.comparison import Conditions, compare, restored
 from virgule.learning import gate
 from virgule.learning.database import opened
 from virgule.learning.erasure import forget
-from virgule.learning.examples import Encoded, Example
+from virgule.learning.examples import Example, WordVectors
 from virgule.learning.finished_texts import queue_finished, queue_passages
 from virgule.learning.heads import fitted_head, tempered
 from virgule.learning.passages import Passage, Seen
@@ -75,7 +75,7 @@ def test_learning_scores_a_passage_as_tagging_scores_its_bare_text():
         example = Example.of(Passage.of(words, seen, seen), pack.conventions)
         tagger, met = EncoderTagger(pack), read(raw).words
         stretch = Stretch(met, 0, range(len(met)))
-        learned = Encoded.of(example, tagger).scores(pack.head)
+        learned = WordVectors.of(example, tagger).scores(pack.head)
         assert np.allclose(learned, tagger.score(stretch)[stretch.positions], atol=0.05)
 
 

@@ -3,6 +3,7 @@ import json
 import pytest
 from PySide6.QtWidgets import QInputDialog, QPushButton
 
+import virgule
 from habits import house_style, learned_earlier, passages, queue_text, stored
 from support import bare
 from virgule.learning.personal_pack import personalised
@@ -143,6 +144,16 @@ def test_it_learns_by_itself_and_the_panel_rolls_back(app, learning, pack, monke
     versions.setFocus()
     app.press("Down")
     app.wait(lambda: app.session.review.pack.id == pack.id)
+
+
+@pytest.mark.real_model
+def test_a_version_that_loses_on_later_corrections_is_withdrawn_unasked(app, learning, pack):
+    queue_text(house_style(30))
+    learn_quickly(pack, DEFAULT)
+    queue_text(virgule.restore(bare(house_style(50, 2)), model=pack.folder), "as the pack has it")
+    app.open(STORM)
+    app.press("Ctrl+L")
+    app.wait(lambda: app.session.review.pack == pack and "Withdrawn" in panel(app).record.text())
 
 
 @pytest.mark.real_model

@@ -10,7 +10,7 @@ import typer
 
 from virgule.cli.batch import opened_input
 from virgule.cli.caption_options import Captioning, Fps, PresetName
-from virgule.cli.console import about, emit, printable, progress_bar, say
+from virgule.cli.console import about, emit, progress_bar, say, terminal_line
 from virgule.cli.learn import personaliser
 from virgule.cli.options import Encoding, Glossary, Language, Model, Profile, glossary_terms
 from virgule.cli.speech_options import Source
@@ -166,6 +166,6 @@ def _lines(problems: Sequence[Problem], transcript: Transcript, as_json: bool) -
         before = one_line(words[max(span.start - _CONTEXT_WORDS, 0) : span.start])
         after = one_line(words[span.stop : span.stop + _CONTEXT_WORDS])
         marked = f"{before} [{text} → {replacement}]" if replacement else f"{before} [{text}]"
-        yield printable(
+        yield terminal_line(
             f"{place:>10} {confidence:4.0%}  {reason}: {marked.strip()} {after}".rstrip()
         )

@@ -8,7 +8,7 @@ from virgule.errors import VirguleError, without_excerpts
 from virgule.tasks import Progress, unwatched
 
 
-def printable(text: str) -> str:
+def terminal_line(text: str) -> str:
     """Make one line of it. Control characters from a file must not reach the terminal."""
     return "".join(each if each.isprintable() else " " for each in text)
 
@@ -16,7 +16,7 @@ def printable(text: str) -> str:
 def say(message: str) -> None:
     if not sys.stderr.isatty():  # It is being kept, as in a log.
         message = without_excerpts(message)
-    print(f"virgule: {printable(message)}", file=sys.stderr)
+    print(f"virgule: {terminal_line(message)}", file=sys.stderr)
 
 
 def about(name: str) -> Callable[[str], None]:

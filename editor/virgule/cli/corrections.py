@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from virgule.cli.console import emit, printable, progress_bar, say
+from virgule.cli.console import emit, progress_bar, say, terminal_line
 from virgule.cli.options import Profile, Yes
 from virgule.errors import VirguleError, excerpt
 
@@ -47,10 +47,10 @@ def stats(
             emit(json.dumps(summary.counts(database, Filter(profile)), indent=2) + "\n")
             return
         for name in [profile] if profile else summary.profiles_with_rows(database):
-            emit(f"Profile {printable(name)}: {summary.totals(database, name)}\n")
+            emit(f"Profile {terminal_line(name)}: {summary.totals(database, name)}\n")
             for document, outcomes in summary.counts(database, Filter(name)).items():
                 counts = ", ".join(f"{count:,} {outcome}" for outcome, count in outcomes.items())
-                emit(f"  {printable(document)}: {counts}\n")
+                emit(f"  {terminal_line(document)}: {counts}\n")
 
 
 @app.command()
@@ -127,7 +127,7 @@ def import_exports(
 
     result = import_exports(exports, profile_named(profile, create=True))
     for disagreement in result.disagreements:
-        emit(printable(str(disagreement)) + "\n")
+        emit(terminal_line(str(disagreement)) + "\n")
     say(str(result))
 
 

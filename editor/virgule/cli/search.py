@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from virgule.cli.console import emit, printable, progress_bar, say
+from virgule.cli.console import emit, progress_bar, say, terminal_line
 from virgule.cli.options import Encoding
 from virgule.errors import VirguleError
 from virgule.transcript.omissions import with_omissions
@@ -71,7 +71,7 @@ def _line(hit: "Hit", as_json: bool) -> str:
     around = one_line(with_omissions([*hit.before, *hit.words, *hit.after]))
     if as_json:
         start = None if said.start is None else said.start / 1000
-        fields = {"file": printable(hit.part.name), "start": start, "speaker": said.speaker}
+        fields = {"file": terminal_line(hit.part.name), "start": start, "speaker": said.speaker}
         return json.dumps(fields | {"text": said.text, "context": around}, ensure_ascii=False)
     time = "" if said.start is None else clock(said.start)
-    return "\t".join(map(printable, (hit.part.name, time, said.speaker or "", around)))
+    return "\t".join(map(terminal_line, (hit.part.name, time, said.speaker or "", around)))

@@ -22,7 +22,7 @@ BLOCK = 40
 """Words that are held back, and whose errors are counted, together."""
 
 
-class Encoded(NamedTuple):
+class WordVectors(NamedTuple):
     """The encoder's vector for each word of an example."""
 
     vectors: Floats
@@ -30,7 +30,7 @@ class Encoded(NamedTuple):
     """Where no mark can follow."""
 
     @classmethod
-    def of(cls, example: "Example", tagger: EncoderTagger) -> "Encoded":
+    def of(cls, example: "Example", tagger: EncoderTagger) -> "WordVectors":
         vectors, inside = tagger.encode(example.stretch)
         return cls(vectors.astype(np.float16), inside)
 

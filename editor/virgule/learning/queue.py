@@ -33,10 +33,6 @@ class CorrectionQueue:
         self._thread = ThreadPoolExecutor(1, "corrections")
         self.submit(finish_upgrade)
 
-    @property
-    def size(self) -> int:
-        return self.sizes.total()
-
     def submit(self, job: Callable[[sqlite3.Connection], _Result]) -> Future[_Result]:
         """Run a job as one transaction, after those before it."""
         return self._thread.submit(self._run, job)

@@ -9,7 +9,7 @@ import numpy as np
 
 from virgule.learning import gate, vectors
 from virgule.learning.attempt import Attempt, Outcome, objection_to
-from virgule.learning.examples import Encoded, Example
+from virgule.learning.examples import Example, WordVectors
 from virgule.learning.heads import fitted_head
 from virgule.learning.holdout import FOLDS, folds_by_document, folds_by_stretch
 from virgule.learning.terms import collect_terms, kept, uses_in, write_terms
@@ -70,7 +70,7 @@ class _Material:
     """Without vectors, as from an n-gram pack, only terms are learned."""
 
     def __init__(
-        self, pack: Pack, examples: Sequence[Example], encoded: Sequence[Encoded] | None
+        self, pack: Pack, examples: Sequence[Example], encoded: Sequence[WordVectors] | None
     ) -> None:
         self._pack, self._examples, self._encoded = pack, examples, encoded
         self._fixed = [] if encoded else [gate.tagged(example, pack) for example in examples]

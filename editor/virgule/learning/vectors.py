@@ -8,7 +8,7 @@ import numpy as np
 
 from virgule.learning.attempt import Queued
 from virgule.learning.database import opened
-from virgule.learning.examples import Encoded
+from virgule.learning.examples import WordVectors
 from virgule.learning.store import AMONG
 from virgule.suggest.packs.pack import Pack
 from virgule.suggest.restoration import usable_cores
@@ -21,7 +21,7 @@ _METHOD = 2
 
 def encoded(
     queued: Sequence[Queued], pack: Pack, profile: str, progress: Progress
-) -> list[Encoded]:
+) -> list[WordVectors]:
     """The profile's other vectors in this language are of no more use, and are deleted."""
     encoder, size = f"{pack.id}/{_METHOD}", len(pack.head.weights)
     wanted = json.dumps([each.passage for each in queued])
@@ -33,7 +33,7 @@ def encoded(
             (wanted, profile, pack.language),
         )
         found = {
-            passage: Encoded(
+            passage: WordVectors(
                 np.frombuffer(vectors, np.float16).reshape(-1, size), np.frombuffer(inside, bool)
             )
             for passage, vectors, inside in database.execute(query, (encoder, wanted))
@@ -44,7 +44,7 @@ def encoded(
     tagger = EncoderTagger(pack)
     pool = ThreadPoolExecutor(usable_cores())
     try:
-        results = pool.map(lambda each: Encoded.of(each.example, tagger), missing)
+        results = pool.map(lambda each: WordVectors.of(each.example, tagger), missing)
         for done, (each, result) in enumerate(zip(missing, results, strict=True)):
             progress(done / len(missing))
             found[each.passage] = result

@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property, lru_cache
+from itertools import takewhile
 
 import numpy as np
 
@@ -30,12 +31,14 @@ def _code(text: str) -> int:
     return zlib.crc32(word_key(text).encode(errors="replace"))
 
 
-def sample(words: Sequence[Word]) -> list[int]:
-    """Take a few shingles from all over the text, and none from what is off the record."""
-    public = [word.text for word in words if not word.off_record]
-    step = max(len(public) // _SAMPLE_SIZE, 1)
-    starts = range(0, len(public), step)
-    return [each for at in starts for each in shingles(public[at : at + 2 * RUN_WORDS])[:1]]
+def sample(words: Sequence[Word], with_secrets: bool = False) -> list[int]:
+    """Take a few shingles from all over the text."""
+    starts = [at for at, word in enumerate(words) if with_secrets or not word.off_record]
+    found = []
+    for at in starts[:: max(len(starts) // _SAMPLE_SIZE, 1)]:
+        run = takewhile(lambda w: with_secrets or not w.off_record, words[at : at + 2 * RUN_WORDS])
+        found += shingles(word.text for word in run)[:1]
+    return found
 
 
 class Likeness:
@@ -57,4 +60,4 @@ class Likeness:
         return words <= 2 * len(self._words) and len(self._words) <= 2 * words
 
     def is_same(self, words: Sequence[Word]) -> bool:
-        return self.has_length(len(words)) and self.holds(sample(words))
+        return self.has_length(len(words)) and self.holds(sample(words, with_secrets=True))

@@ -24,7 +24,7 @@ class OtherProject(NamedTuple):
     """It has words off the record that the open file may hold unmarked."""
 
     def __str__(self) -> str:
-        secrets = ", with words off the record that are not marked here" * self.has_secrets
+        secrets = ", with words off the record that this file may hold unmarked" * self.has_secrets
         return f"{self.path.name} is a project of this document{secrets}"
 
 

@@ -55,8 +55,8 @@ class Profile:
         self.learner.start(self.name, deep, finished)
 
     def learn_unasked(self, trial_only: bool = False) -> None:
-        """Start quick learning, unless it is turned off, or last failed or was stopped."""
-        if self.learns_automatically and self.learner.completed and not self.learner.running:
+        """Start quick learning or a trial, unless the last run failed or was stopped."""
+        if self.learner.completed and not self.learner.running:
             self._began_unasked = True
             self.learner.start(self.name, trial_only=trial_only)
 

@@ -78,7 +78,8 @@ class LearningScheduler:
             if (found.profile, pack.id) not in profile.upgrades_told:
                 profile.upgrades_told.add((found.profile, pack.id))
                 self.upgraded.emit(pack, lost)
-        due = found.to_learn_again or max(found.waiting.values(), default=0) >= ENOUGH_WORDS
+        enough = max(found.waiting.values(), default=0) >= ENOUGH_WORDS
+        due = profile.learns_automatically and (enough or bool(found.to_learn_again))
         if (due or found.untried >= ENOUGH_FOR_A_TRIAL) and not self._worker.busy:
             profile.learn_unasked(trial_only=not due)
 

@@ -12,6 +12,8 @@ from virgule.transcript.word import Word
 
 
 class Cutting(NamedTuple):
+    """Words that were cut or copied."""
+
     words: Sequence[Word]
     keeps_speakers: bool
     """A few words moved to another turn are that speaker's; a whole turn stays its own."""

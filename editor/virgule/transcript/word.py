@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 
 class Style(IntFlag):
+    """How a word is set."""
+
     PLAIN = 0
     ITALIC = 1
     BOLD = 2
@@ -118,6 +120,8 @@ class Word(NamedTuple):
 
 
 class Cue(NamedTuple):
+    """The time for which a caption is shown, in milliseconds."""
+
     start: int
     end: int
     joined: bool = False

@@ -17,7 +17,7 @@ _BEFORE, _AFTER = 4, 3
 """Words that must match on each side for two people to have judged the same place."""
 
 
-class Disagreement(NamedTuple):
+class Conflict(NamedTuple):
     """A place that two people settled differently."""
 
     context: str
@@ -35,7 +35,7 @@ class Imported(NamedTuple):
 
     added: int
     duplicates: int
-    disagreements: list[Disagreement]
+    disagreements: list[Conflict]
 
     def __str__(self) -> str:
         return (
@@ -88,15 +88,15 @@ def _supersede(database: sqlite3.Connection, row: StoredPassage, known: set[str]
     return True
 
 
-def _disagreements(present: Sequence[Row], added: Sequence[Row]) -> list[Disagreement]:
+def _disagreements(present: Sequence[Row], added: Sequence[Row]) -> list[Conflict]:
     answers: dict[Hashable, tuple[Provenance, Hashable, str]] = {}
-    found: dict[Hashable, Disagreement] = {}
+    found: dict[Hashable, Conflict] = {}
     for number, row in enumerate((*present, *added)):
         for place, aspect, answer, text in _answers(row):
             source, given, was = answers.setdefault((place, aspect), (row.source, answer, text))
             if number >= len(present) and source != row.source and given != answer:
                 first, second = (each.contributor or "you" for each in (source, row.source))
-                found[place] = Disagreement(" ".join(place[0]), (first, was), (second, text))
+                found[place] = Conflict(" ".join(place[0]), (first, was), (second, text))
     return list(found.values())
 
 

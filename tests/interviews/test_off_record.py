@@ -211,3 +211,9 @@ def test_nothing_typed_where_marked_words_stood_comes_on_the_record(left, right,
     history = History(transcript := marked("ab cd, zebra quokka ef gh", ".txt"))
     keyed(history, 19 + right, "<" * (12 + left + right) + typed)
     assert not re.search("[XY]", write(transcript, "txt"))
+
+
+def test_a_turn_that_is_deleted_down_to_an_empty_paragraph_stays_silent():
+    history = History(transcript := marked())
+    keyed(history, shown(transcript).index("wombat") + 6, "<" * 6)
+    assert any(start <= 3000 and end >= 3300 for start, end in off_record_times(transcript.words))

@@ -29,7 +29,7 @@ def off_record_times(words: Sequence[Word]) -> list[Interval]:
     # The only word of a cue may have just the times at which the cue is shown.
     sizes = Counter(word.cue for word in words if word.text)
     alone = {cue for cue, size in sizes.items() if size == 1} - {None}
-    words = [word for word in _with_deleted_secrets(words) if word.text]
+    words = [word for word in _with_deleted_secrets(words) if word.text or word.off_record]
     words = [word._replace(estimated=True) if word.cue in alone else word for word in words]
     intervals = []
     for run in runs(words, lambda word: word.off_record):

@@ -78,18 +78,6 @@ def on_time(found, expected):
 
 
 @cache
-def _fetched(model):
-    """Keep one download for all runs, away from each test's own data folder."""
-    cache_folder = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("VIRGULE_HOME", str(cache_folder / "virgule-tests"))
-        try:
-            return model.found() or model.fetch(unwatched)
-        except VirguleError:
-            return None
-
-
-@cache
 def _whisper():
     """Download the tiny model as a user does. CI does so on every run; other runs keep it."""
     cache_folder = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
@@ -114,10 +102,4 @@ def tiny_whisper():
 def install_tiny_whisper():
     """Make the tiny model one that this test's user has downloaded."""
     folder = tiny_whisper()
-    shutil.copytree(folder, user_folder("downloads") / folder.name)
-
-
-def model_file(model):
-    return _fetched(model) or (pytest.fail if _IN_CI else pytest.skip)(
-        f"{model.name} cannot be had"
-    )
+    shutil.copytree(folder, user_folder("downloads") / folder.name, dirs_exist_ok=True)

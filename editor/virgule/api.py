@@ -114,6 +114,45 @@ def restore(
     return write_as_read(result, result.source)
 
 
+def transcribe(
+    path: str | PathLike[str],
+    *,
+    size: str | None = None,
+    model: str | PathLike[str] | None = None,
+    download: bool = False,
+    language: str | None = None,
+    speakers: bool = True,
+    count: int | None = None,
+    glossary: _Glossary = None,
+) -> Transcript:
+    """Return a recording's restored transcript, with times, confidences and speakers.
+
+    A speech model that is not on this machine is fetched only with `download`.
+    """
+    from virgule.learning.personal_pack import learned_names, personalised
+    from virgule.speech import MOST_SPEAKERS, transcription
+    from virgule.speech.errors import RecogniserNeededError
+    from virgule.speech.recognise import models
+    from virgule.speech.recognise.checkpoint import Checkpoint
+    from virgule.speech.recognise.job import Job
+
+    if count is not None and not 1 <= count <= MOST_SPEAKERS:
+        raise ValueError(f"count is from 1 to {MOST_SPEAKERS}")
+    terms, wanted = _terms(glossary), models.model_of_size(size or models.default_size())
+    folder = models.from_folder(Path(model)) if model else wanted.found()
+    folder = folder or (wanted.fetch() if download else None if size else models.any_downloaded())
+    if folder is None:
+        raise RecogniserNeededError(
+            f"transcribing needs a model; download=True fetches {wanted.offer}"
+        )
+    names = (*(term.text for term in terms), *learned_names())
+    checkpoint = Checkpoint(job := Job(Path(path), folder, language, names, speakers, count))
+    heard = transcription.transcribe(job, checkpoint)
+    result = transcription.punctuated(heard, language, terms, personalised)
+    checkpoint.discard()
+    return result
+
+
 def _terms(glossary: _Glossary) -> "list[Term]":
     from virgule.wording.term_files import read_terms, term_in_line
 

@@ -103,11 +103,9 @@ def data_files(work: Path) -> Iterator[tuple[Path, str]]:
     yield _package("pocketsphinx") / "model/en-us/en-us", "pocketsphinx/model/en-us/en-us"
     for name in ("cmudict-en-us.dict", "en-us.lm.bin"):
         yield _package("pocketsphinx") / "model/en-us" / name, "pocketsphinx/model/en-us"
-    yield _voice_model(), "resemblyzer"
-    # The voice model is looked for beside its package, and python-docx goes through `parts/..`.
+    # python-docx goes through `parts/..`.
     (empty := work / "__init__.py").touch()
-    for package in ("resemblyzer", "docx/parts"):
-        yield empty, package
+    yield empty, "docx/parts"
     for library in dependencies().values():
         for file in library.files or ():
             if file.match("*.dist-info/METADATA"):
@@ -125,12 +123,3 @@ def is_wanted(place: str, source: str) -> bool:
 
 def _package(name: str) -> Path:
     return Path(find_spec(name).origin).parent
-
-
-def _voice_model() -> Path:
-    """It comes through pip, which the app lacks, so the app carries it."""
-    from virgule.speech.downloads import VOICES
-
-    path = VOICES.found() or VOICES.fetch(lambda _done: None)
-    VOICES.check(path)
-    return path

@@ -154,6 +154,8 @@ def _is_ours_or_pythons(path: Path, work: Path) -> bool:
 
 
 def _unlicensed_packs(models: Path) -> Iterator[str]:
-    for card in (pack / "README.md" for pack in models.iterdir() if pack.is_dir()):
+    for card in (
+        pack / "README.md" for pack in models.iterdir() if (pack / "manifest.json").is_file()
+    ):
         if not card.is_file() or f"released under [{PACK_LICENCE}]" not in card.read_text("utf-8"):
             yield f"models/{card.parent.name}: no model card releases it under {PACK_LICENCE}"

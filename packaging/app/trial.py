@@ -51,6 +51,8 @@ class Trial:
         self.expect("Host", "convert", "out.docx")
         self.expect('"start"', "align", script, sound, "--to", "jsonl")
         self.expect("2 speakers", "speakers", DEMO / "interview.jsonl", sound)
+        self.expect("--yes downloads", "transcribe", sound, status=1)
+        self.expect("Speaker 2", "transcribe", sound, "--size", "tiny", "--yes")
         self.expect("queued", "learn", script)
         self.expect("pip install", "learn", "--deep", status=1)
 

@@ -21,8 +21,6 @@ import sweep_commands
 import sweep_python
 from measuring import seconds
 
-from virgule.speech.downloads import VOICES
-
 MOST_RATIO = 11
 _LEAST_SECONDS, _TRIES = 0.05, 3
 
@@ -32,8 +30,6 @@ class Sample(NamedTuple):
     count: int
     one_in: int
     folder: Path
-    voices: Path | None
-    """The voice model, if it has been downloaded."""
 
     @property
     def talk(self):
@@ -128,15 +124,13 @@ def main():
     arguments = parser.parse_args()
     if unknown := set(arguments.parts) - PARTS.keys():
         parser.error(f"there is no part called {unknown.pop()}")
-    if not (voices := VOICES.found()):
-        print("Speakers are left out: `virgule speakers --yes` downloads their model.")
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     with tempfile.TemporaryDirectory() as home:
         os.environ["VIRGULE_HOME"] = home
 
         def sample_of(count, one_in):
             count, folder = max(round(count * arguments.scale), 1), tempfile.mkdtemp(dir=home)
-            return Sample(arguments.reference, count, one_in, Path(folder), voices)
+            return Sample(arguments.reference, count, one_in, Path(folder))
 
         flagged = [job for name in arguments.parts or PARTS for job in run(name, sample_of)]
     print(f"\nOver {MOST_RATIO}:", "; ".join(flagged) or "none")

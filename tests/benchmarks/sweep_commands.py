@@ -74,9 +74,7 @@ def commands(sample):
     yield "eval", command("eval", finished)
     text, audio = material.write_speech(folder / "talk.txt", sample.count // 10)
     yield "align, a tenth of the words", command("align", text, audio, "-o", bare)
-    if sample.voices:
-        model = ("--model", sample.voices.parent)
-        yield "speakers, a tenth of the words", command("speakers", bare, audio, *model)
+    yield "speakers, a tenth of the words", command("speakers", bare, audio)
 
 
 def learning(sample):

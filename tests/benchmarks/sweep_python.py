@@ -86,6 +86,5 @@ def listening(sample):
     text, audio = material.write_speech(sample.folder / "talk.txt", sample.count)
     transcript = virgule.load(text)
     yield "align", partial(align, transcript, audio)
-    if sample.voices:
-        transcript.words = align(transcript, audio).words
-        yield "speakers", partial(find_speakers, transcript, audio, model=sample.voices)
+    transcript.words = align(transcript, audio).words
+    yield "speakers", partial(find_speakers, transcript, audio)

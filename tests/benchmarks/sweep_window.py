@@ -15,7 +15,6 @@ from virgule.ui.app import FEATURES, MENUS
 from virgule.ui.dialogs import open_file
 from virgule.ui.features.playback.feature import Playback
 from virgule.ui.features.speech.feature import Speech
-from virgule.ui.features.speech.models import ModelFolders
 from virgule.ui.shell.window import MainWindow
 
 _APPLICATION = QApplication([])
@@ -114,8 +113,6 @@ def listening(window, sample):
     bar = window.target(Speech).bar
     yield "Align", _cost(window.commands["align"].trigger, lambda: not bar.is_busy())
     assert transcript.words[-1].start
-    if sample.voices:
-        ModelFolders({"Resemblyzer": str(sample.voices.parent)}).store()
-        command = window.commands["find_speakers"]
-        yield "Find speakers", _cost(lambda: _confirmed(command), lambda: not bar.is_busy())
-        assert transcript.speakers
+    command = window.commands["find_speakers"]
+    yield "Find speakers", _cost(lambda: _confirmed(command), lambda: not bar.is_busy())
+    assert transcript.speakers

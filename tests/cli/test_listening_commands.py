@@ -1,13 +1,9 @@
 import json
-from dataclasses import replace
 
 import pytest
 
-from recordings import model_file, text_of, write_drowned, write_recording
+from recordings import text_of, write_drowned, write_recording
 from support import run_virgule
-from virgule.speech.downloads import VOICES, ModelError
-from virgule.storage import user_home
-from virgule.tasks import unwatched
 
 
 @pytest.fixture
@@ -28,11 +24,11 @@ def test_align_times_the_words_and_names_what_is_not_there(talk):
     assert "not found after 00:2" in done.stderr
 
 
-def test_align_offers_the_larger_model_for_a_noisy_recording(tmp_path):
+def test_align_offers_whisper_for_a_noisy_recording(tmp_path):
     said = text_of(write_drowned(tmp_path / "talk.wav"))
     done = run_virgule("align", "-", tmp_path / "talk.wav", input=said)
     assert (done.returncode, done.stdout) == (1, "")
-    assert "--yes downloads wav2vec2" in done.stderr
+    assert "--yes downloads openai/whisper-base" in done.stderr
 
 
 def test_a_bad_recording_leaves_the_transcript_as_it_was(talk):
@@ -43,27 +39,8 @@ def test_a_bad_recording_leaves_the_transcript_as_it_was(talk):
     assert talk[0].read_bytes() == before
 
 
-def test_nothing_is_downloaded_without_consent(talk):
-    if VOICES.found():
-        pytest.skip("Resemblyzer is installed")
-    done = run_virgule("speakers", *talk, input="")
-    assert done.returncode == 1
-    assert "--yes" in done.stderr
-    assert not (user_home() / "downloads").exists()
-
-
 def test_speakers_go_to_rttm_and_come_back_from_it(talk, tmp_path):
-    turns, folder = tmp_path / "turns.rttm", model_file(VOICES).parent
-    assert run_virgule("speakers", *talk, "--model", folder, "-o", turns).returncode == 0
+    turns = tmp_path / "turns.rttm"
+    assert run_virgule("speakers", *talk, "-o", turns).returncode == 0
     lines = run_virgule("speakers", *talk, "--rttm", turns, "--to", "jsonl").stdout.splitlines()
     assert [json.loads(lines[at])["speaker"] for at in (0, -1)] == ["Speaker_1", "Speaker_2"]
-
-
-def test_a_download_that_is_not_the_model_leaves_nothing_behind():
-    def download(model, folder, _progress):
-        (folder / model.file).write_bytes(b"a login page")
-        return folder / model.file
-
-    with pytest.raises(ModelError, match="could not be downloaded"):
-        replace(VOICES, download=download).fetch(unwatched)
-    assert not list((user_home() / "downloads").iterdir())

@@ -5,7 +5,6 @@ import io
 import re
 import runpy
 import shlex
-import shutil
 import sys
 import tomllib
 from importlib.util import find_spec
@@ -15,12 +14,11 @@ import pytest
 
 from examples import furnish
 from pages import PAGES, ROOT, commands, text_of, tokens
-from recordings import model_file
+from recordings import install_tiny_whisper
 from support import read
 from ui.conftest import app  # noqa: F401
 from virgule.cli.main import main
-from virgule.speech.downloads import VOICES
-from virgule.storage import bundled, user_home
+from virgule.storage import bundled
 from virgule.ui import app as editor
 
 TOO_LONG = {
@@ -95,9 +93,8 @@ class Reader:
         if "<" in words:
             *words, _, name = words
             given = Path(name).read_bytes()
-        if words[0] == "speakers":
-            kept = user_home() / "downloads" / VOICES.name
-            shutil.copytree(model_file(VOICES).parent, kept, dirs_exist_ok=True)
+        if "tiny" in words:
+            install_tiny_whisper()
         output = Path(words[words.index("-o") + 1]) if "-o" in words else None
         if output and output.is_file():
             output.write_bytes(b"")

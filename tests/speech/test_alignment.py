@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 
 from recordings import (
     RATE,
-    model_file,
     music,
     on_time,
     text_of,
+    tiny_whisper,
     turn,
     write_drowned,
     write_recording,
@@ -19,9 +19,13 @@ from recordings import (
 from support import SHARED, interview, needs_shared, read, replace_text, write
 from virgule.audio.recording import AudioError
 from virgule.speech.align.aligner import align
+from virgule.speech.align.by_recogniser import by_recogniser
+from virgule.speech.align.listener import Listener
+from virgule.speech.align.matching import matches
 from virgule.speech.align.sphinx_model import sphinx_model
-from virgule.speech.downloads import LETTERS
-from virgule.speech.errors import HardToHearError, WrongRecordingError
+from virgule.speech.errors import HardToHearError, RecogniserNeededError, WrongRecordingError
+from virgule.speech.sound import listening_to
+from virgule.tasks import unwatched
 from virgule.transcript.transcript import Transcript
 from virgule.wording.pronunciations import pronunciations
 
@@ -67,11 +71,11 @@ def test_the_wrong_recording_is_refused(audio):
         align(read(" ".join(interview()[5:8])), audio)
 
 
-def test_the_larger_model_tells_a_noisy_recording_from_a_wrong_one(audio):
+def test_whisper_tells_a_noisy_recording_from_a_wrong_one(audio):
     words = write_drowned(audio)
     with pytest.raises(HardToHearError):
         align(read(text_of(words)), audio)
-    model = model_file(LETTERS)
+    model = tiny_whisper()
     assert on_time(align(read(text_of(words)), audio, model=model).words, words) > 0.8
     with pytest.raises(WrongRecordingError, match=r"right recording\?$"):
         align(read(ABSENT), audio, model=model)
@@ -133,35 +137,80 @@ def test_only_a_retyped_stretch_is_timed_again(audio):
     assert on_time(result.words[8:14], words[8:14]) == 1
 
 
-@pytest.mark.parametrize("with_letters", [False, True])
-def test_a_speaker_may_cut_in(audio, with_letters):
+@pytest.mark.parametrize("with_whisper", [False, True])
+def test_a_speaker_may_cut_in(audio, with_whisper):
     (first, own), (second, other) = turn(2), turn(4)
     start = len(first) - 3 * RATE // 2
     mixed = np.pad(first, (0, start + len(second) - len(first))) + np.pad(second, (start, 0))
     soundfile.write(audio, mixed / 2, RATE)
     words = own + [word._replace(start=word.start + 1000 * start // RATE) for word in other]
     transcript = read(f"Ana: {text_of(own)}\nBen: {text_of(other)}\n")
-    found = align(transcript, audio, model=model_file(LETTERS) if with_letters else None).words
+    found = align(transcript, audio, model=tiny_whisper() if with_whisper else None).words
     assert found[len(own)].start < found[len(own) - 1].start
     assert on_time(found, words) > 0.8
 
 
-def test_another_language_is_estimated_from_speech_and_silence(audio):
-    words = write_recording(audio, 0, np.zeros(5 * RATE), 2)
-    cut = len(turn(0)[1])
-    result = align(read(f"{text_of(words[:cut])}. {text_of(words[cut:])}."), audio, language="de")
-    assert "speech and silence" in result.remarks[0]
-    assert all(word.estimated for word in result.words)
-    assert on_time([result.words[0], result.words[cut]], [words[0], words[cut]]) == 1
+def test_another_language_needs_whisper(audio):
+    words = write_recording(audio, 2)
+    with pytest.raises(RecogniserNeededError):
+        align(read(text_of(words)), audio, language="de")
 
 
-def test_estimates_stay_in_their_cues_and_never_replace_measured_times(audio):
-    words = write_recording(audio, 0, 1)
-    assert align(Transcript(words), audio, language="de", again=range(99)).words == words
-    transcript = read(captions(words))
-    for word in align(transcript, audio, language="de").words:
-        cue = transcript.cues[word.cue]
-        assert cue.start - 10 < word.start <= word.end <= cue.end
+def test_whisper_alone_times_words_and_passes_over_what_only_one_side_has(audio):
+    words = write_recording(audio, 0, turn(4)[0], 2)
+    cut, absent = len(turn(0)[1]), ABSENT.split()
+    texts = text_of(words).split() + absent
+    with listening_to(audio, unwatched) as sound:
+        listener = Listener(tiny_whisper(), sound, "en")
+        spans = by_recogniser(texts, range(sound.frames), listener, unwatched).spans
+    assert sorted(spans) == list(range(len(words)))
+    near = [abs(10 * spans[n][0] - word.start) <= 250 for n, word in enumerate(words)]
+    assert np.mean(near[:cut]) > 0.8 and np.mean(near[cut:]) > 0.8
+
+
+@given(st.lists(st.sampled_from(["a", "of", "harbour", "船", ""]), max_size=30), st.randoms())
+def test_matches_keep_the_order_of_both_sides(given, random):
+    heard = [word for word in given if random.random() < 0.8]
+    others = list(matches(given, heard).values())
+    assert others == sorted(set(others))
+
+
+def test_two_short_turns_get_two_times(audio):
+    samples, words = turn(2)
+    write_recording(audio, samples)
+    first = text_of(words[:1])
+    found = align(read(f"Ana: {first}\nBen: {text_of(words)}\nAna: {text_of(words[-1:])}\n"), audio)
+    starts = [word.start for word in found.words if not word.unheard]
+    assert len(set(starts)) == len(starts) >= len(words)
+
+
+def test_marks_are_heard(audio):
+    words = write_recording(audio, 0, 2)
+    found = align(Transcript(words), audio, model=tiny_whisper(), marks=True).words
+    assert [word._replace(heard_marks=None) for word in found] == words
+    chances = [sum(map(float, (word.heard_marks or "0").split())) for word in found]
+    assert chances[len(turn(0)[1]) - 1] > 0.8 and np.median(chances) < 0.1
+
+
+@needs_shared
+def test_words_are_found_after_the_recording_conditions_change(audio):
+    clips = [SHARED / "corpus/audio" / name for name in ("pyannote-sample.wav", "jfk.wav")]
+    write_recording(audio, 1, *(soundfile.read(clip)[0] for clip in clips))
+    texts = [text_of(turn(1)[1]), *(read(c.with_suffix(".txt").read_text()).text for c in clips)]
+    assert not align(read(" ".join(" ".join(texts).split())), audio).unheard
+
+
+@needs_shared
+def test_spanish_sentences_start_on_time():
+    clip = SHARED / "corpus/speech/es/sppas.opus"
+    segments = json.loads(clip.with_suffix(".segments.json").read_text())
+    text = read(" ".join(segment["text"] for segment in segments))
+    found = iter(align(text, clip, model=tiny_whisper()).words)
+    for segment in segments:
+        own = [next(found) for _ in segment["text"].split()]
+        assert (
+            segment["start"] - 0.3 < own[0].start / 1000 < own[-1].end / 1000 < segment["end"] + 0.3
+        )
 
 
 @pytest.mark.parametrize(

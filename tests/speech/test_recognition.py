@@ -68,7 +68,7 @@ def test_speech_that_the_model_passes_over_is_heard_again(audio, recogniser, mon
 
     def stopping_early(self, *arguments):
         calls.append(decode(self, *arguments))
-        return " ".join(calls[0].split()[:8]) if len(calls) == 1 else calls[-1]
+        return (" ".join(calls[0][0].split()[:8]), {}) if len(calls) == 1 else calls[-1]
 
     monkeypatch.setattr(Encoded, "_decode", stopping_early)
     assert error_rate(heard_in(audio, recogniser, language="en"), said) < 0.25

@@ -4,13 +4,11 @@ import numpy as np
 import pytest
 import soundfile
 
-from recordings import RATE, model_file, text_of, turn, write_recording
+from recordings import RATE, text_of, turn, write_recording
 from support import read, texts, timed, write
 from virgule.errors import VirguleError
-from virgule.speech.downloads import VOICES, ModelError
 from virgule.speech.merge import merged
 from virgule.speech.speakers.diarization import (
-    VoicesNeededError,
     find_speakers,
     speakers_from_rttm,
 )
@@ -39,7 +37,7 @@ def three_turns_in_stereo():
 
 def test_voices_are_counted_and_each_turn_starts_a_paragraph(audio):
     words = write_recording(audio, 0, 1, 2, 3)
-    found = find_speakers(read(text_of(words)), audio, model=model_file(VOICES))
+    found = find_speakers(read(text_of(words)), audio)
     assert found.summary == "2 speakers by voice"
     assert agreement(found.words, words) > 0.95
     assert len(Transcript(found.words).paragraph_starts) == 4
@@ -48,12 +46,12 @@ def test_voices_are_counted_and_each_turn_starts_a_paragraph(audio):
 
 def test_one_voice_is_one_speaker_and_keeps_its_name(audio):
     words = write_recording(audio, 1, 3)
-    found = find_speakers(Transcript(words), audio, model=model_file(VOICES))
+    found = find_speakers(Transcript(words), audio)
     assert {word.speaker for word in found.words} == {"Guest"}
 
 
 @pytest.mark.parametrize("name", ["talk.wav", "talk.ogg"])
-def test_a_channel_for_each_speaker_needs_no_model(tmp_path, audio, name):
+def test_a_channel_for_each_speaker_tells_them_apart(tmp_path, audio, name):
     words = write_recording(audio, 0, 1, 2)
     soundfile.write(tmp_path / name, three_turns_in_stereo(), RATE)
     found = find_speakers(read(text_of(words)), tmp_path / name)
@@ -65,7 +63,7 @@ def test_a_named_turn_is_moved_only_if_its_voice_is_plainly_anothers(audio):
     words = write_recording(audio, *range(6))
     first = len(turn(0)[1])
     given = [word._replace(speaker="Guest") for word in words[:first]] + words[first:]
-    found = find_speakers(Transcript(given), audio, model=model_file(VOICES))
+    found = find_speakers(Transcript(given), audio)
     assert [word.speaker for word in found.words] == [word.speaker for word in words]
 
 
@@ -83,18 +81,10 @@ def test_named_turns_stay_where_the_sound_cannot_tell_unless_another_count_is_gi
 
 
 @pytest.mark.parametrize("gains", [(1, 1), (1, 0.2), (1, 0)])
-def test_the_same_voices_in_both_channels_need_the_model(audio, gains):
-    words = write_recording(audio, 0, 1)
+def test_the_same_voices_in_both_channels_are_told_by_voice(audio, gains):
+    words = write_recording(audio, 0, 2)
     soundfile.write(audio, np.outer(soundfile.read(audio)[0], gains), RATE)
-    with pytest.raises(VoicesNeededError):
-        find_speakers(read(text_of(words)), audio)
-
-
-def test_another_file_is_not_taken_for_the_model(tmp_path, audio):
-    words = write_recording(audio, 0)
-    (tmp_path / VOICES.file).write_bytes(b"something else")
-    with pytest.raises(ModelError, match="not the file of"):
-        find_speakers(Transcript(words), audio, model=VOICES.in_folder(tmp_path))
+    assert find_speakers(Transcript(words), audio).summary == "1 speaker by voice"
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,7 @@
 import pytest
 from PySide6.QtWidgets import QLineEdit
 
-from recordings import model_file, on_time, text_of, write_drowned, write_recording
-from virgule.speech.downloads import LETTERS, VOICES
+from recordings import on_time, text_of, tiny_whisper, write_drowned, write_recording
 from virgule.ui.features.speech.feature import Speech
 
 
@@ -65,26 +64,22 @@ def choosing(folder):
     return choose
 
 
-def test_a_noisy_recording_is_aligned_with_the_larger_model_that_is_offered(app):
-    words, folder = write_drowned(app.folder / "talk.wav"), model_file(LETTERS).parent
+def test_a_noisy_recording_is_aligned_with_the_speech_model_that_is_offered(app):
+    words, folder = write_drowned(app.folder / "talk.wav"), tiny_whisper()
     app.open(text_of(words))
     app.press("Ctrl+Shift+W")
     finish(app)
     app.will_answer("Choose Folder…", choosing(folder))
-    app.push("Use the Larger Model…")
+    app.push("Get a Speech Model…")
     finish(app)
     assert on_time(app.words, words) > 0.8
 
 
-def test_speakers_are_found_with_a_model_from_a_named_folder(app, words):
-    if VOICES.found():
-        pytest.skip("Resemblyzer is installed")
-    folder = model_file(VOICES).parent
+def test_speakers_are_found_in_one_step(app, words):
     app.open(text_of(words))
-    app.will_answer(lambda dialog: dialog.accept(), "Choose Folder…", choosing(folder))
+    app.will_answer(lambda dialog: dialog.accept())
     app.press("Ctrl+Shift+D")
     app.wait(lambda: app.words[0].speaker)
-    assert "Download Resemblyzer" in app.asked[0]
     assert app.workspace.document.transcript.speakers == ["Speaker 1", "Speaker 2"]
     assert app.text.count("\n") == 1
     app.press("Ctrl+Z")

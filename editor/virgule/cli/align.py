@@ -7,12 +7,21 @@ from typing import Annotated
 import typer
 
 from virgule.cli.batch import Destination
-from virgule.cli.console import progress_bar, say
+from virgule.cli.console import say
 from virgule.cli.options import Encoding, Language, Output, Speakers, Times, To, Yes
-from virgule.cli.speech_options import Source, downloaded, report, run_one
+from virgule.cli.speech_options import (
+    Size,
+    Source,
+    SpeechModel,
+    listened,
+    recogniser_for,
+    report,
+    run_one,
+)
 from virgule.errors import VirguleError
 from virgule.formats.contract import Options
-from virgule.speech.errors import HardToHearError
+from virgule.speech.recognise.models import SIZE_FOR_ALIGNING
+from virgule.tasks import Progress
 from virgule.transcript.transcript import Transcript
 
 
@@ -26,47 +35,32 @@ def align(
     ] = False,
     language: Language = None,
     yes: Yes = False,
-    model: Annotated[
-        Path | None, typer.Option(help="A folder with wav2vec2-base-960h, for hard passages.")
-    ] = None,
+    size: Size = None,
+    model: SpeechModel = None,
     encoding: Encoding = None,
     speakers: Speakers = True,
     times: Times = False,
 ) -> None:
     """Give each word its time in the recording."""
     from virgule.speech.align import aligner
-    from virgule.speech.downloads import LETTERS
     from virgule.speech.spoken import lacks_times
 
     def step(transcript: Transcript, name: str) -> Transcript:
         again = range(len(transcript.words) if everything or not lacks_times(transcript) else 0)
 
-        def run(letters: Path | None) -> aligner.Alignment:
-            with progress_bar(name) as progress:
-                return aligner.align(
-                    transcript,
-                    audio,
-                    language=language,
-                    again=again,
-                    model=letters,
-                    progress=progress,
-                )
+        def work(whisper: Path | None, progress: Progress) -> aligner.Alignment:
+            return aligner.align(
+                transcript, audio, language=language, again=again, model=whisper, progress=progress
+            )
 
-        try:
-            result = run(LETTERS.in_folder(model) if model else LETTERS.found())
-        except HardToHearError as error:
-            if not (letters := downloaded(LETTERS, yes, str(error))):
-                raise VirguleError(f"{error}; --yes downloads {LETTERS.offer}") from error
-            result = run(letters)
+        result = listened(work, name, size, yes, model)
         if result.hard:
-            why = "many words were hard to make out, and a larger model places them better"
+            why = "many words were hard to make out, and a speech model places them better"
             try:
-                if letters := downloaded(LETTERS, yes, why):
-                    result = run(letters)
-                else:
-                    say(f"{name}: {why}; --yes downloads {LETTERS.offer}")
+                whisper = recogniser_for(size, yes, why, usual=SIZE_FOR_ALIGNING)
+                result = listened(work, name, size, yes, whisper)
             except VirguleError as error:
-                say(f"{error}; going on without it")
+                say(f"{name}: {error}; going on without it")
         report(result, name)
         if output is None and to is None and not times:
             say("plain text shows no times; give --to jsonl, or -o FILE")

@@ -40,14 +40,30 @@ class Destination(NamedTuple):
 
 
 def run_batch(inputs: Sequence[Path], step: Step, where: Destination, encoding: str | None) -> None:
-    """A bad file does not stop the rest, but the command then exits with a failure."""
+    """Read each transcript, take it through the step, and write it."""
+
+    def result_of(path: Path) -> Opened:
+        name, opened = opened_input(path, encoding)
+        return opened._replace(transcript=step(opened.transcript, name))
+
     paths = [path for given in inputs for path in expanded(given)]
-    writer = _Writer(where, paths, many=len(inputs) > 1 or inputs[0].is_dir())
+    run_each(paths, result_of, where, many=len(inputs) > 1 or inputs[0].is_dir())
+
+
+def run_each(
+    paths: Sequence[Path],
+    result_of: Callable[[Path], Opened],
+    where: Destination,
+    many: bool,
+    written: Callable[[Path], object] = str,
+) -> None:
+    """A bad file does not stop the rest, but the command then exits with a failure."""
+    writer = _Writer(where, paths, many)
     failed = 0
     for path in paths:
         try:
-            name, opened = opened_input(path, encoding)
-            writer.write(path, opened._replace(transcript=step(opened.transcript, name)))
+            writer.write(path, result_of(path))
+            written(path)
         except VirguleError as error:
             say(str(error))
             failed += 1

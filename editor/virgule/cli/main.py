@@ -23,6 +23,7 @@ from virgule.cli import (
     search,
     speakers,
     train,
+    transcribe,
 )
 from virgule.cli.console import say
 from virgule.cli.help import PlainCommand
@@ -76,6 +77,7 @@ def edit(
 
 
 _COMMANDS: dict[str, Callable[..., None]] = {
+    "transcribe": transcribe.transcribe,
     "restore": restore.restore,
     "check": check.check,
     "search": search.search,

@@ -1,5 +1,6 @@
 """`virgule restore`."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -7,7 +8,7 @@ import typer
 
 from virgule.cli.batch import Destination, run_batch
 from virgule.cli.caption_options import Captioning, Fps, NamedSpeakers, Recut
-from virgule.cli.console import about, progress_bar
+from virgule.cli.console import about, progress_bar, say
 from virgule.cli.learn import personaliser
 from virgule.cli.options import (
     Encoding,
@@ -21,11 +22,13 @@ from virgule.cli.options import (
     Profile,
     Times,
     To,
+    Yes,
     glossary_terms,
 )
-from virgule.cli.speech_options import with_word_times
+from virgule.cli.speech_options import Size, recogniser_for, report
 from virgule.errors import VirguleError
 from virgule.formats.contract import Options
+from virgule.speech.errors import RecogniserNeededError, WrongRecordingError
 from virgule.transcript.authorship import Commas, with_choices
 from virgule.transcript.transcript import Transcript
 
@@ -45,8 +48,10 @@ def restore(
     ] = False,
     glossary: Glossary = None,
     audio: Annotated[
-        Path | None, typer.Option(help="The recording, to find the pauses in.")
+        Path | None, typer.Option(help="The recording, to listen for pauses and marks in.")
     ] = None,
+    size: Size = None,
+    yes: Yes = False,
     marks_by: MarksBy = None,
     commas: Annotated[
         Commas | None, typer.Option(help="Light leaves out optional commas. By default, full.")
@@ -80,7 +85,7 @@ def restore(
     def punctuated(transcript: Transcript, name: str) -> Transcript:
         transcript = with_choices(transcript, marks_by, commas)
         if audio and not no_timing:
-            transcript = with_word_times(transcript, name, audio, language)
+            transcript = _with_sound(transcript, name, audio, language, size, yes)
         advice = "if that is not its language, give --language"
         choice = packs_for(transcript, language, model, about(name), personalise, advice)
         if not choice:
@@ -93,3 +98,34 @@ def restore(
 
     where = Destination(output, to, Options(times=times), captioning.names_speakers)
     run_batch(inputs, step, where, encoding)
+
+
+def _with_sound(
+    transcript: Transcript,
+    name: str,
+    audio: Path,
+    language: str | None,
+    size: str | None,
+    yes: bool,
+) -> Transcript:
+    """Time the words and listen for their marks, as far as that can be done with what is here."""
+    from virgule.audio.recording import open_recording
+    from virgule.speech.align.aligner import align
+
+    open_recording(audio).close()  # A bad file is reported before any download.
+    try:
+        model = recogniser_for(size, yes, "listening for marks needs a speech model")
+    except RecogniserNeededError as error:
+        model = None
+        say(f"{error}; going on without it")
+    try:
+        with progress_bar(name) as progress:
+            result = align(
+                transcript, audio, language=language, model=model, marks=True, progress=progress
+            )
+    except RecogniserNeededError as error:
+        if isinstance(error, WrongRecordingError):
+            raise
+        return transcript
+    report(result, name)
+    return replace(transcript, words=result.words, audio=audio.absolute())

@@ -7,18 +7,12 @@ from typing import Annotated
 import typer
 
 from virgule.cli.batch import Destination
-from virgule.cli.console import progress_bar, say
+from virgule.cli.console import say
 from virgule.cli.options import Encoding, Language, Output, Times, To, Yes
-from virgule.cli.speech_options import (
-    Source,
-    downloaded,
-    report,
-    run_one,
-    with_word_times,
-)
-from virgule.errors import VirguleError
+from virgule.cli.speech_options import Size, Source, SpeechModel, listened, report, run_one
 from virgule.formats.contract import Options
 from virgule.speech import MOST_SPEAKERS
+from virgule.tasks import Progress
 from virgule.transcript.transcript import Transcript
 
 
@@ -44,41 +38,36 @@ def speakers(
     ] = None,
     language: Language = None,
     yes: Yes = False,
-    model: Annotated[
-        Path | None, typer.Option(help="A folder with Resemblyzer's pretrained.pt.")
-    ] = None,
+    size: Size = None,
+    model: SpeechModel = None,
     encoding: Encoding = None,
     times: Times = False,
 ) -> None:
     """Find who speaks each word. Each turn starts a paragraph."""
-    from virgule.speech.downloads import LETTERS, VOICES
+    from virgule.speech.align.aligner import align
     from virgule.speech.speakers import diarization
 
-    def listened(transcript: Transcript, name: str, voices: Path | None) -> diarization.Speakers:
-        try:
-            with progress_bar(name) as progress:
+    def step(transcript: Transcript, name: str) -> Transcript:
+        def work(whisper: Path | None, progress: Progress) -> diarization.Speakers:
+            if not rttm:
                 return diarization.find_speakers(
                     transcript,
                     audio,
                     count=count,
-                    model=voices,
-                    letters=LETTERS.found(),
+                    model=whisper,
                     language=language,
                     progress=progress,
                 )
-        except diarization.VoicesNeededError as error:
-            if voices := downloaded(VOICES, yes, "telling voices apart needs a model"):
-                return listened(transcript, name, voices)
-            raise VirguleError(f"{error}; give --yes to download it, or --model FOLDER") from error
+            timed = align(transcript, audio, language=language, model=whisper, progress=progress)
+            found = diarization.speakers_from_rttm(
+                replace(transcript, words=timed.words), rttm, audio.stem
+            )
+            return replace(found, alignment=timed)
 
-    def step(transcript: Transcript, name: str) -> Transcript:
         if audio.suffix.lower() == ".rttm":
             found = diarization.speakers_from_rttm(transcript, audio, source.stem)
-        elif rttm:
-            transcript = with_word_times(transcript, name, audio, language)
-            found = diarization.speakers_from_rttm(transcript, rttm, audio.stem)
         else:
-            found = listened(transcript, name, VOICES.in_folder(model) if model else VOICES.found())
+            found = listened(work, name, size, yes, model)
             transcript = replace(transcript, audio=audio.absolute())
         if found.alignment:
             report(found.alignment, name)

@@ -1,5 +1,6 @@
 """Gives a pack what it has learned from this user."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
@@ -8,7 +9,7 @@ from virgule.learning.database import opened, queue_path
 from virgule.learning.lessons import Taught
 from virgule.learning.profiles import profile_named
 from virgule.learning.versions import Shelf
-from virgule.suggest.packs.pack import Lessons, Pack
+from virgule.suggest.packs.pack import Lessons, Pack, installed_packs
 from virgule.suggest.taggers.tagger import load_tagger
 
 
@@ -41,6 +42,11 @@ def damage_of(shelf: Shelf, base: Pack) -> str | None:
             return None
     name = f"{base.language}-{version.number}" if version else base.name
     return f"{folder}: the learned version {name} is damaged; learn again to replace it"
+
+
+def learned_names(personalise: Callable[[Pack], Pack] = personalised) -> list[str]:
+    """Return the names and terms that were learned, in every language."""
+    return [term for pack in installed_packs().values() for term in personalise(pack).terms]
 
 
 def news_of_upgrade(pack: Pack) -> str:

@@ -23,7 +23,7 @@ _WINDOW_S = 0.0256
 _BLOCK = 3000
 _QUIETEST_PEAK = 3e-4
 _LEAST_FRAMES = 10
-_PAST_ANY_END = 1 << 32
+PAST_ANY_END = 1 << 32
 
 
 class Sound:
@@ -103,7 +103,7 @@ def streamed(path: Path, progress: Progress) -> Iterator[Sound]:
 def listening_to(path: Path, progress: Progress) -> Iterator[Sound]:
     """Open a recording, and refuse one that is damaged or silent."""
     with streamed(path, progress) as sound:
-        if sound.wait_for(_PAST_ANY_END) < _LEAST_FRAMES:
+        if sound.wait_for(PAST_ANY_END) < _LEAST_FRAMES:
             raise AudioError(f"{path}: the recording is empty")
         for block in sound.blocks():
             progress(0)

@@ -28,6 +28,7 @@ from virgule.ui.features.playback import commands as playback
 from virgule.ui.features.playback.feature import Playback
 from virgule.ui.features.speech import commands as speech
 from virgule.ui.features.speech.feature import Speech
+from virgule.ui.features.speech.transcriber import Transcriber
 from virgule.ui.features.spelling import commands as spelling
 from virgule.ui.features.spelling.feature import Spelling
 from virgule.ui.features.story import commands as story
@@ -48,6 +49,7 @@ FEATURES = (
     Languages,
     LoneLabel,
     Speech,
+    Transcriber,
     Spelling,
     Wording,
     Findings,

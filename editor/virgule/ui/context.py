@@ -26,6 +26,8 @@ class Context(QObject):
 
     opened = Signal(Workspace)
     closing = Signal(Workspace)
+    recordings_opened = Signal(list)
+    """The user opened these recordings, which have no transcript."""
     story_changed = Signal()
     """A story was opened, read again or closed."""
     restyled = Signal()

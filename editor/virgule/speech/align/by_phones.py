@@ -1,83 +1,66 @@
 """For English: follows the words sound by sound, first the sure ones and then those between."""
 
-from collections.abc import Iterator, Sequence
-from itertools import groupby
-from pathlib import Path
+from collections.abc import Iterator
+from itertools import pairwise
 
 from virgule.speech.align.anchors import anchors
+from virgule.speech.align.by_recogniser import Forced, by_recogniser
 from virgule.speech.align.gaps import Filling
-from virgule.speech.align.letters import Letters
+from virgule.speech.align.listener import Listener
 from virgule.speech.align.search import Said
-from virgule.speech.errors import HardToHearError, WrongRecordingError
 from virgule.speech.sound import FRAME_MS, Sound, Spans
 from virgule.tasks import Progress, part
 from virgule.transcript.transcript import Transcript
 from virgule.transcript.word import Word
-from virgule.wording.pronunciations import pronunciations, spelling
+from virgule.wording.pronunciations import pronunciations
 
-_CONTEXT_WORDS, _MARGIN_MS = 3, 150
-_LEAST_SHARE_OF_WORDS, _LEAST_SHARE_OF_SOUND = 0.1, 0.2
-_HARD_SHARE, _FEWEST_HARD_WORDS = 0.2, 10
+_HARD_SHARE, _FEWEST_HARD_WORDS = 0.2, 4
+_CONTEXT_WORDS, _NEAR_FRAMES = 12, 1500
 
 
 def by_phones(
     transcript: Transcript,
-    spoken: list[int],
-    wanted: set[int],
+    positions: list[int],
+    frames: range,
     sound: Sound,
-    model: Path | None,
+    listener: Listener | None,
     progress: Progress,
 ) -> tuple[Spans, bool]:
-    """Return the frames by position, and whether many words were not plain to hear."""
-    stretches = list(_stretches(transcript.words, spoken, wanted, sound.frames))
-    letters = Letters(model, sound) if model else None
-    times: Spans = {}
-    plain = 0
-    done, total = 0, sum(len(frames) for _, frames in stretches)
-    for positions, frames in stretches:
-        if frames:
-            own = part(progress, done / total, (done + len(frames)) / total)
-            said = list(_said(transcript, positions))
-            sure = anchors(said, sound, frames, part(own, 0, 0.5))
-            spans = {number: (each.start, each.stop) for number, each in sure.items()}
-            found = Filling(said, spans, sound, frames, letters, part(own, 0.5, 1)).filled()
-            times |= {positions[number]: span for number, span in found.items()}
-            done, plain = done + len(frames), plain + len(sure)
-    heard = sum(stop - start for start, stop in times.values())
-    asked = sum(len(positions) for positions, _ in stretches)
-    if (
-        2 * asked > len(spoken)
-        and len(times) < _LEAST_SHARE_OF_WORDS * asked
-        and heard < _LEAST_SHARE_OF_SOUND * sound.frames
-    ):
-        sign = "the transcript's words are not heard in it"
-        if model:
-            raise WrongRecordingError(sound.path, sign)
-        advice = "If it is, aligning with a larger model may make them out"
-        raise HardToHearError(sound.path, sign, advice)
-    return times, asked - plain > max(_HARD_SHARE * asked, _FEWEST_HARD_WORDS)
+    """Return the frames by number, and whether so many words were hard that a listener helps."""
+    said = list(_said(transcript, positions))
+    sure = anchors(said, sound, frames, part(progress, 0, 0.2 if listener else 0.5))
+    hard = len(said) - len(sure) > max(_HARD_SHARE * len(said), 2 * _FEWEST_HARD_WORDS)
+    spans = {number: (each.start, each.stop) for number, each in sure.items()}
+    hints = Forced({}, set())
+    if listener:
+        passages = _hard_passages(len(said), spans, frames)
+        for done, (numbers, within) in enumerate(passages):
+            texts = [transcript.words[positions[number]].text for number in numbers]
+            share = part(part(progress, 0.2, 0.8), done / len(passages), (done + 1) / len(passages))
+            found = by_recogniser(texts, within, listener, share)
+            hints.spans.update({numbers[n]: span for n, span in found.spans.items()})
+            hints.matched.update(numbers[n] for n in found.matched)
+    rest = part(progress, 0.8 if listener else 0.5, 1)
+    return hints.spans | Filling(said, spans, hints, sound, frames, rest).filled(), hard
 
 
-def _stretches(
-    words: Sequence[Word], spoken: list[int], wanted: set[int], length: int
-) -> Iterator[tuple[list[int], range]]:
-    """Yield each run of wanted words, with a few timed ones around it and the frames they span."""
-    asked = {
-        near
-        for number, at in enumerate(spoken)
-        if at in wanted
-        for near in spoken[max(number - _CONTEXT_WORDS, 0) : number + _CONTEXT_WORDS + 1]
-    }
-    for is_asked, group in groupby(spoken, asked.__contains__):
-        if is_asked:
-            run = list(group)
-            known = [words[at] for at in run if at not in wanted]
-            start, stop = 0, length
-            if run[0] not in wanted:
-                start = (min(word.start or 0 for word in known) - _MARGIN_MS) // FRAME_MS
-            if run[-1] not in wanted:
-                stop = (max(word.end or 0 for word in known) + _MARGIN_MS) // FRAME_MS
-            yield run, range(max(start, 0), min(stop, length))
+def _hard_passages(count: int, anchors: Spans, frames: range) -> list[tuple[range, range]]:
+    """Return the words and frames around each long gap. Near ones are joined, to fill windows."""
+    passages: list[tuple[range, range]] = []
+    for before, after in pairwise([-1, *anchors, count]):
+        if after - before <= _FEWEST_HARD_WORDS:
+            continue
+        first, last = before, after
+        while first - 1 in anchors and before - first < _CONTEXT_WORDS:
+            first -= 1
+        while last + 1 in anchors and last - after < _CONTEXT_WORDS:
+            last += 1
+        start = anchors[first][0] if first > 0 else frames.start
+        stop = anchors[last][1] if last < count - 1 else frames.stop
+        if passages and start - passages[-1][1].stop < _NEAR_FRAMES:
+            first, start = (each.start for each in passages.pop())
+        passages.append((range(max(first, 0), min(last + 1, count)), range(start, stop)))
+    return passages
 
 
 def _said(transcript: Transcript, positions: list[int]) -> Iterator[Said]:
@@ -91,7 +74,6 @@ def _said(transcript: Transcript, positions: list[int]) -> Iterator[Said]:
         )
         yield Said(
             pronunciations(word.text),
-            spelling(word.text),
             opens,
             word.speaker,
             _shown(transcript, word),

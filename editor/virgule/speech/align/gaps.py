@@ -1,38 +1,43 @@
 """Places the words between the anchors, if the sound bears them out."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
 from itertools import accumulate, groupby
 
-from virgule.speech.align.lattice import Entry, gains
-from virgule.speech.align.letters import Letters, letter_gains
+import numpy as np
+
+from virgule.speech.align.by_recogniser import Forced
+from virgule.speech.align.lattice import STEP, Entry, gains
 from virgule.speech.align.presence import believable_spans
 from virgule.speech.align.search import Said
-from virgule.speech.align.senone_scores import hear
-from virgule.speech.sound import Sound, Spans
+from virgule.speech.align.senone_scores import Heard, hear
+from virgule.speech.segmentation import CHUNK_FRAMES, RATE, activity
+from virgule.speech.sound import Floats, Sound, Spans
 from virgule.tasks import Progress
 
 _MOST_WORDS, _LONGEST_WINDOW, _UNSETTLED = 160, 4000, 600
 _PINNED, _CUE_SLACK, _ROOM_FOR_OVERLAP = 4, 40, 400
 _ABUTTING, _EDGE_WORDS = 25, 3
 _MANY = 6
-_VOICES = 6
+_VOICES, _CROSSTALK_FRAMES = 6, 20
 _MURKY_SHARE = 0.3
-_WEIGHT_IF_CLEAR, _WEIGHT_IF_MURKY, _WEIGHT_OF_LETTERS = 0.55, 0.3, 0.7
+_WEIGHT_IF_CLEAR, _WEIGHT_IF_MURKY = 0.55, 0.3
+_HINT_FRAMES, _HINT_IF_MATCHED, _HINT_IF_FORCED = 25, 40.0, 15.0
 
 
 class Filling:
+    """The placing of every gap in one stretch. `hints` are where Whisper put the words."""
+
     def __init__(
         self,
         words: Sequence[Said],
         anchors: Spans,
+        hints: Forced,
         sound: Sound,
         frames: range,
-        letters: Letters | None,
         progress: Progress,
     ) -> None:
         self._words, self._sound, self._frames = words, sound, frames
-        self._letters, self._progress = letters, progress
+        self._hints, self._progress = hints, progress
         self._anchors, self._spans = anchors, dict(anchors)
         self._turns = list(accumulate(word.opens_turn for word in words))
         self._voices: dict[str | int, int] = {}
@@ -92,20 +97,24 @@ class Filling:
 
     def _placed(self, asked: range, gap: range, window: range, open_ended: bool = False) -> Spans:
         """Place the words of `asked`. Those outside the gap keep their starts."""
-        tick = partial(self._progress, gap.start / len(self._words))
         if len(window) <= _PINNED:
             return {}
-        heard = hear(self._sound, window)
-        hard = sum(number not in self._anchors for number in asked) >= _MANY
-        letters = self._letters.scores(window, tick) if self._letters and hard else None
+        placed = self._placed_in(hear(self._sound, window), asked, gap, open_ended)
+        if len(placed) < len(asked) and not open_ended:
+            heard = hear(self._sound, window, locally=True)
+            placed = max(placed, self._placed_in(heard, asked, gap, open_ended), key=len)
+        return placed
+
+    def _placed_in(self, heard: Heard, asked: range, gap: range, open_ended: bool) -> Spans:
+        window = heard.frames
         weight = _WEIGHT_IF_MURKY if self._murky else _WEIGHT_IF_CLEAR
         entries = []
         for number in asked:
-            tick()
+            self._progress(gap.start / len(self._words))
             word, starts = self._words[number], self._starts(number, gap, window)
             table = gains(self._words, number, heard, starts, weight)
-            if letters is not None and word.spelling:
-                table += _WEIGHT_OF_LETTERS * letter_gains(word.spelling, letters, table.shape)
+            if number in self._hints.spans:
+                table += self._near_hint(number, window.start + STEP * np.arange(table.shape[1]))
             required = number not in gap or number in self._anchors
             voice = self._voice(number)
             entries.append(Entry(table, len(word.ways[0]), voice, word.opens_turn, required))
@@ -113,11 +122,23 @@ class Filling:
         for number in asked:
             start, stop = self._spans.get(number, (0, 0))
             speech[max(start - window.start, 0) : max(stop - window.start, 0)] = False
-        spans = believable_spans(entries, heard, int(speech.sum()), open_ended, self._murky)
+        crosstalk = len({entry.voice for entry in entries}) > 1 and self._has_crosstalk(window)
+        room = int(speech.sum())
+        spans = believable_spans(entries, heard, room, open_ended, self._murky, crosstalk)
         return {
             asked[entry]: (window.start + start, window.start + stop)
             for entry, (start, stop) in spans.items()
         }
+
+    def _has_crosstalk(self, window: range) -> bool:
+        chunks = (range(at, at + CHUNK_FRAMES) for at in window[::CHUNK_FRAMES])
+        voices = np.concatenate([activity(self._sound.resampled(at, RATE))[1] for at in chunks])
+        return bool((voices[: len(window)].sum(axis=1) > 1.5).sum() > _CROSSTALK_FRAMES)
+
+    def _near_hint(self, number: int, starts: np.ndarray) -> Floats:
+        worth = _HINT_IF_MATCHED if number in self._hints.matched else _HINT_IF_FORCED
+        distances = (starts - self._hints.spans[number][0]) / _HINT_FRAMES
+        return np.asarray(worth / (1 + distances**2), np.float32)
 
     def _starts(self, number: int, gap: range, window: range) -> range:
         if number not in gap:

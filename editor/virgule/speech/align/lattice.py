@@ -22,6 +22,8 @@ _COST_OF_HASTE, _COST_OF_DRAWL = 20.0, 12.0
 # What a gap costs: once, for each frame, and for each frame of speech in it.
 _GAP_IN_TURN, _GAP_AT_TURN = (3.0, 0.05, 0.5), (0.0, 0.02, 0.03)
 _COST_TO_CUT_IN, _COST_A_FRAME_BACK, _COST_A_SHARED_FRAME, _FARTHEST_BACK = 5.0, 0.06, 0.15, 800
+_LEAST_LAG = 8
+"""Steps from one turn's start to the next's, or two like words would both claim one sound."""
 _COST_TO_SKIP, _COST_TO_SKIP_AT_TURN = 20.0, 10.0
 _COST_OF_OMISSION = 2 * _COST_TO_SKIP
 """Of speech that the text leaves out. Were it more, a word would be skipped to get across."""
@@ -107,8 +109,10 @@ def best_path(entries: Sequence[Entry], heard: Heard, insistence: float, open_en
         to_skip = _COST_TO_SKIP_AT_TURN if entry.opens_turn else _COST_TO_SKIP
         ready = _waited(placed, speech, _GAP_AT_TURN)
         if entry.opens_turn:
-            earliest = np.maximum(turn_starts[placed.nodes], voice_ends[placed.nodes, entry.voice])
-            ready = ready.best_with(_cut_in(placed, earliest))
+            earliest = np.maximum(
+                turn_starts[placed.nodes] + _LEAST_LAG, voice_ends[placed.nodes, entry.voice]
+            )
+            ready = ready.best_with(_cut_in(placed, earliest, starts[placed.nodes]))
         else:
             ready = ready.less(_COST_OF_OMISSION).best_with(_waited(placed, speech, _GAP_IN_TURN))
         ready = ready.best_with(_waited(skipped, speech, _GAP_AT_TURN).less(to_skip))
@@ -144,16 +148,17 @@ def _waited(tokens: _Tokens, speech: Integers, costs: tuple[float, float, float]
     return tokens.best_with(_Tokens(peaks - spent - once, tokens.nodes[origins]))
 
 
-def _cut_in(tokens: _Tokens, earliest: Integers) -> _Tokens:
-    """Begin before the last word has ended."""
+def _cut_in(tokens: _Tokens, earliest: Integers, last_starts: Integers) -> _Tokens:
+    """Begin before the last word has ended, but not just as it begins."""
     reach = _FARTHEST_BACK // STEP
     steps = np.arange(len(earliest))
-    scores, limits = (
+    scores, limits, taken = (
         sliding_window_view(np.pad(values, (0, reach - 1), "edge"), reach)
-        for values in (tokens.scores.astype(np.float32), earliest)
+        for values in (tokens.scores.astype(np.float32), earliest, last_starts)
     )
     costs = (_COST_A_FRAME_BACK * STEP * np.arange(reach)).astype(np.float32)
-    options = np.where(limits <= steps[:, None], scores - costs, np.float32(_NEVER))
+    allowed = (limits <= steps[:, None]) & (abs(taken - steps[:, None]) >= _LEAST_LAG // 2)
+    options = np.where(allowed, scores - costs, np.float32(_NEVER))
     back = options.argmax(axis=1)
     origins = np.minimum(steps + back, len(steps) - 1)
     return _Tokens(options[steps, back] - _COST_TO_CUT_IN, tokens.nodes[origins])

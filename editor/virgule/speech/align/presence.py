@@ -7,17 +7,23 @@ from virgule.speech.align.senone_scores import Heard
 
 _DOUBTFUL, _INSISTENT = 3.0, 9.0
 _LEAST_ROOM = 0.4
-_FEWEST_TO_JUDGE, _FEWEST_TO_INSIST_ON = 8, 5
+_FEWEST_TO_JUDGE, _FEWEST_TO_INSIST_ON, _FEWEST_IN_CROSSTALK = 8, 5, 10
 # Unrelated text leads its decoy by up to about 7 times the root of its number of phones.
 _LEAD = 8.0
 
 
 def believable_spans(
-    entries: Sequence[Entry], heard: Heard, room: int, open_ended: bool, murky: bool
+    entries: Sequence[Entry],
+    heard: Heard,
+    room: int,
+    open_ended: bool,
+    murky: bool,
+    crosstalk: bool,
 ) -> dict[int, tuple[int, int]]:
     """Leave out the words that fit badly, unless `room` frames of speech bear them out.
 
-    In a `murky` recording even true words fit badly, so the passage is judged as a whole.
+    In a `murky` recording even true words fit badly, so the passage is judged as a whole. In
+    `crosstalk`, words need no time of their own, and may be drowned.
     """
 
     def beats_decoy(path: Path, insistence: float, places: list[int]) -> bool:
@@ -29,20 +35,21 @@ def believable_spans(
         lead = path.score - best_path(decoy, heard, insistence, open_ended).score
         return bool(lead > _LEAD * sum(entries[place].phones for place in places) ** 0.5)
 
+    few = _FEWEST_IN_CROSSTALK if crosstalk else _FEWEST_TO_INSIST_ON
     insistence, path = _DOUBTFUL, best_path(entries, heard, _DOUBTFUL, open_ended)
     needed = sum(usual_frames(entry.phones) for entry in entries if not entry.required)
-    if len(path.spans) < len(entries) and room >= _LEAST_ROOM * min(needed, len(heard.frames)):
+    if len(path.spans) < len(entries) and (
+        crosstalk or room >= _LEAST_ROOM * min(needed, len(heard.frames))
+    ):
         fuller = best_path(entries, heard, _INSISTENT, open_ended)
         added = [place for place in fuller.spans if place not in path.spans]
         judged = (
             [place for place in fuller.spans if not entries[place].required] if murky else added
         )
-        if len(entries) - len(path.spans) < _FEWEST_TO_INSIST_ON or beats_decoy(
-            fuller, _INSISTENT, judged
-        ):
+        if len(entries) - len(path.spans) < few or beats_decoy(fuller, _INSISTENT, judged):
             insistence, path = _INSISTENT, fuller
     fresh = [place for place in path.spans if not entries[place].required]
-    few_missing = len(entries) - len(path.spans) < _FEWEST_TO_INSIST_ON
+    few_missing = len(entries) - len(path.spans) < few
     if len(fresh) < min(_FEWEST_TO_JUDGE, len(path.spans)) and few_missing and not open_ended:
         return path.spans
     if len(entries) < _FEWEST_TO_JUDGE and path.score > 0:

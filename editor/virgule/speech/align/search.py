@@ -22,8 +22,6 @@ class Said(NamedTuple):
     """A word to look for."""
 
     ways: tuple[Phones, ...]
-    spelling: str
-    """Empty where the word is not said as it is written."""
     opens_turn: bool
     """It is the first of its speaker's turn, its paragraph or its cue."""
     speaker: str | None = None

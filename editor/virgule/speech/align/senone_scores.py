@@ -1,5 +1,6 @@
 """Scores each frame of a stretch of sound against each senone."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -13,12 +14,17 @@ _EMPHASIS, _MODEL_RATE = 0.97, 16_000
 
 _LEAST_FRAMES = 1500
 """A voice's average spectrum is judged over at least this much sound."""
+_STEP, _NEAR = 50, 250
 _RANGE = 3e-6
 _BONUS = 5.0
 _WORST, _UNLIKE_SILENCE = -8.0, -2.0
 
+_Judge = Callable[[Floats, Callable[[Floats], Floats]], Floats]
+
 
 class Heard(NamedTuple):
+    """A stretch of sound, scored."""
+
     frames: range
     scores: Floats
     """Senones × frames. Above zero, the senone fits better than speech in general does."""
@@ -35,10 +41,11 @@ class Heard(NamedTuple):
         return better
 
 
-def hear(sound: Sound, frames: range) -> Heard:
+def hear(sound: Sound, frames: range, locally: bool = False) -> Heard:
+    """`locally` follows a change of microphone or room, but is less steady in noise."""
     margin = max((_LEAST_FRAMES - len(frames)) // 2, 4)
     wider = range(max(frames.start - margin, 0), min(frames.stop + margin, sound.frames))
-    features = _with_slopes(_cepstra(sound, wider))
+    features = _with_slopes(_cepstra(sound, wider, _locally if locally else _overall))
     model = sphinx_model()
     scores = model.log_likelihoods(features[frames.start - wider.start :][: len(frames)])
     quiet = model.best_of_states(SILENCE, scores).max(axis=0)
@@ -48,22 +55,37 @@ def hear(sound: Sound, frames: range) -> Heard:
     return Heard(frames, np.maximum(scores, _WORST, out=scores), np.maximum(quiet - other, _WORST))
 
 
-def _cepstra(sound: Sound, frames: range) -> Floats:
+def _cepstra(sound: Sound, frames: range, judged: _Judge) -> Floats:
     mels = np.linspace(np.log1p(_LOWEST_HZ / 700), np.log1p(_HIGHEST_HZ / 700), _FILTERS + 2)
     turn = np.cos(2 * np.pi * sound.frequencies / _MODEL_RATE)
     emphasis = 1 + _EMPHASIS**2 - 2 * _EMPHASIS * turn
     filters = emphasis[:, None] * sound.triangles(700 * np.expm1(mels))
-    energies = _without_noise(sound.spectra(frames) @ filters)
+    energies = _without_noise(sound.spectra(frames) @ filters, judged)
     # Digital silence, and the empty top of a telephone's band, are like nothing in the training.
-    floor = _RANGE * np.percentile(energies.max(axis=1), 95) + 1e-20
+    floor = _RANGE * judged(energies, lambda near: np.percentile(near.max(axis=1), [95])) + 1e-20
     logs = np.log(energies + floor)
     order = np.arange(_CEPSTRA)
     cosines = np.cos(np.pi / _FILTERS * np.outer(np.arange(_FILTERS) + 0.5, order))
     scale = np.sqrt(np.where(order, 2, 1) / _FILTERS)
     values = logs @ (cosines * scale * (1 + _LIFTER / 2 * np.sin(np.pi * order / _LIFTER)))
-    loudness = values[:, 0]
+    return np.asarray(values - judged(values, _mean_of_sounding), np.float32)
+
+
+def _mean_of_sounding(cepstra: Floats) -> Floats:
+    loudness = cepstra[:, 0]
     sounding = loudness >= 0.8 * loudness.min() + 0.2 * np.percentile(loudness, 98) - 1e-3
-    return np.asarray(values - values[sounding].mean(axis=0), np.float32)
+    return np.asarray(cepstra[sounding].mean(axis=0))
+
+
+def _overall(rows: Floats, measure: Callable[[Floats], Floats]) -> Floats:
+    return measure(rows)
+
+
+def _locally(rows: Floats, measure: Callable[[Floats], Floats]) -> Floats:
+    """Give each row the measure of the rows near it."""
+    middles = range(_STEP // 2, len(rows) + _STEP // 2, _STEP)
+    values = [measure(rows[max(at - _NEAR, 0) : at + _NEAR]) for at in middles]
+    return np.repeat(values, _STEP, axis=0)[: len(rows)]
 
 
 def _with_slopes(values: Floats) -> Floats:
@@ -72,10 +94,10 @@ def _with_slopes(values: Floats) -> Floats:
     return np.stack([values, slopes[1:-1], slopes[2:] - slopes[:-2]], axis=1)
 
 
-def _without_noise(energies: Floats) -> Floats:
+def _without_noise(energies: Floats, judged: _Judge) -> Floats:
     """Turn down each band where it is little above the room's own level."""
     padded = np.pad(energies, ((2, 2), (0, 0)), "edge")
     power = np.lib.stride_tricks.sliding_window_view(padded, 5, axis=0).mean(axis=2) + 1e-20
-    gains = (1 - 2 * np.percentile(power, 10, axis=0) / power).clip(0.05)
+    gains = (1 - 2 * judged(power, lambda near: np.percentile(near, 10, axis=0)) / power).clip(0.05)
     near = abs(np.subtract.outer(*[np.arange(_FILTERS)] * 2)) <= 4
     return np.asarray(energies * (gains @ (near / near.sum(axis=0))), np.float32)

@@ -103,13 +103,48 @@ MODELS = {
         Model("large", "whisper-large-v3", 3087, "the best", 36),
     )
 }
-DEFAULT_SIZE = "small"
+SIZE_FOR_ALIGNING = "base"
+"""Larger sizes place words no better."""
+_FOR_CHECKING = ("small", "turbo", "medium", "large", "base", "tiny")
+"""In the order of choice for work beside a transcript, where more than small gains little."""
 
 
-def model_of_size(size: str | None) -> Model:
-    if (size or DEFAULT_SIZE) not in MODELS:
+LANGUAGES = (
+    "af am ar as az ba be bg bn bo br bs ca cs cy da de el en es et eu fa fi fo fr gl gu ha "
+    "haw he hi hr ht hu hy id is it ja jv ka kk km kn ko la lb ln lo lt lv mg mi mk ml mn mr "
+    "ms mt my ne nl nn nb oc pa pl ps pt ro ru sa sd si sk sl sn so sq sr su sv sw ta te tg "
+    "th tk fil tr tt uk ur uz vi yi yo zh "
+).split()
+"""Those that every size knows."""
+_PACE_ON_ONE_CORE, _PACE_ON_GPU = 0.035, 0.002
+
+
+def usual_pace() -> float:
+    """Guess the seconds of work for a second of sound, at a cost of 1."""
+    return (
+        _PACE_ON_GPU if has_gpu() else float(_PACE_ON_ONE_CORE / min(os.cpu_count() or 1, 8) ** 0.7)
+    )
+
+
+def has_gpu() -> bool:
+    import ctranslate2
+
+    return bool(ctranslate2.get_cuda_device_count())
+
+
+def default_size() -> str:
+    """On a laptop's processor, small is the largest that is well ahead of real time."""
+    return "turbo" if has_gpu() else "small"
+
+
+def model_of_size(size: str) -> Model:
+    if size not in MODELS:
         raise ModelError(f"there is no size {size!r}; the sizes are {', '.join(MODELS)}")
-    return MODELS[size or DEFAULT_SIZE]
+    return MODELS[size]
+
+
+def any_downloaded() -> Path | None:
+    return next(filter(None, (MODELS[size].found() for size in _FOR_CHECKING)), None)
 
 
 def from_folder(folder: Path, progress: Progress = unwatched) -> Path:

@@ -1,7 +1,9 @@
 """Runs Whisper on one window: its language, its text, and how well given words fit it."""
 
 import os
+import re
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import accumulate
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,8 +15,12 @@ from tokenizers import Tokenizer
 
 from virgule.speech.errors import ModelError
 from virgule.speech.recognise.loops import loop_start
-from virgule.speech.recognise.windows import FRAME_SAMPLES, WINDOW_FRAMES, Window, at_usual_level
+from virgule.speech.recognise.models import has_gpu
+from virgule.speech.recognise.windows import WINDOW_FRAMES, Window, at_usual_level
+from virgule.speech.segmentation import FRAME_SAMPLES
 from virgule.speech.sound import FRAME_MS
+from virgule.suggest.packs.head import softmax
+from virgule.suggest.restoration import usable_cores
 from virgule.transcript.tokens import script_joins, split_word, tokenize
 
 WORKERS = 2
@@ -24,6 +30,13 @@ MOST_TOKENS = 440
 _STEP = 2
 """Frames to each of the encoder's positions."""
 _BEAMS = 3
+_LONGEST_INVENTION, _SURE_VOICE = 12, 0.9
+_OWN_CODES = {"nb": "no", "jv": "jw", "fil": "tl"}
+_MARKS = (
+    [",", '",', "，", "、", "،", ":"],
+    [".", '."', "。", "!", " !", ";"],
+    ["?", " ?", '?"', "？", "؟"],
+)
 _CLOSING_SILENCE = 50
 _MOST_PROMPT_TOKENS = 200
 _NO_SPEECH, _UNSURE_LOG_PROBABILITY = 0.6, -1.0
@@ -44,6 +57,8 @@ class HeardWord(NamedTuple):
     confidence: float
     """The mean probability of its letters' tokens, as Whisper's own programs report it."""
     space: str = " "
+    marks: tuple[float, ...] | None = None
+    """The probabilities of a comma, a full stop and a question mark after it, if asked for."""
 
 
 class Recogniser:
@@ -58,10 +73,22 @@ class Recogniser:
         self.tokenizer.encode_special_tokens = True  # A user's `<|en|>` stays text.
         self._features = FeatureExtractor(self.model.n_mels)
 
-    def knows(self, language: str) -> bool:
-        if not self.model.is_multilingual:
-            return language == "en"
-        return len(language) <= 3 and self.tokenizer.token_to_id(f"<|{language}|>") is not None
+    def code_of(self, language: str) -> str:
+        """Return Whisper's own code for one such as `pt-BR`."""
+        code = re.split("[-_]", language.lower())[0]
+        code = _OWN_CODES.get(code, code)
+        known = len(code) <= 3 and self.tokenizer.token_to_id(f"<|{code}|>") is not None
+        if not known or not (self.model.is_multilingual or code == "en"):
+            raise ModelError(f"the speech model does not know the language {language!r}")
+        return code
+
+    @cached_property
+    def mark_tokens(self) -> list[list[int]]:
+        """The tokens of commas, of full stops and of question marks."""
+        return [
+            sorted({ids[0] for mark in marks if len(ids := self.tokens(mark)) == 1})
+            for marks in _MARKS
+        ]
 
     def encode(self, window: Window) -> "Encoded":
         """This is most of the work. Ask the result as many questions as you like."""
@@ -101,32 +128,63 @@ class Encoded:
             states = _view(own)
         return _languages(self._model, states)
 
-    def hear(self, language: str, prompt: str = "") -> list[HeardWord]:
-        """Return what is said, as far as any loop. `prompt` is text taken to come before it."""
-        tokens = list(tokenize(self._decode(language, prompt) + " "))
-        texts = [text for text, _ in tokens]
-        heard = self.score(texts[: loop_start(texts)], language)
-        return [
-            word._replace(space=" " if space else "")
-            for word, (_, space) in zip(heard, tokens, strict=False)
-        ]
+    def hear(self, language: str, prompt: str = "", weigh_marks: bool = False) -> list[HeardWord]:
+        """Return what is said, as far as any loop. `prompt` is text taken to come before it.
 
-    def _decode(self, language: str, prompt: str) -> str:
+        `weigh_marks` fills in `HeardWord.marks`, which only a greedy search can do.
+        """
+        text, marks = self._decode(language, prompt, weigh_marks)
+        tokens = list(tokenize(text + " "))
+        texts = [word for word, _ in tokens]
+        heard, end = self.score(texts[: loop_start(texts)], language), 0
+        for number, (word, space) in enumerate(tokens[: len(heard)]):
+            end = text.index(word, end) + len(word)
+            chances = marks.get(end - len(split_word(word).after))
+            heard[number] = heard[number]._replace(space=" " if space else "", marks=chances)
+        return [] if self._is_invented(heard) else heard
+
+    def _is_invented(self, words: Sequence[HeardWord]) -> bool:
+        """Given music, Whisper writes a stock phrase, which it finds unlikely itself."""
+        if not 0 < len(words) <= _LONGEST_INVENTION:
+            return False
+        voice = self.window.voice[self.window.voiced]
+        chance = np.mean([word.log_probability for word in words])
+        return bool(
+            chance < _UNSURE_LOG_PROBABILITY and (voice > _SURE_VOICE).sum() <= len(voice) / 2
+        )
+
+    def _decode(
+        self, language: str, prompt: str, weigh_marks: bool
+    ) -> tuple[str, dict[int, tuple[float, ...]]]:
+        """Return the text, and the marks' probabilities at each offset where a token starts."""
         recogniser = self._recogniser
         tokens = recogniser.tokens(" " + prompt)[-_MOST_PROMPT_TOKENS:] if prompt else []
         before = recogniser.controls("startofprev") + tokens if tokens else []
         (result,) = self._model.generate(
             self._states,
             [before + self._opening(language) + recogniser.controls("notimestamps")],
-            beam_size=_BEAMS,
+            beam_size=1 if weigh_marks else _BEAMS,
             return_scores=True,
             return_no_speech_prob=True,
+            return_logits_vocab=weigh_marks,
         )
         if result.no_speech_prob > _NO_SPEECH and result.scores[0] < _UNSURE_LOG_PROBABILITY:
-            return ""
+            return "", {}
         (end,) = recogniser.controls("endoftext")
-        text: str = recogniser.tokenizer.decode([n for n in result.sequences_ids[0] if n < end])
-        return text.replace("\ufffd", "").strip()
+        ids = result.sequences_ids[0]
+
+        def written(count: int) -> str:
+            text: str = recogniser.tokenizer.decode([n for n in ids[:count] if n < end])
+            return text.replace("\ufffd", "").lstrip()
+
+        marks: dict[int, tuple[float, ...]] = {}
+        for step, logits in enumerate(result.logits[0] if weigh_marks else ()):
+            chances = softmax(
+                np.array(logits.to_device(ctranslate2.Device.cpu), np.float32).ravel()
+            )
+            sums = tuple(float(chances[own].sum()) for own in recogniser.mark_tokens)
+            marks.setdefault(len(written(step)), sums)
+        return written(len(ids)), marks
 
     def score(self, words: Sequence[str], language: str) -> list[HeardWord]:
         """Force these words, with their marks, on the sound. Each gets its time and probability.
@@ -195,16 +253,11 @@ class Encoded:
         return self._recogniser.controls("startoftranscript", *task)
 
 
-def usable_cores() -> int:
-    """`OMP_NUM_THREADS` limits them."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    limit = os.environ.get("OMP_NUM_THREADS", "")
-    return max(int(limit) if limit.isdecimal() else cores or 1, 1)
-
-
 def _on_processor(folder: Path) -> Any:
-    workers = min(WORKERS, usable_cores())
-    threads = min(usable_cores() // workers, 8)
+    limit = os.environ.get("OMP_NUM_THREADS", "")
+    cores = max(int(limit), 1) if limit.isdecimal() else usable_cores()
+    workers = min(WORKERS, cores)
+    threads = cores // workers
     return ctranslate2.models.Whisper(
         str(folder), compute_type="int8", inter_threads=workers, intra_threads=threads
     )
@@ -212,7 +265,7 @@ def _on_processor(folder: Path) -> Any:
 
 def _on_gpu(folder: Path) -> Any:
     """A driver alone is not enough, and missing CUDA libraries show only when the model runs."""
-    if not ctranslate2.get_cuda_device_count():
+    if not has_gpu():
         return None
     try:
         model = ctranslate2.models.Whisper(str(folder), "cuda", compute_type="int8_float32")

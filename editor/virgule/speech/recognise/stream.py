@@ -1,18 +1,17 @@
 """Recognises a recording from beginning to end, a window at a time."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from itertools import islice
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from virgule.speech.errors import ModelError
 from virgule.speech.recognise.languages import LanguageTracker, Utterance, utterances
 from virgule.speech.recognise.recogniser import WORKERS, Encoded, HeardWord, Recogniser
 from virgule.speech.recognise.windows import Window, speech_windows
-from virgule.speech.sound import FRAME_MS, Sound
+from virgule.speech.sound import FRAME_MS, PAST_ANY_END, Sound
 from virgule.tasks import Progress, unwatched
 from virgule.transcript.marks import mark_after
 
@@ -41,23 +40,31 @@ def recognise(
     language: str | None = None,
     terms: Sequence[str] = (),
     start: int = 0,
+    stop: int = PAST_ANY_END * FRAME_MS,
     before: Sequence[str] = (),
     languages_before: Sequence[str] = (),
+    weigh_marks: bool = False,
     progress: Progress = unwatched,
-) -> Iterator[Heard]:
-    """Yield what is said from `start`, in milliseconds. `terms` are spellings to prefer."""
-    if language and not recogniser.knows(language):
-        raise ModelError(f"the recogniser does not know the language {language!r}")
+) -> Generator[Heard, None, None]:
+    """Yield what is said from `start` to `stop`, in milliseconds.
+
+    `terms` are spellings to prefer. To go on after a break, give the last words `before` it, and
+    the languages so far. `weigh_marks` is as for `Encoded.hear`.
+    """
+    language = recogniser.code_of(language) if language else None
 
     def prepared(window: Window) -> tuple[Encoded, list[Utterance]]:
         encoded = recogniser.encode(window)
         return encoded, [] if language else utterances(recogniser, encoded)
 
-    glossary = _glossary(recogniser, terms)
+    def waiting(_share: float) -> None:
+        progress(share)
+
+    share, glossary = 0.0, _glossary(recogniser, terms)
     tracker, context = LanguageTracker(languages_before), list(before[-_CONTEXT_WORDS:])
     last = languages_before[-1] if languages_before else language
-    windows = speech_windows(sound, start // FRAME_MS, lambda _: progress(0))
-    for encoded, spoken in ahead(prepared, windows, progress):
+    windows = speech_windows(sound, start // FRAME_MS, stop // FRAME_MS, waiting)
+    for encoded, spoken in ahead(prepared, windows, waiting):
         window = encoded.window
         parts = [(range(window.length), language)] if language else tracker.parts(spoken)
         for frames, code in parts:
@@ -66,12 +73,13 @@ def recognise(
             # Whisper copies the style of its prompt, so text without marks would spread.
             if code != last or not any(mark_after(text).ends_sentence for text in context):
                 context = []
-            words = encoded.hear(code, f"{glossary} {' '.join(context)}".strip())
-            words = _with_skipped(recogniser, encoded.window, words, code, progress)
+            words = encoded.hear(code, f"{glossary} {' '.join(context)}".strip(), weigh_marks)
+            words = _with_skipped(recogniser, encoded.window, words, code, waiting)
             context, last = [word.text for word in words[-_CONTEXT_WORDS:]], code
             until = (int(encoded.window.frames[-1]) + 1) * FRAME_MS
             yield Heard(words, code, until, encoded)
-            progress(min(until / FRAME_MS / sound.frames, 1))
+            share = min((until - start) / max(min(stop, sound.frames * FRAME_MS) - start, 1), 1)
+            progress(share)
 
 
 def ahead(

@@ -2,25 +2,24 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
-from faster_whisper.vad import get_vad_model
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from virgule.speech.sound import FRAME_MS, Floats, Integers, Sound
+from virgule.speech.segmentation import CHUNK_FRAMES, FRAME_SAMPLES, RATE, activity
+from virgule.speech.sound import PAST_ANY_END, Floats, Integers, Sound
 from virgule.tasks import Progress, unwatched
 
-RATE = 16_000
-FRAME_SAMPLES = RATE * FRAME_MS // 1000
 WINDOW_FRAMES = 3000
-_BLOCK, _LEAD = 1600, 160
-"""In frames. Both are whole numbers of the voice detector's steps."""
-_DETECTOR_STEP = 512
+_LEAD = 100
+_BLOCK = CHUNK_FRAMES - 2 * _LEAD
 _VOICED, _KEPT, _MARGIN = 0.5, 0.25, 35
 """Sound is kept within `_MARGIN` frames of a voice probability above `_KEPT`."""
 _EARLIEST_CUT = 2300
-_USUAL_PEAK, _MOST_GAIN, _LEVELLING = 0.5, 100, 151
+_USUAL_PEAK, _MOST_GAIN = 0.5, 100
+_LEVELLING, _MOST_LEVELLING = 151, 20
 
 
 @dataclass(frozen=True)
@@ -42,7 +41,10 @@ class Window:
         return self.voice > _VOICED
 
     def cut(self, start: int, stop: int | None = None) -> "Window":
-        return Window(self.frames[start:stop], self.samples[start:stop], self.voice[start:stop])
+        return self.taken(slice(start, stop))
+
+    def taken(self, which: slice | Integers) -> "Window":
+        return Window(self.frames[which], self.samples[which], self.voice[which])
 
     def joined(self, later: "Window") -> "Window":
         return Window(
@@ -59,33 +61,43 @@ class Window:
 
 
 def speech_windows(
-    sound: Sound, start: int = 0, progress: Progress = unwatched
+    sound: Sound, start: int = 0, end: int = PAST_ANY_END, progress: Progress = unwatched
 ) -> Iterator[Window]:
     """Yield the speech from frame `start` on. `progress` is told how far the search has come."""
     held: Window | None = None
-    while (stop := sound.wait_for(start + _BLOCK + _LEAD)) > start:
+    while (stop := min(sound.wait_for(start + _BLOCK + _LEAD), end)) > start:
         progress(start / sound.frames)
-        block = window_at(sound, range(start, min(start + _BLOCK, stop)), whole=False)
+        block = _block(sound, start)
+        near_voice = _smoothed(block.voice > _KEPT, 2 * _MARGIN + 1) > 0
+        own = (start <= block.frames) & (block.frames < min(start + _BLOCK, stop))
+        block = block.taken(np.flatnonzero(near_voice & own))
         held, start = held.joined(block) if held else block, start + _BLOCK
         if held.length > WINDOW_FRAMES:
-            end = held.pause_between(_EARLIEST_CUT, WINDOW_FRAMES)
-            if held.voiced[:end].any():
-                yield held.cut(0, end)
-            held = held.cut(end)
+            cut = held.pause_between(_EARLIEST_CUT, WINDOW_FRAMES)
+            if held.voiced[:cut].any():
+                yield held.cut(0, cut)
+            held = held.cut(cut)
     if held and held.voiced.any():
         yield held
 
 
-def window_at(sound: Sound, frames: range, whole: bool = True) -> Window:
-    """Read these frames. Unless `whole`, leave out what is far from any voice."""
-    around = range(frames.start - _LEAD, frames.stop + _LEAD)
-    rows = sound.resampled(around, RATE).reshape(-1, FRAME_SAMPLES)
-    steps = np.pad(_levelled(rows).ravel(), (0, -rows.size % _DETECTOR_STEP))
-    middles = (np.arange(len(rows)) + 0.5) * FRAME_SAMPLES // _DETECTOR_STEP
-    voice = get_vad_model()(steps).ravel()[middles.astype(int)]
-    near_voice = _smoothed(voice > _KEPT, 2 * _MARGIN + 1) > 0
-    kept = np.flatnonzero(near_voice[_LEAD:-_LEAD] | whole)
-    return Window(kept + frames.start, rows[kept + _LEAD], voice[kept + _LEAD])
+def window_at(sound: Sound, frames: range) -> Window:
+    """Read these frames, pauses and all."""
+    return window_of(sound, np.array(frames))
+
+
+def window_of(sound: Sound, frames: Integers) -> Window:
+    """Read again the window that had these frames."""
+    blocks = np.split(frames, np.flatnonzero(np.diff((frames - frames[0]) // _BLOCK)) + 1)
+    parts = (_block(sound, int(block[0])).taken(block - block[0] + _LEAD) for block in blocks)
+    return reduce(Window.joined, parts)
+
+
+def _block(sound: Sound, start: int) -> Window:
+    """Read a block with some frames on each side, as the detector is unsure at the ends."""
+    frames = range(start - _LEAD, start + _BLOCK + _LEAD)
+    rows = sound.resampled(frames, RATE).reshape(-1, FRAME_SAMPLES)
+    return Window(np.array(frames), rows, activity(_levelled(rows))[0])
 
 
 def at_usual_level(samples: Floats) -> Floats:
@@ -98,8 +110,8 @@ def at_usual_level(samples: Floats) -> Floats:
 def _levelled(rows: Floats) -> Floats:
     """Bring up a soft voice beside a loud one."""
     peaks = np.pad(np.abs(rows).max(axis=1), _LEVELLING // 2, "edge")
-    peaks = _smoothed(sliding_window_view(peaks, _LEVELLING).max(axis=1), _LEVELLING)
-    gains = np.clip(_USUAL_PEAK / (peaks + 1e-9), 1, _MOST_GAIN).astype(np.float32)
+    peaks = _smoothed(sliding_window_view(peaks, _LEVELLING).max(axis=1), _LEVELLING) + 1e-9
+    gains = np.minimum(peaks.max() / peaks, _MOST_LEVELLING).astype(np.float32)
     return rows * gains[:, None]
 
 

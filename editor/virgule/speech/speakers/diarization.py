@@ -12,14 +12,13 @@ from virgule.formats.contract import FormatError, Input
 from virgule.formats.reader import MOST_BYTES
 from virgule.formats.rttm import Turn, read_turns
 from virgule.speech.align.aligner import Alignment, align_to
-from virgule.speech.downloads import VOICES
-from virgule.speech.errors import ModelError, WrongRecordingError
-from virgule.speech.sound import FRAME_MS, listening_to
-from virgule.speech.speakers import clusters
+from virgule.speech.errors import RecogniserNeededError, WrongRecordingError
+from virgule.speech.sound import Sound, listening_to
 from virgule.speech.speakers.channels import channel_evidence, own_channels
+from virgule.speech.speakers.clusters import cluster
 from virgule.speech.speakers.named_turns import CHANNEL_LEAD, VOICE_LEAD, are_trusted, checked
 from virgule.speech.speakers.turns import best_labels, names_for, reluctance, with_speakers
-from virgule.speech.speakers.voices import VoiceEncoder
+from virgule.speech.speakers.voice_prints import frames_of, voice_prints
 from virgule.speech.spoken import spoken_positions
 from virgule.tasks import Progress, part, unwatched
 from virgule.transcript.transcript import Transcript
@@ -28,13 +27,10 @@ from virgule.transcript.word import Word
 _NEAR_TURN_MS, _LEAST_RELUCTANCE = 2000, 0.0025
 
 
-class VoicesNeededError(ModelError):
-    def __init__(self) -> None:
-        super().__init__(f"telling voices apart needs the model {VOICES.offer}")
-
-
 @dataclass(frozen=True)
 class Speakers:
+    """A transcript's words with the speakers that were found."""
+
     words: list[Word]
     summary: str
     """Such as `2 speakers by voice`."""
@@ -47,36 +43,37 @@ def find_speakers(
     *,
     count: int | None = None,
     model: Path | None = None,
-    letters: Path | None = None,
     language: str | None = None,
+    afresh: bool = False,
     progress: Progress = unwatched,
 ) -> Speakers:
-    """Align first where times are lacking. `model` and `letters` are files of `downloads`."""
+    """Align first where times are lacking; `model` is as for `align`.
+
+    `afresh` is for a transcript that was just made: its times are left as they are, and its
+    provisional speakers only lend their names.
+    """
     spoken = _spoken(transcript)
     with listening_to(audio, progress) as sound:
         powers = own_channels(audio, sound.frames, part(progress, 0, 0.1))
         if powers is not None and count not in (None, powers.shape[1]):
             powers = None
-        if powers is None and model is None and count != 1:
-            raise VoicesNeededError
-        encoder = VoiceEncoder(model) if model and powers is None else None
-        timed = align_to(transcript, sound, language, range(0), letters, part(progress, 0.1, 0.5))
-        words = timed.words
-        spans = [_frames(words[at], sound.frames) for at in spoken]
+        aligning = part(progress, 0.1, 0.4)
+        timed = None if afresh else _aligned(transcript, sound, language, model, aligning)
+        words = timed.words if timed else transcript.words
+        spans = [frames_of(words[at], sound.frames) for at in spoken]
         if 2 * sum(map(bool, spans)) <= sum(not words[at].unheard for at in spoken):
             raise WrongRecordingError(audio, "most of the words' times lie outside it")
-        costs = reluctance(words, spoken)
         if powers is not None:
-            heard, lead = channel_evidence(powers, spans), CHANNEL_LEAD
-            labels = best_labels(heard, costs)
-        elif encoder:
-            windows = clusters.listen(sound, spans, costs, encoder, part(progress, 0.5, 0.9))
-            heard, lead = clusters.word_vectors(windows, spans), VOICE_LEAD
-            labels = clusters.cluster(windows, spans, costs, count, part(progress, 0.9, 1))
+            heard, costs = channel_evidence(powers, spans), reluctance(words, spoken)
+            labels, lead = best_labels(heard, costs), CHANNEL_LEAD
+        elif count != 1:
+            prints = voice_prints(sound, words, spoken, part(progress, 0.4, 0.9))
+            heard, costs = prints.word_vectors(prints.piece_vectors()), prints.reluctance
+            labels, lead = cluster(prints, count, part(progress, 0.9, 1)), VOICE_LEAD
         else:
             labels = np.zeros(len(spoken), np.int64)
     present = [words[at].speaker for at in spoken]
-    trusted = are_trusted(present, count)
+    trusted = not afresh and are_trusted(present, count)
     kept = checked(present, heard, costs, lead) if trusted else [None] * len(spoken)
     fresh = names_for(labels, kept if trusted else present)
     names = {at: old or new for at, old, new in zip(spoken, kept, fresh, strict=True)}
@@ -84,6 +81,24 @@ def find_speakers(
         names = _with_unchanged_turns(words, names)
     found = _labelled(words, names, "by voice" if powers is None else "by channel")
     return replace(found, alignment=timed)
+
+
+def _aligned(
+    transcript: Transcript,
+    sound: Sound,
+    language: str | None,
+    model: Path | None,
+    progress: Progress,
+) -> Alignment | None:
+    """Estimated times, such as those inside captions, will do if nothing better can be had."""
+    try:
+        return align_to(transcript, sound, language, range(0), model, progress)
+    except RecogniserNeededError as error:
+        if isinstance(error, WrongRecordingError) or any(
+            transcript.words[at].start is None for at in _spoken(transcript)
+        ):
+            raise
+        return None
 
 
 def _with_unchanged_turns(words: Sequence[Word], names: dict[int, str]) -> dict[int, str]:
@@ -133,13 +148,6 @@ def _spoken(transcript: Transcript) -> list[int]:
     if spoken := spoken_positions(transcript.words):
         return spoken
     raise VirguleError("the transcript has no spoken words")
-
-
-def _frames(word: Word, length: int) -> range:
-    if word.unheard or word.start is None:
-        return range(0)
-    start = word.start // FRAME_MS
-    return range(start, min(max((word.end or 0) // FRAME_MS, start + 1), length))
 
 
 def _labelled(words: Sequence[Word], names: dict[int, str], source: str) -> Speakers:

@@ -8,6 +8,7 @@ import numpy as np
 from virgule.suggest.decode import evidence
 from virgule.suggest.decode.abbreviations import may_be_abbreviated
 from virgule.suggest.decode.cue_evidence import cue_evidence
+from virgule.suggest.decode.heard_marks import heard_evidence
 from virgule.suggest.decode.pauses import timing_features
 from virgule.suggest.packs.head import (
     CLOSES_QUOTE,
@@ -46,9 +47,9 @@ _SPACED_SHARE, _SPACING_REACH = 0.4, 20
 
 
 def timed_scores(stretch: Stretch, mark_scores: Floats, tagged: Flags, pack: Pack) -> Floats:
-    """Add what the pauses and the ends of cues say."""
+    """Add what the pauses, the ends of cues and the marks heard say."""
     added = timing_features(stretch) @ pack.head.timing + cue_evidence(stretch, mark_scores, tagged)
-    scores: Floats = mark_scores + added[:, FAMILY_OF]
+    scores: Floats = mark_scores + (added + heard_evidence(stretch))[:, FAMILY_OF]
     return scores
 
 

@@ -9,6 +9,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFileDialog
 
 from virgule.audio.companions import MEDIA_SUFFIXES, find_recording, find_transcript, is_media
+from virgule.audio.recording import open_recording
 from virgule.errors import VirguleError
 from virgule.formats.reader import ENCODING_IS_A_GUESS, read_file
 from virgule.formats.registry import READABLE
@@ -17,6 +18,7 @@ from virgule.project.recovery import discard, unsaved_work
 from virgule.storage import bundled
 from virgule.story.folder import files_in
 from virgule.story.story import Story
+from virgule.transcript.transcript import Transcript
 from virgule.ui.context import Context
 from virgule.ui.dialogs.save_file import close_document
 from virgule.ui.wait import off_thread
@@ -48,9 +50,9 @@ def _patterns(suffixes: Sequence[str]) -> str:
 
 
 def choose_transcript(context: Context) -> None:
-    kinds = f"Transcripts ({_patterns(_TRANSCRIPT_SUFFIXES)});;All files (*)"
+    kinds = f"Transcripts and recordings ({_patterns([*_TRANSCRIPT_SUFFIXES, *MEDIA_SUFFIXES])})"
     start = str(context.folder)
-    name, _ = QFileDialog.getOpenFileName(context.window, "Open Transcript", start, kinds)
+    name, _ = QFileDialog.getOpenFileName(context.window, "Open", start, f"{kinds};;All files (*)")
     if name:
         open_paths(context, [Path(name)])
 
@@ -67,22 +69,49 @@ def open_paths(context: Context, paths: Sequence[Path], encoding: str | None = N
     if folder := next(filter(Path.is_dir, paths), None):
         open_story(context, folder)
         return
+    if paths and all(map(is_media, paths)):
+        _open_recordings(context, paths)
+        return
     audio = next(filter(is_media, paths), paths[1] if len(paths) > 1 else None)
-    transcript = next((path for path in paths if path != audio), None)
-    if transcript is None and audio and not context.workspace:
-        transcript = find_transcript(audio, _TRANSCRIPT_SUFFIXES)
-        if transcript is None:
-            tell(
-                context.window, f"{audio.name} has no transcript of the same name. Open one first."
-            )
-            return
-    if transcript is None and audio and context.workspace:
-        _attach(context.workspace, audio)
-    elif transcript and not encoding and transcript.resolve() in context.parked.by_path:
+    transcript = next((path for path in paths if path != audio and not is_media(path)), None)
+    if transcript and not encoding and transcript.resolve() in context.parked.by_path:
         if leave_document(context) and not _resume(context, transcript):
             open_paths(context, paths)
     elif transcript and _let_go_of(context, transcript, encoding):
         _open(context, lambda: Document.open(transcript, encoding), audio)
+
+
+def _open_recordings(context: Context, paths: Sequence[Path]) -> None:
+    """One recording goes with the open document if that has none, else with its namesake."""
+    audio, workspace = paths[0], context.workspace
+    if workspace and len(paths) == 1:
+        question = f"{audio.name} can be opened by itself, or be this transcript's recording."
+        answer = (
+            ask(context.window, question, "Open by Itself", "Use for This Transcript")
+            if workspace.transport.player
+            else "Use for This Transcript"
+        )
+        if answer == "Use for This Transcript":
+            _attach(workspace, audio)
+        if answer != "Open by Itself":
+            return
+    if len(paths) == 1 and (transcript := find_transcript(audio, _TRANSCRIPT_SUFFIXES)):
+        open_paths(context, [transcript, audio])
+    elif (workspace and workspace.task_bar.is_busy()) or new_document(context, audio):
+        context.recordings_opened.emit(list(paths))
+
+
+def new_document(context: Context, audio: Path | None = None) -> bool:
+    """Show an empty transcript. With a recording, it takes that one's name and folder."""
+
+    def empty() -> Document:
+        if audio:
+            open_recording(audio).close()
+        document = Document.untitled(Transcript(), audio.stem if audio else "Untitled")
+        document.folder = audio and audio.absolute().parent
+        return document
+
+    return _open(context, empty, audio)
 
 
 def choose_story(context: Context) -> None:

@@ -56,6 +56,7 @@ def _theme(choice: str, title: str) -> Command[Context]:
 
 MENUS: Menus = {
     "&File": [
+        Command("new", "&New", keys="Ctrl+N", on=Context, run=open_file.new_document),
         Command("open", "&Open…", keys="Ctrl+O", on=Context, run=open_file.choose_transcript),
         Command("folder", "Open a Folder as a Stor&y…", on=Context, run=open_file.choose_story),
         Command("recent", "Open Recen&t", on=Recent, run=Recent.choose),

@@ -29,12 +29,12 @@ class Welcome(Panel):
         row = QHBoxLayout(self._buttons)
         row.setContentsMargins(0, 0, 0, 0)
         row.addStretch()
-        offers = {"open": "Open a Transcript…", "folder": "Open a Folder…", "demo": "Try the Demo"}
+        offers = {"open": "Open a File…", "folder": "Open a Folder…", "demo": "Try the Demo"}
         for name, text in offers.items():
             row.addWidget(button(text, context.commands[name].trigger, primary=name == "open"))
         row.addStretch()
         self._small_print = label(
-            "Text, Word, captions and recognisers' JSON all open.\n"
+            "Sound, video, text, Word, captions and recognisers' JSON all open.\n"
             "A folder opens as a story, to search and quote as a whole.\n"
             "Nothing leaves this computer.",
             muted=True,
@@ -62,7 +62,9 @@ class Welcome(Panel):
 
     def _arrange(self) -> None:
         in_story = self._context.story is not None
-        self._heading.setText("Choose a transcript" if in_story else "Drop a transcript here")
+        self._heading.setText(
+            "Choose a transcript" if in_story else "Drop a recording or a transcript here"
+        )
         self._text.setText(
             "Or search them all, in the field at the left."
             if in_story

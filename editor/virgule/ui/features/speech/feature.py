@@ -10,15 +10,15 @@ from PySide6.QtWidgets import QFileDialog
 
 from virgule.errors import VirguleError
 from virgule.speech import MOST_SPEAKERS
-from virgule.speech.downloads import LETTERS, VOICES
-from virgule.speech.errors import HardToHearError
+from virgule.speech.errors import RecogniserNeededError
 from virgule.speech.merge import merged
+from virgule.speech.recognise.models import SIZE_FOR_ALIGNING
 from virgule.speech.spoken import is_measured, lacks_times
 from virgule.tasks import Progress
 from virgule.transcript.transcript import Transcript
 from virgule.transcript.word import Word
 from virgule.ui.context import Context, Feature
-from virgule.ui.features.speech.models import file_of, obtain
+from virgule.ui.dialogs.speech_model import obtain_model, present_model
 from virgule.ui.widgets import ask_choice, counted
 from virgule.ui.workspace.workspace import Workspace
 
@@ -89,7 +89,7 @@ class Speech(Feature):
 
             whole = everything or not (selected or lacks_times(snapshot))
             again = range(len(snapshot.words)) if whole else selected
-            return align(snapshot, audio, again=again, model=file_of(LETTERS), progress=progress)
+            return align(snapshot, audio, again=again, model=present_model(), progress=progress)
 
         self._run("Aligning the words…", work, partial(self._aligned, snapshot))
 
@@ -110,25 +110,36 @@ class Speech(Feature):
             return
         snapshot = self._transcript.copy()
 
-        def work(progress: Progress) -> "Speakers | None":
-            from virgule.speech.speakers.diarization import VoicesNeededError, find_speakers
+        def work(progress: Progress) -> "Speakers":
+            from virgule.speech.speakers.diarization import find_speakers
 
-            voices, letters = file_of(VOICES), file_of(LETTERS)
-            try:
-                return find_speakers(
-                    snapshot, audio, count=count, model=voices, letters=letters, progress=progress
-                )
-            except VoicesNeededError:
-                return None
+            model = present_model()
+            return find_speakers(snapshot, audio, count=count, model=model, progress=progress)
 
-        def then(found: "Speakers | None") -> None:
-            if found:
-                self._labelled(snapshot, found)
-            else:
-                again = partial(self._find_speakers, count)
-                obtain(self.bar, VOICES, "Telling voices apart needs a model.", again, self._failed)
+        failed = partial(self._failed, again=partial(self._find_speakers, count))
+        self.bar.run(
+            "Finding the speakers…", work, partial(self._labelled, snapshot), failed=failed
+        )
 
-        self._run("Finding the speakers…", work, then)
+    def listen_for_marks(self) -> None:
+        if not (audio := self._audio()):
+            return
+        if not (model := present_model()):
+            why = "Listening for marks needs a speech model."
+            obtain_model(self.bar, "small", why, self.listen_for_marks, self._failed)
+            return
+        snapshot = self._transcript.copy()
+
+        def work(progress: Progress) -> "Alignment":
+            from virgule.speech.align.aligner import align
+
+            return align(snapshot, audio, model=model, marks=True, progress=progress)
+
+        def then(result: "Alignment") -> None:
+            self._take(snapshot, result.words)
+            self._report("The suggestions now follow the voice as well.", result)
+
+        self._run("Listening for marks…", work, then)
 
     def read_rttm(self) -> None:
         from virgule.speech.speakers.diarization import speakers_from_rttm
@@ -165,24 +176,22 @@ class Speech(Feature):
             )
             offers["Show"] = self.next_unheard
         if hard:
-            why = "Many words were hard to make out, and a larger model places them better."
-            lines.append(why)
-            offers |= self._larger_model(why, everything=True)
+            lines.append("Many words were hard to make out; a speech model places them better.")
+            offers |= self._speech_model(partial(self.align, everything=True))
         if len(lines) > 1:
             self.workspace.notices.post(TOPIC, " ".join(lines), offers)
         else:
             self.workspace.said.emit(text)
 
-    def _failed(self, error: VirguleError) -> None:
-        why = "A larger model makes out more in a noisy recording."
-        offers = self._larger_model(why) if isinstance(error, HardToHearError) else {}
+    def _failed(self, error: VirguleError, again: Callable[[], object] | None = None) -> None:
+        needed = isinstance(error, RecogniserNeededError)
+        offers = self._speech_model(again or self.align) if needed else {}
         self.workspace.notices.post(TOPIC, f"Nothing was changed: {error}", offers)
 
-    def _larger_model(self, why: str, everything: bool = False) -> dict[str, Callable[[], object]]:
-        again = partial(self.align, everything)
-        return {
-            "Use the Larger Model…": partial(obtain, self.bar, LETTERS, why, again, self._failed)
-        }
+    def _speech_model(self, again: Callable[[], object]) -> dict[str, Callable[[], object]]:
+        why = "A speech model finds words in noise, and in other languages than English."
+        get = partial(obtain_model, self.bar, SIZE_FOR_ALIGNING, why, again, self._failed)
+        return {"Get a Speech Model…": get}
 
     def next_unheard(self) -> None:
         editor, words = self.editor, self._transcript.words

@@ -9,6 +9,7 @@ from virgule.session.wording import WordingPreferences
 from virgule.transcript.suggestion import Placed, Rewording
 from virgule.transcript.tokens import word_key
 from virgule.ui.context import Context, Feature
+from virgule.ui.dialogs.speech_model import obtain_model, present_model
 from virgule.ui.text.chips import percent
 from virgule.ui.widgets import ask, button, counted
 from virgule.ui.workspace.workspace import Workspace
@@ -131,8 +132,6 @@ class Findings(Feature):
 
     def listen(self) -> None:
         """Get a second opinion, from the best model that is here or else the usual one."""
-        from virgule.speech.recognise.models import DEFAULT_SIZE, MODELS
-
         bar, audio = self.workspace.task_bar, self.session.transcript.audio
         if bar.is_busy():
             self.workspace.said.emit("Still listening to the recording.")
@@ -141,9 +140,7 @@ class Findings(Feature):
         ):
             return
         self.workspace.notices.dismiss(_TOPIC)
-        if folder := next(
-            filter(None, (model.found() for model in reversed(MODELS.values()))), None
-        ):
+        if folder := present_model():
             self.context.prefer(WordingPreferences, "misheard", True)
             findings = self.session.findings
             work, doing = (
@@ -152,17 +149,7 @@ class Findings(Feature):
             )
             bar.run(doing, work, self._finished, failed=self._failed, each=findings.take_heard)
             return
-        model = MODELS[DEFAULT_SIZE]
-        question = (
-            f"This needs a recogniser.\n\nDownload {model.offer}, once? Nothing of yours is sent."
-        )
-        if ask(self.context.window, question, "Download"):
-            bar.run(
-                f"Downloading {model.name}…",
-                model.fetch,
-                lambda _: self.listen(),
-                failed=self._failed,
-            )
+        obtain_model(bar, "small", "This needs a speech model.", self.listen, self._failed)
 
     def _finished(self, _: object) -> None:
         self._listened = True

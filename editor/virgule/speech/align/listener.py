@@ -1,0 +1,50 @@
+"""One recording as the recogniser hears it, for a transcript that exists already."""
+
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from virgule.speech.recognise.recogniser import HeardWord, Recogniser
+from virgule.speech.recognise.stream import recognise
+from virgule.speech.sound import FRAME_MS, Integers, Sound
+from virgule.tasks import Progress
+
+
+class Hearing(NamedTuple):
+    """What was heard in a stretch, and the frames of each window that it was heard in."""
+
+    words: list[HeardWord]
+    windows: list[Integers]
+
+
+class Listener:
+    """Loads the model only when it is needed, and hears no stretch twice."""
+
+    def __init__(self, model: Path, sound: Sound, language: str) -> None:
+        self.sound, self._model, self._language = sound, model, language
+        self._heard: dict[range, Hearing] = {}
+
+    @cached_property
+    def recogniser(self) -> Recogniser:
+        return Recogniser(self._model)
+
+    @cached_property
+    def language(self) -> str:
+        return self.recogniser.code_of(self._language)
+
+    def hear(self, frames: range, progress: Progress) -> Hearing:
+        if frames not in self._heard:
+            hearing = Hearing([], [])
+            for heard in recognise(
+                self.sound,
+                self.recogniser,
+                language=self.language,
+                start=frames.start * FRAME_MS,
+                stop=frames.stop * FRAME_MS,
+                weigh_marks=True,
+                progress=progress,
+            ):
+                hearing.words.extend(heard.words)
+                hearing.windows.append(heard.encoded.window.frames)
+            self._heard[frames] = hearing
+        return self._heard[frames]

@@ -1,0 +1,62 @@
+"""Keeps what has been recognised on disk, so that an interrupted run can go on."""
+
+import hashlib
+import json
+import os
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from virgule.speech.recognise.job import Job, Part
+from virgule.storage import user_folder, user_home
+from virgule.transcript.word import Word
+
+_FOLDER, _KEPT_DAYS = "unfinished", 14
+_FIELDS = ("text", "space", "start", "end", "confidence", "language")
+
+
+class Checkpoint:
+    """A line of JSON for each part. It is only a cache, so failing to keep it stops nothing."""
+
+    def __init__(self, job: Job) -> None:
+        with suppress(OSError):
+            for old in (user_home() / _FOLDER).glob("*.jsonl"):
+                if time.time() - old.stat().st_mtime > _KEPT_DAYS * 86_400:
+                    old.unlink()
+        identity = (_version(job.audio), _version(job.model / "model.bin"), job.language, job.terms)
+        name = hashlib.sha256(repr(identity).encode()).hexdigest()[:32]
+        self._path = user_home() / _FOLDER / f"{name}.jsonl"
+
+    def parts(self) -> list[Part]:
+        """A line that a kill cut short is dropped, and cut from the file."""
+        parts: list[Part] = []
+        with suppress(OSError), self._path.open("r+b") as file:
+            whole = 0
+            with suppress(ValueError, TypeError):
+                while (line := file.readline()).endswith(b"\n"):
+                    rows, language, until = json.loads(line)
+                    words = [Word(0, **dict(zip(_FIELDS, row, strict=True))) for row in rows]
+                    if not parts or until > parts[-1].until:  # Two runs may have written.
+                        parts.append(Part(words, language, until))
+                    whole += len(line)
+            file.truncate(whole)
+        return parts
+
+    def add(self, part: Part) -> None:
+        rows = [[getattr(word, field) for field in _FIELDS] for word in part.words]
+        with suppress(OSError):
+            user_folder(_FOLDER)
+            with self._path.open("a", encoding="ascii") as file:
+                file.write(json.dumps([rows, part.language, part.until]) + "\n")
+                file.flush()
+                os.fsync(file.fileno())
+
+    def discard(self) -> None:
+        with suppress(OSError):
+            self._path.unlink()
+
+
+def _version(path: Path) -> object:
+    with suppress(OSError):
+        return path.resolve(), path.stat().st_size, path.stat().st_mtime_ns
+    return path

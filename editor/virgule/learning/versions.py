@@ -55,7 +55,7 @@ class Version:
     @property
     def result(self) -> str:
         return (
-            f"on {self.held_back:,} corrected words that it had not learned from, it got "
+            f"tested on {self.held_back:,} corrected words that were held back, it got "
             f"{self.wrong_after:,} wrong, and the model before it {self.wrong_before:,}"
         )
 

@@ -27,6 +27,8 @@ _LINE_ENDS_BETWEEN = {"txt": 2, "md": 2, "jsonl": 1}
 
 
 class Destination(NamedTuple):
+    """Where and how a command writes its results."""
+
     output: str | None
     to: str | None
     options: Options

@@ -202,7 +202,7 @@ def test_a_video_shows_its_picture_with_the_caption_and_gives_the_frame_rate(app
     app.press("Ctrl+]")
     app.session.saving.warns_of_undecided = False
     app.press("Ctrl+S")
-    assert read(path.read_text()).cues[1][:2] == (5000, 6506)
+    assert read(path.read_text()).cues[1][:2] == (5005, 6473)
 
 
 @pytest.mark.parametrize("suffix", [".mp4", ".mkv", ".avi"])

@@ -15,11 +15,11 @@ from virgule.transcript.word import Cue, Role, Style, Word
 _NEW_CAPTION_MS, _LEAST_ROOM_MS = 2000, 200
 
 
-def insert_caption(track: Track, rules: CueRules, moment: int, text: str) -> Edit:
+def insert_caption(track: Track, rules: CueRules, moment: int, text: str = "") -> Edit:
     """Begin a caption in the silence at `moment`. It lasts two seconds, or until the next."""
-    transcript, tokens = track.transcript, list(tokenize(" ".join(text.split())))
-    if not tokens or (transcript.words and not len(track)):
-        raise VirguleError("cut the captions first" if tokens else "a caption needs some text")
+    transcript, tokens = track.transcript, list(tokenize(" ".join(text.split()))) or [("", "")]
+    if transcript.words and not len(track):
+        raise VirguleError("there are no captions yet; cut them first")
     row = track.rows_before(moment)
     start = max(moment, track.cue(row - 1).end + rules.gap_ms) if row else moment
     end = start + _NEW_CAPTION_MS
@@ -45,7 +45,10 @@ def insert_caption(track: Track, rules: CueRules, moment: int, text: str) -> Edi
 
 def delete_captions(track: Track, rows: range) -> Edit:
     draft = Draft(track.transcript, track.span(rows.start, len(rows)))
-    draft.drop(range(len(draft.words)))
+    if len(rows) == len(track):  # What is typed next needs a caption to go into.
+        draft.words = [draft.words[0]._replace(id=track.transcript.new_id(), text="", space="")]
+    else:
+        draft.drop(range(len(draft.words)))
     return draft.edit()
 
 

@@ -9,7 +9,7 @@ from virgule.formats.subtitles.cues.rules import CueRules
 from virgule.transcript.edit import Edit, Origin
 from virgule.transcript.line_ends import ends_line, has_wide_marks, only_wraps
 from virgule.transcript.times import shares
-from virgule.transcript.transcript import CUES_EDITED, Cueing, Transcript
+from virgule.transcript.transcript import CUES_EDITED, RATE_FACT, Cueing, Transcript
 from virgule.transcript.word import Cue, Word
 
 
@@ -41,6 +41,8 @@ class Draft:
             self.words[at] = word._replace(cue=number, first_cue=first)
 
     def _on_frames(self, cue: Cue) -> Cue:
+        if self._rules.frames:
+            self.facts[RATE_FACT] = self._rules.frames.name
         start, end = map(self._rules.on_frame, cue[:2])
         if end <= start and cue.end > cue.start:
             end = self._rules.on_frame(start + 2, math.ceil)

@@ -1,11 +1,13 @@
 """Splits, merges, shifts and retimes captions. Each function returns one edit, or says why not."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from virgule.captions.cue_times import timed
 from virgule.captions.draft import Draft
+from virgule.captions.shots import nearest_shot
 from virgule.captions.track import Track
 from virgule.errors import VirguleError
 from virgule.formats.frame_rates import FrameRate
@@ -14,7 +16,6 @@ from virgule.formats.subtitles.cues.layout import shows_labels, spoken_span
 from virgule.formats.subtitles.cues.rules import CueRules, width
 from virgule.transcript.edit import Edit
 from virgule.transcript.line_ends import ends_line
-from virgule.transcript.transcript import RATE_FACT
 from virgule.transcript.word import Cue, Role
 
 
@@ -160,26 +161,43 @@ class CueEditor:
         factor = old.per_second / new.per_second
         editor = CueEditor(self._track, replace(self._rules, frames=new), self._language)
         rows = range(len(self._track))
-        return editor._mapped(rows, lambda t: round(t * factor), with_words, {RATE_FACT: new.name})
+        return editor._mapped(rows, lambda t: round(t * factor), with_words)
 
     def snap(self, rows: range) -> Edit:
         """Put every time of these captions on a frame of the rules."""
-        assert self._rules.frames
-        return self._mapped(rows, int, False, {RATE_FACT: self._rules.frames.name})
+        return self._with_times({row: self._track.cue(row) for row in rows}).edit()
 
-    def _mapped(
-        self,
-        rows: range,
-        moved: Callable[[int], int],
-        with_words: bool,
-        facts: Mapping[str, str] | None = None,
-    ) -> Edit:
+    def snap_to_shots(self, rows: range, shots: Sequence[int]) -> Edit:
+        """Start a caption on a shot change that is near, and end it a gap before one.
+
+        A time stays if moving it would overlap a neighbour, or leave the caption too brief.
+        """
+        track, gap = self._track, self._rules.gap_ms
+
+        def wanted(row: int) -> Cue:
+            cue = track.cue(row)
+            start, end = nearest_shot(shots, cue.start), nearest_shot(shots, cue.end + gap)
+            end = cue.end if end is None else end - gap
+            start = cue.start if start is None else start
+            least = min(self._rules.shortest_ms, cue.end - cue.start)
+            choices = Cue(start, end), Cue(start, cue.end), Cue(cue.start, end), cue
+            return next(each for each in choices if each.end - each.start >= least)
+
+        around = range(max(rows.start - 1, 0), min(rows.stop + 1, len(track)))
+        cues = {row: wanted(row) if row in rows else track.cue(row) for row in around}
+        for row, following in pairwise(around):
+            if cues[following].start - cues[row].end < gap:
+                cues[row] = cues[row]._replace(end=min(cues[row].end, track.cue(row).end))
+                start = max(cues[following].start, track.cue(following).start)
+                cues[following] = cues[following]._replace(start=start)
+        return self._with_times({row: cues[row] for row in rows}, reshares=True).edit()
+
+    def _mapped(self, rows: range, moved: Callable[[int], int], with_words: bool) -> Edit:
         was = zip(rows, map(self._track.cue, rows), strict=True)
         cues = {row: Cue(moved(cue.start), moved(cue.end)) for row, cue in was}
         if min(cue.start for cue in cues.values()) < 0:
             raise VirguleError("that would put a caption before zero")
         draft = self._with_times(cues)
-        draft.facts.update(facts or {})
         for at, word in enumerate(draft.words):
             if (with_words or word.estimated) and word.start is not None:
                 start, end = moved(word.start), moved(word.end or word.start)

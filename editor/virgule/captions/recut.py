@@ -21,7 +21,7 @@ from virgule.transcript.identification import language_of
 from virgule.transcript.line_ends import ends_line
 from virgule.transcript.roles import contents_of
 from virgule.transcript.times import with_estimated_times
-from virgule.transcript.transcript import LABELS_FACT, RATE_FACT, Transcript, one_line
+from virgule.transcript.transcript import LABELS_FACT, Transcript, one_line
 from virgule.transcript.word import Cue, Word
 
 
@@ -46,8 +46,6 @@ def recut(
     draft = Draft(transcript, span, rules)
     if transcript.speakers:
         draft.facts[LABELS_FACT] = "on" if labels else "off"
-    if rules.frames:
-        draft.facts[RATE_FACT] = rules.frames.name
     draft.close_up()
     own = _prepared(draft.words, language, transcript)
     blanks = _blanks_after(draft.words, own)

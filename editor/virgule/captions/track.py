@@ -55,8 +55,12 @@ class Track:
 
     def rows_at(self, moment: int) -> list[int]:
         """List the captions that are on screen."""
+        return self.rows_between(moment, moment)
+
+    def rows_between(self, start: float, end: float) -> list[int]:
+        """List the captions that are on screen at any time in between."""
         starts, ends = self._times.T
-        return [int(row) for row in np.flatnonzero((starts <= moment) & (moment < ends))]
+        return [int(row) for row in np.flatnonzero((starts <= end) & (start < ends))]
 
     def rows_before(self, moment: int) -> int:
         """Count the captions that have begun by then."""

@@ -60,6 +60,7 @@ def export(workspace: Workspace) -> None:
         off_thread(partial(rules.export, path, target, options))
         said = [f"Exported {path.name}", withheld(document.transcript)]
         workspace.said.emit(". ".join(filter(None, said)))
+        workspace.exported.emit(target)
     except VirguleError as error:
         tell(workspace.window(), str(error))
 

@@ -9,12 +9,14 @@ from PySide6.QtGui import (
     QKeySequence,
     QTextCursor,
 )
+from PySide6.QtWidgets import QWidget
 
+from virgule.captions.cue_rows import LINE_BREAK
 from virgule.session.session import Session
 from virgule.transcript.clipboard import Cuttings
 from virgule.transcript.edit import Edit, Origin
 from virgule.transcript.suggestion import Aspect
-from virgule.transcript.tokens import tokenize
+from virgule.transcript.tokens import script_joins, tokenize
 from virgule.transcript.transcript import LONGEST_WORD, MOST_WORDS
 from virgule.ui.text.mirror import qt_length
 from virgule.ui.text.page import Page
@@ -27,6 +29,8 @@ class EditablePage(Page):
     """A page that takes typing, the clipboard and undo."""
 
     refused = Signal(str)
+    joins_captions = Signal(int)
+    """The user has deleted the break after this caption, in the caption view."""
 
     def __init__(self, session: Session, theme: Theme) -> None:
         super().__init__(session, theme)
@@ -58,6 +62,20 @@ class EditablePage(Page):
 
     def caret_word(self) -> int:
         return self.mirror.word_at(self.textCursor().position())
+
+    def caret_paragraph(self) -> range:
+        """Return the words of the paragraph, or in the caption view the caption, at the caret."""
+        return self.mirror.shown.word_range(self.textCursor().blockNumber())
+
+    def show_cues(self, margin: QWidget | None) -> None:
+        """Show a block for each caption beside this margin, or with None the paragraphs again."""
+        word = self.caret_word()
+        self.cue_margin, self.current, self._outlines = margin, None, []
+        self._overlay.laid.clear()
+        self.gutter.setVisible(margin is None)
+        self.mirror.show_cues(margin is not None)
+        self.fit()
+        self.move_caret(self.mirror.position_of(word))
 
     def end_of(self, index: int) -> int:
         return self.mirror.position_of(index) + qt_length(self.transcript.words[index].text)
@@ -128,18 +146,20 @@ class EditablePage(Page):
         key, cursor, character = event.key(), self.textCursor(), self.document().characterAt
         start, end = cursor.selectionStart(), cursor.selectionEnd()
         deleted = start - 1 if key == Qt.Key.Key_Backspace else start
+        deletes_one = key in (Qt.Key.Key_Backspace, Qt.Key.Key_Delete) and start == end
         if event.matches(QKeySequence.StandardKey.Undo):
             self.undo()
         elif event.matches(QKeySequence.StandardKey.Redo):
             self.redo()
         elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             # A paragraph break takes the place of a space, and a space that of a break.
-            self.type_over(start, end + (start == end and character(end) == " "), "\n")
-        elif (
-            key in (Qt.Key.Key_Backspace, Qt.Key.Key_Delete)
-            and start == end
-            and self._parts_words(deleted)
-        ):
+            ending = LINE_BREAK if self.mirror.rows else "\n"
+            if not (self.mirror.rows and (cursor.atBlockStart() or character(start - 1) == ending)):
+                self.type_over(start, end + (start == end and character(end) == " "), ending)
+        elif deletes_one and self.mirror.rows and character(deleted) == "\u2029":
+            if deleted < self.document().characterCount() - 1:
+                self.joins_captions.emit(self.document().findBlock(deleted).blockNumber())
+        elif deletes_one and self._parts_words(deleted):
             self.type_over(deleted, deleted + 1, " ")
         else:
             super().keyPressEvent(event)
@@ -150,7 +170,9 @@ class EditablePage(Page):
         if not 0 < position < document.characterCount() - 2:
             return False
         before, middle, after = map(document.characterAt, range(position - 1, position + 2))
-        return middle == "\u2029" and not (before.isspace() or after.isspace())
+        if middle == LINE_BREAK and script_joins(before, after):
+            return False
+        return middle in ("\u2029", LINE_BREAK) and not (before.isspace() or after.isspace())
 
     def createMimeDataFromSelection(self) -> QMimeData:
         """Other programs get only what is on the record."""

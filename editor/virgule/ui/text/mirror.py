@@ -3,20 +3,22 @@
 from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import accumulate
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QTextBlockFormat, QTextCursor, QTextDocument
 
+from virgule.captions.cue_rows import CueRows
 from virgule.transcript.clipboard import Cutting, with_cutting
 from virgule.transcript.edit import common_ends
 from virgule.transcript.history import History
 from virgule.transcript.text_edits import retype
-from virgule.transcript.transcript import Change
+from virgule.transcript.transcript import Change, Transcript
 
 _LINE_HEIGHT_PERCENT = 135
 _PARAGRAPH_GAP = 12
+CUE_GAP = 22
 
 
 def qt_length(text: str) -> int:
@@ -35,22 +37,42 @@ class Mirror(QObject):
     def __init__(self, history: History, document: QTextDocument) -> None:
         super().__init__(document)
         self._history, self.transcript, self._document = history, history.transcript, document
+        self.rows: CueRows | None = None
+        """Set while each block is a caption, not a paragraph."""
         self.pasting: Cutting | None = None
         self._edges_in = lru_cache(maxsize=64)(self._measure)
         self._writing = False
         self._typed: tuple[int, int] | None = None
         document.setUndoRedoEnabled(False)
-        spacing = QTextBlockFormat()
-        proportional = QTextBlockFormat.LineHeightTypes.ProportionalHeight
-        spacing.setLineHeight(_LINE_HEIGHT_PERCENT, proportional.value)
-        spacing.setBottomMargin(_PARAGRAPH_GAP)
-        cursor = QTextCursor(document)
-        cursor.setBlockFormat(spacing)
-        cursor.insertText(self.transcript.shown_text(0, len(self.transcript.paragraph_starts)))
-        self._revision = document.revision()
+        self._fill()
         document.contentsChange.connect(self._note_typing)
         document.contentsChanged.connect(self._take_typing)
         self.transcript.listeners.append(self._follow)
+
+    @property
+    def shown(self) -> Transcript:
+        """The transcript whose paragraphs are the blocks. Each word has its real position."""
+        return self.rows.shown if self.rows else self.transcript
+
+    def show_cues(self, wanted: bool) -> None:
+        self.rows = CueRows(self.transcript) if wanted else None
+        self._edges_in.cache_clear()
+        self._fill()
+
+    def _fill(self) -> None:
+        spacing = QTextBlockFormat()
+        proportional = QTextBlockFormat.LineHeightTypes.ProportionalHeight
+        spacing.setLineHeight(100 if self.rows else _LINE_HEIGHT_PERCENT, proportional.value)
+        spacing.setBottomMargin(CUE_GAP if self.rows else _PARAGRAPH_GAP)
+        cursor = QTextCursor(self._document)
+        with self.writing():
+            cursor.beginEditBlock()
+            cursor.select(QTextCursor.SelectionType.Document)
+            cursor.removeSelectedText()
+            cursor.block().layout().clearFormats()
+            cursor.setBlockFormat(spacing)
+            cursor.insertText(self.shown.shown_text(0, len(self.shown.paragraph_starts)))
+            cursor.endEditBlock()
 
     def detach(self) -> None:
         self.transcript.listeners.remove(self._follow)
@@ -75,22 +97,22 @@ class Mirror(QObject):
         return [origin + edge for edge in self._edges_in(paragraph)]
 
     def _measure(self, paragraph: int) -> list[int]:
-        span = self.transcript.word_range(paragraph)
-        words = self.transcript.words[span.start : span.stop]
+        span = self.shown.word_range(paragraph)
+        words = self.shown.words[span.start : span.stop]
         return [0, *accumulate([qt_length(word.text) + len(word.space) for word in words])]
 
     def position_of(self, index: int) -> int:
-        paragraph = self.transcript.paragraph_of(index)
+        paragraph = self.shown.paragraph_of(index)
         edges = self._edges_in(paragraph)
-        offset = edges[min(index - self.transcript.paragraph_starts[paragraph], len(edges) - 1)]
+        offset = edges[min(index - self.shown.paragraph_starts[paragraph], len(edges) - 1)]
         return self._document.findBlockByNumber(paragraph).position() + offset
 
     def word_at(self, position: int) -> int:
         """Return the word whose text or space holds a position, or the last one past the end."""
         block = self._document.findBlock(position)
         inside = bisect_right(self._edges_in(block.blockNumber()), position - block.position())
-        index = self.transcript.paragraph_starts[block.blockNumber()] + inside - 1
-        return max(min(index, len(self.transcript.words) - 1), 0)
+        index = self.shown.paragraph_starts[block.blockNumber()] + inside - 1
+        return max(min(index, len(self.shown.words) - 1), 0)
 
     def _note_typing(self, position: int, removed: int, added: int) -> None:
         if not self._writing:
@@ -109,7 +131,10 @@ class Mirror(QObject):
         caret = len(
             text.encode("utf-16-le")[: 2 * (start - first.position())].decode("utf-16-le", "ignore")
         )
-        edit = retype(self.transcript, first.blockNumber(), count - self._surplus, text, caret)
+        retyped = self.rows.retype if self.rows else partial(retype, self.transcript)
+        edit = retyped(first.blockNumber(), count - self._surplus, text, caret)
+        if edit and edit.new_cueing.facts:
+            self._history.end_typing()  # Typing that is merged keeps only its first step's facts.
         if edit and self.pasting:
             edit = with_cutting(edit, self.transcript.words, self.pasting)
         with self.writing():
@@ -120,7 +145,7 @@ class Mirror(QObject):
 
     @property
     def _surplus(self) -> int:
-        return self._document.blockCount() - len(self.transcript.paragraph_starts)
+        return self._document.blockCount() - len(self.shown.paragraph_starts)
 
     def _text(self, first: int, count: int) -> str:
         blocks = map(self._document.findBlockByNumber, range(first, first + count))
@@ -129,9 +154,10 @@ class Mirror(QObject):
 
     def _follow(self, change: Change) -> None:
         self._edges_in.cache_clear()
+        change = self.rows.follow(change) if self.rows else change
         first = change.first_paragraph
         has = self._text(first, change.new_paragraphs + self._surplus)
-        wanted = self.transcript.shown_text(first, change.new_paragraphs)
+        wanted = self.shown.shown_text(first, change.new_paragraphs)
         if has != wanted:
             head, tail = common_ends(has, wanted)
             start = self._document.findBlockByNumber(first).position()

@@ -39,7 +39,7 @@ class Overlay:
         self.decorators: list[Decorator] = []
         self.laid: dict[int, Laid] = {}
         """By paragraph."""
-        self._mirror, self._transcript = mirror, mirror.transcript
+        self._mirror = mirror
         self._font, self._theme = font, theme
         self._typed_in: int | None = None
 
@@ -47,7 +47,7 @@ class Overlay:
         def position_of(index: int) -> int:
             return self._mirror.position_of(index) - origin
 
-        words = self._transcript.words
+        words = self._mirror.shown.words
         chips = (chip for each in suggestions for chip in chips_of(each, words, position_of))
         return list(side_by_side(chips))
 
@@ -71,8 +71,8 @@ class Overlay:
 
     def _suggestions(self, paragraph: int, review: Review) -> list[Placed]:
         """A suggestion's capital, or what opens it, may lie in another paragraph than its mark."""
-        span = self._transcript.word_range(paragraph)
-        runs_on = bool(span) and self._transcript.words[span.stop - 1].flowed
+        span = self._mirror.shown.word_range(paragraph)
+        runs_on = bool(span) and not self._mirror.transcript.words[span.stop - 1].has_hard_break
         back = max(FOLLOWER_REACH, review.longest_wording)
         wider = range(span.start - back, span.stop + OPENER_REACH * runs_on)
         return [
@@ -84,9 +84,9 @@ class Overlay:
         ]
 
     def _word_formats(self, paragraph: int, origin: int) -> Iterator[QTextLayout.FormatRange]:
-        span = self._transcript.word_range(paragraph)
+        span = self._mirror.shown.word_range(paragraph)
         for index, start in zip(span, self._mirror.word_edges(paragraph), strict=False):
-            word = self._transcript.words[index]
+            word = self._mirror.shown.words[index]
             for decorate in self.decorators:
                 if (look := decorate(index, word)) is not None:
                     yield shading.word_format(start - origin, word, look)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, Qt, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent, QPen, QResizeEvent, QTextBlock, QTextCursor
-from PySide6.QtWidgets import QFrame, QTextEdit
+from PySide6.QtWidgets import QFrame, QTextEdit, QWidget
 
 from virgule.session.session import Session
 from virgule.suggest.review import Review
@@ -48,6 +48,8 @@ class Page(QTextEdit):
         """Each is asked for a look for every visible word, with its position, at every refresh."""
         self.chips_for = self._overlay.chips_for
         self.gutter = Gutter(self, self.transcript, lambda: self.theme, self._first_lines)
+        self.cue_margin: QWidget | None = None
+        """Takes the gutter's place, as wide as its size hint, while each block is a caption."""
         self.setVerticalScrollBar(DoubtMap(lambda: self.review, lambda: self.theme))
         self._soon = QTimer(self, singleShot=True)
         self._soon.timeout.connect(self.catch_up)
@@ -99,7 +101,8 @@ class Page(QTextEdit):
         self.fit()
 
     def fit(self) -> None:
-        left = self.gutter.wanted_width()
+        margin = self.cue_margin or self.gutter
+        left = self.cue_margin.sizeHint().width() if self.cue_margin else self.gutter.wanted_width()
         widest = _WIDEST_LINE * self.fontMetrics().averageCharWidth()
         spare = max(self.width() - left - widest, 0) // 2
         if self.viewportMargins().left() != left + spare or self.viewportMargins().right() != spare:
@@ -107,8 +110,8 @@ class Page(QTextEdit):
         if self.document().textWidth() != self.viewport().width():
             # Qt drops a resize of the viewport that happens while it delivers the first one.
             self.setLineWrapColumnOrWidth(0)
-        self.gutter.setGeometry(spare, 0, left, self.height())
-        self.gutter.update()
+        margin.setGeometry(spare, 0, left, self.height())
+        margin.update()
         self._overlay.laid.clear()
         self._soon.start()
 
@@ -125,7 +128,7 @@ class Page(QTextEdit):
         return {n: self.caret_box(self.document().findBlockByNumber(n).position()) for n in numbers}
 
     def first_visible_word(self) -> int:
-        return self.transcript.paragraph_starts[self.visible_paragraphs().start]
+        return self.mirror.shown.paragraph_starts[self.visible_paragraphs().start]
 
     def refresh(self) -> None:
         """Lay the visible paragraphs out anew, asking the decorators again."""
@@ -149,7 +152,7 @@ class Page(QTextEdit):
                 del laid[number]
             for block in map(self.document().findBlockByNumber, visible):
                 if self._overlay.lay(block, self.review):
-                    self._update(self._block_box(block))
+                    self._update(self.block_box(block))
         finally:
             self._laying = False
 
@@ -168,13 +171,13 @@ class Page(QTextEdit):
         cursor.setPosition(min(position, self.document().characterCount() - 1))
         return self.cursorRect(cursor)
 
-    def _block_box(self, block: QTextBlock) -> QRectF:
+    def block_box(self, block: QTextBlock) -> QRectF:
         scrolled = QPointF(self.horizontalScrollBar().value(), self.verticalScrollBar().value())
         return self.document().documentLayout().blockBoundingRect(block).translated(-scrolled)
 
     def _block_at(self, position: int) -> tuple[QTextBlock, QPointF]:
         block = self.document().findBlock(min(position, self.document().characterCount() - 1))
-        return block, self._block_box(block).topLeft()
+        return block, self.block_box(block).topLeft()
 
     def box(self, start: int, end: int) -> QRectF:
         """Return the place of some characters in the viewport, as far as their first line goes."""
@@ -211,7 +214,7 @@ class Page(QTextEdit):
     def show_spoken(self, index: int | None) -> None:
         if index != self._spoken:
             for each in (self._spoken, index):
-                if each is not None and self.transcript.paragraph_of(each) in self._visible:
+                if each is not None and self.mirror.shown.paragraph_of(each) in self._visible:
                     self._update(self.word_box(each))
             self._spoken = index
 
@@ -231,7 +234,7 @@ class Page(QTextEdit):
         near = QRectF(area).adjusted(-_MARGIN, -4, _MARGIN, 4)
         for number, laid in self._overlay.laid.items():
             block = self.document().findBlockByNumber(number)
-            if laid.chips and (whole := self._block_box(block)).intersects(near):
+            if laid.chips and (whole := self.block_box(block)).intersects(near):
                 font, unplaced = self.font(), laid.chips[len(laid.boxes) :]
                 laid.boxes += [chip_box_in(block, chip, font) for chip in unplaced]
                 origin, corner = block.position(), whole.topLeft()
@@ -244,7 +247,7 @@ class Page(QTextEdit):
             if laid.bands == []:
                 continue
             block = self.document().findBlockByNumber(number)
-            corner = self._block_box(block).topLeft()
+            corner = self.block_box(block).topLeft()
             if laid.bands is None:
                 laid.bands = [
                     (box_in(block, each.start, each.start + each.length), colour)
@@ -261,7 +264,7 @@ class Page(QTextEdit):
         with QPainter(self.viewport()) as painter:
             self._paint_bands(painter)
             spoken = self._spoken
-            if spoken is not None and self.transcript.paragraph_of(spoken) in self._visible:
+            if spoken is not None and self.mirror.shown.paragraph_of(spoken) in self._visible:
                 painter.fillRect(self.word_box(spoken).adjusted(-2, -1, 2, 1), self.theme["spoken"])
             shading.paint_chips(painter, (each[1:] for each in chips), font, self.theme)
         super().paintEvent(event)

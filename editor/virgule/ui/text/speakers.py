@@ -33,7 +33,7 @@ def merge(editor: Editor, name: str | None = None) -> None:
 def assign(editor: Editor) -> None:
     """Give the selected words, or else the paragraph at the caret, to a speaker."""
     transcript, present = editor.transcript, _at_caret(editor)
-    span = editor.touched_words() or transcript.word_range(editor.textCursor().blockNumber())
+    span = editor.touched_words() or editor.caret_paragraph()
     names = transcript.speakers
     likeliest = next((name for name in names if name != present), "")
     if name := ask_text(
@@ -56,7 +56,7 @@ def join_paragraphs(editor: Editor) -> None:
     """Join the selected paragraphs, or the one at the caret to the next."""
     transcript, cursor = editor.transcript, editor.textCursor()
     ends = (cursor.selectionStart(), cursor.selectionEnd())
-    first, last = (editor.document().findBlock(end).blockNumber() for end in ends)
+    first, last = (transcript.paragraph_of(editor.mirror.word_at(end)) for end in ends)
     _apply(editor, speakers.join_paragraphs(transcript, first, max(last - first + 1, 2)))
 
 

@@ -37,7 +37,7 @@ class AutoScroll:
     def _shows(self, index: int) -> bool:
         editor = self._editor
         index = min(index, len(editor.transcript.words) - 1)
-        if editor.transcript.paragraph_of(index) not in editor.visible_paragraphs():
+        if editor.mirror.shown.paragraph_of(index) not in editor.visible_paragraphs():
             return False
         box = editor.word_box(index)
         return box.bottom() >= 0 and box.top() <= editor.viewport().height()

@@ -102,6 +102,8 @@ class FindBar(Panel):
     def _matches(self, exact: bool = False) -> list[tuple[int, int]]:
         """Return each match's start and end, as positions in the Qt document."""
         text, whole = self._editor.toPlainText(), self.whole_words.isChecked()
+        if self._editor.mirror.rows:  # A phrase runs on over the ends of captions.
+            text = text.replace("\n", " ")
         cased = self.match_case.isChecked()
         pattern = phrase_pattern(self.field.text(), whole, whole, cased)
         if exact or self.match_marks.isChecked() or not pattern:

@@ -26,6 +26,7 @@ from virgule.ui.theme import Theme
 from virgule.ui.wait import is_waiting
 from virgule.ui.widgets import scrolling
 from virgule.ui.workspace.bulk_accept import BulkAccept
+from virgule.ui.workspace.cue_blocks import CueBlocks
 from virgule.ui.workspace.find_bar import FindBar
 from virgule.ui.workspace.notices import Notices
 from virgule.ui.workspace.review_panel import REPLACEMENTS, ReviewPanel
@@ -44,14 +45,19 @@ class Workspace(QWidget):
     changed = Signal()
     said = Signal(str)
     """A passing message."""
+    exported = Signal(object)
+    """With the format of the file."""
+    cues_changed = Signal()
+    """The captions are to be drawn anew."""
+    centred = Signal(int)
+    """This moment is wanted in the middle of the waveform."""
 
     def __init__(self, session: Session, theme: Theme, settings: Settings, folder: Path) -> None:
         super().__init__()
         self.session, self.document = session, session.document
         self.folder, self._settings = folder, settings
         self.menu_fillers: list[Callable[[QMenu, int], None]] = []
-        self.retime_cue: Callable[[int, bool, int], Edit | None] | None = None
-        """Moves the start or the end of a word's caption towards a moment, within its rules."""
+        self.cue_blocks: CueBlocks | None = None
         self._problems: dict[str, str | None] = {}
         self.notices, self.task_bar = Notices(), TaskBar(session.tasks)
         self.editor = editor = Editor(session, theme)
@@ -121,9 +127,14 @@ class Workspace(QWidget):
 
     def add_tab(self, page: QWidget, title: str) -> None:
         self.tabs.addTab(page, title)
+        self.size_side()
+
+    def size_side(self, share: float = 0) -> None:
+        """Give the side its usual width, or this share of the window if that is more."""
         # In a wide font, the titles need more than the usual room.
         usual = _SIDE_IN_LINES * self.fontMetrics().height()
-        self._sides.setSizes([1, max(usual, self.tabs.tabBar().sizeHint().width())])
+        wanted = max(usual, self.tabs.tabBar().sizeHint().width(), round(share * self.width()))
+        self._sides.setSizes([max(self.width() - wanted, 1) if self.isVisible() else 1, wanted])
 
     def show_tab(self, page: QWidget) -> None:
         self.tabs.setCurrentWidget(page)

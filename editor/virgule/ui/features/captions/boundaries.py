@@ -11,6 +11,8 @@ from virgule.ui.features.captions.model import CaptionModel
 
 
 class Boundary(NamedTuple):
+    """Where a caption or one of its lines begins in the text."""
+
     position: int
     """In the editor's document."""
     row: int | None
@@ -30,7 +32,7 @@ class Boundaries(QObject):
 
     def in_view(self) -> Iterator[Boundary]:
         editor, track = self._model.editor, self._model.track
-        if not (len(track) and editor.mirror.in_step):
+        if editor.mirror.rows or not (len(track) and editor.mirror.in_step):
             return
         words = editor.transcript.words
         for paragraph in editor.visible_paragraphs():

@@ -1,5 +1,7 @@
 """The list of captions. Only the rows in view are ever worked out."""
 
+from collections.abc import Container
+
 from PySide6.QtCore import (
     QAbstractListModel,
     QItemSelection,
@@ -19,7 +21,8 @@ from PySide6.QtWidgets import (
     QTableView,
 )
 
-from virgule.captions.checks import reading_speed
+from virgule.captions.checks import columns_a_character, reading_speed
+from virgule.captions.track import ShownCaption
 from virgule.formats.subtitles.cues.rules import width
 from virgule.ui.features.captions.model import CaptionModel
 
@@ -60,6 +63,15 @@ class _Rows(QAbstractListModel):
             self.beginRemoveRows(_TOP, count, self._count - 1)
             self._count = count
             self.endRemoveRows()
+
+
+def figures_of(entry: ShownCaption, kinds: Container[str]) -> dict[str, bool]:
+    """Spell a caption's duration and reading speed, each with whether it is at fault."""
+    speed = min(reading_speed(entry) / columns_a_character(entry.lines), 999)
+    return {
+        f"{(entry.end - entry.start) / 1000:.2f} s": "duration" in kinds,
+        f"{speed:.1f} char/s": "speed" in kinds,
+    }
 
 
 def _smaller(font: QFont) -> QFont:
@@ -108,18 +120,16 @@ class _Card(QStyledItemDelegate):
             area.setTop(line.bottom() + 1)
 
         times = f"{row + 1}   {model.time_text(entry.start)} – {model.time_text(entry.end)}"
-        figures = {
-            f"{(entry.end - entry.start) / 1000:.1f} s": "duration" in kinds,
-            f"{reading_speed(entry):.1f}/s": "speed" in kinds,
-        }
+        figures = figures_of(entry, kinds)
         if "gap" in kinds:
             gap = model.track.cue(row + 1).start - entry.end
-            figures = {"overlaps" if gap < 0 else f"gap {gap}": True} | figures
+            figures = {"overlaps" if gap < 0 else f"gap {gap} ms": True} | figures
         write(_smaller(option.font), times, quiet, figures)
         room = self._view.lines
         for group in [*([line] for line in entry.lines[: room - 1]), entry.lines[room - 1 :]]:
             size = max(map(width, group), default=0)
-            figures = {str(size or ""): size > rules.line_length}
+            count = f"{size / columns_a_character(group):g} char" if size else ""
+            figures = {count: size > rules.line_length}
             if "lines" in kinds and (len(group) > 1 or rules.lines == 1):
                 figures = {f"{len(entry.lines)} lines": True} | figures
             write(option.font, " / ".join(group), "text", figures)
@@ -158,12 +168,19 @@ class CueList(QTableView):
         self._rows.catch_up()
         if len(model.track) and (rows := model.rows) != self._selected():
             first, last = self._rows.index(rows[0]), self._rows.index(rows[-1])
+            hint = self._scroll_hint(rows)
             self.setCurrentIndex(self._rows.index(min(model.row, rows[-1])))
             replace = QItemSelectionModel.SelectionFlag.ClearAndSelect
             self.selectionModel().select(QItemSelection(first, last), replace)
-            self.scrollTo(self.currentIndex())
+            self.scrollTo(self.currentIndex(), hint)
         self._following = False
         self.viewport().update()
+
+    def _scroll_hint(self, rows: range) -> QAbstractItemView.ScrollHint:
+        """A caption that was out of view comes to the middle, with its neighbours around it."""
+        seen = self.viewport().rect().intersects(self.visualRect(self._rows.index(rows[0])))
+        hints = QAbstractItemView.ScrollHint
+        return hints.EnsureVisible if seen or self.hasFocus() else hints.PositionAtCenter
 
     def show_on_screen(self, row: int | None) -> None:
         """Follow the playback, unless the user has scrolled away from it or is in the list."""

@@ -1,6 +1,7 @@
 """The questions that caption commands ask. A dialog stays open until its answer works."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
@@ -11,12 +12,14 @@ from PySide6.QtWidgets import (
     QDoubleSpinBox,
     QFormLayout,
     QLineEdit,
+    QSpinBox,
     QWidget,
 )
 
-from virgule.captions.presets import LIMITS, Preset, shipped_presets, store_preset
+from virgule.captions.presets import LIMITS, shipped_presets, store_preset
 from virgule.captions.timecode import read_time
 from virgule.errors import VirguleError
+from virgule.formats.frame_rates import RATES
 from virgule.ui.features.captions.model import CaptionModel
 from virgule.ui.widgets import answer_buttons, counted, label
 
@@ -28,9 +31,17 @@ _LIMIT_TITLES = {
     "longest_ms": "Lon&gest, in ms",
     "gap_frames": "Gap, in &frames",
 }
+_DASHES = {
+    "-Hyphen": "-",
+    "- Hyphen and space": "- ",
+    "– Dash and space": "– ",
+    "Never share a caption": "",
+}
 
 
 class CaptionForm(QDialog):
+    """Asks for some values, and stays open until `carry_out` works with them."""
+
     def __init__(
         self,
         parent: QWidget,
@@ -84,6 +95,10 @@ class _TimeField(QLineEdit):
         self._model, self._moment = model, moment
         self.selectAll()
 
+    def reset(self, moment: int) -> None:
+        self._moment = moment
+        self.setText(self._model.time_text(moment))
+
     def value(self) -> int:
         text = self.text().strip()
         if text == self._model.time_text(self._moment):
@@ -118,6 +133,76 @@ def retime(model: CaptionModel) -> None:
     ).ask()
 
 
+def _words_too(model: CaptionModel) -> QCheckBox:
+    """Words that lie outside their caption have been aligned with the sound, and are right."""
+    cue, words = model.track.cue(model.row), model.track.words(model.row)
+    agree = cue.start <= (words[len(words) // 2].start or 0) <= cue.end
+    return tick_box("Move the &words' times too", model.transcript.from_captions and agree)
+
+
+class _SyncPoint:
+    """A caption's number, and when it should start."""
+
+    def __init__(self, model: CaptionModel, row: int) -> None:
+        self._model, self.number = model, QSpinBox(minimum=1, maximum=len(model.track))
+        self.number.setValue(row + 1)
+        self.time = _TimeField(model, self._start())
+        self.number.valueChanged.connect(lambda: self.time.reset(self._start()))
+
+    def _start(self) -> int:
+        return self._model.track.cue(self.number.value() - 1).start
+
+    def times(self) -> tuple[int, int]:
+        return self._start(), self.time.value()
+
+
+def sync(model: CaptionModel) -> None:
+    """The selection's first and last captions are offered, or else the file's."""
+    rows = model.rows if len(model.rows) > 1 else range(len(model.track))
+    early, late = (_SyncPoint(model, row) for row in (rows[0], rows[-1]))
+    with_words = _words_too(model)
+
+    def carry_out() -> None:
+        edit = model.cues.sync(early.times(), late.times(), with_words.isChecked())
+        model.editor.history.apply(edit)
+
+    CaptionForm(
+        model.workspace,
+        "Sync Captions",
+        {
+            "&Early caption": early.number,
+            "Should &start at": early.time,
+            "&Late caption": late.number,
+            "Should s&tart at": late.time,
+            "words": with_words,
+        },
+        "All captions are moved and stretched to match. Up and Down move a time by a frame.",
+        carry_out,
+    ).ask()
+
+
+def convert_rate(model: CaptionModel) -> None:
+    old, new, with_words = QComboBox(), QComboBox(), _words_too(model)
+    for box in (old, new):
+        box.addItems(list(RATES))
+    old.setCurrentText(model.rate.name)
+    new.setCurrentText((model.video_rate or model.rate).name)
+
+    def carry_out() -> None:
+        rates = RATES[old.currentText()], RATES[new.currentText()]
+        if rates[0] == rates[1]:
+            raise VirguleError("choose two different rates")
+        model.editor.history.apply(model.cues.convert_rate(*rates, with_words.isChecked()))
+
+    CaptionForm(
+        model.workspace,
+        "Convert Frame Rate",
+        {"Captions were made &for": old, "The &video plays at": new, "words": with_words},
+        "Each caption keeps its frames, as for a film that was sped up or slowed down.",
+        carry_out,
+    ).ask()
+
+
 def shift(model: CaptionModel) -> None:
     rows, track = model.rows, model.track
     scopes = {
@@ -127,10 +212,7 @@ def shift(model: CaptionModel) -> None:
     }
     amount, scope = QLineEdit(placeholderText="+1500ms"), QComboBox()
     scope.addItems(list(scopes))
-    # Words that lie outside their caption have been aligned with the sound, and are right.
-    cue, words = track.cue(rows.start), track.words(rows.start)
-    agree = cue.start <= (words[len(words) // 2].start or 0) <= cue.end
-    with_words = tick_box("Move the &words' times too", model.transcript.from_captions and agree)
+    with_words = _words_too(model)
 
     def carry_out() -> None:
         change = read_time(amount.text(), model.rate)
@@ -154,13 +236,16 @@ def edit_limits(model: CaptionModel) -> None:
     for field, box in boxes.items():
         box.setRange(*LIMITS[field])
         box.setValue(getattr(preset, field))
+    dashes = QComboBox()
+    dashes.addItems(list(_DASHES))
+    dashes.setCurrentText(next((text for text in _DASHES if _DASHES[text] == preset.dash), ""))
 
     def carry_out() -> None:
         values = {
             k: box.value() if box.decimals() else int(box.value()) for k, box in boxes.items()
         }
         try:
-            chosen = Preset(**values)  # type: ignore[arg-type]
+            chosen = replace(preset, dash=_DASHES[dashes.currentText()], **values)  # type: ignore[arg-type]
         except ValueError as error:
             raise VirguleError("the shortest time is more than the longest") from error
         model.choose_preset(store_preset(name.text(), chosen, model.language))
@@ -168,7 +253,9 @@ def edit_limits(model: CaptionModel) -> None:
     CaptionForm(
         model.workspace,
         "Save a Preset",
-        {"&Name": name} | {_LIMIT_TITLES[field]: box for field, box in boxes.items()},
+        {"&Name": name}
+        | {_LIMIT_TITLES[field]: box for field, box in boxes.items()}
+        | {"&Two speakers": dashes},
         "A wide character, as in Chinese, counts as two.",
         carry_out,
     ).ask()

@@ -1,6 +1,6 @@
 """One document's captions: the rules in force, the list of them, and which are at fault."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from PySide6.QtCore import QObject, Signal
@@ -17,18 +17,18 @@ from virgule.formats.subtitles.cues.layout import shows_labels
 from virgule.formats.subtitles.cues.rules import CueRules
 from virgule.formats.timestamps import write_stamp
 from virgule.preferences import Preferences
-from virgule.transcript.edit import Edit
 from virgule.transcript.identification import language_of
 from virgule.transcript.transcript import RATE_FACT
 from virgule.ui.workspace.workspace import Workspace
 
 _UNCHECKED, _SOUND, _FAULTY = 0, 1, 2
 _ROWS_A_TURN = 150
-_SHORTEST_CUE_MS = 100
 
 
 @dataclass
 class CaptionPreferences(Preferences):
+    """How the user likes to caption."""
+
     FILE = "captions.json"
 
     preset: str = DEFAULT_PRESET
@@ -47,9 +47,14 @@ class CaptionModel(QObject):
         self.editor, self.transcript = workspace.editor, workspace.document.transcript
         self.preset_name = self.transcript.facts.get(PRESET_FACT, preferences.preset)
         self.video_rate: FrameRate | None = None
+        self.shots: list[int] = []
+        """The times of the video's shot changes, as far as they have been found."""
+        self.stepped_to: int | None = None
+        """The frame that the user last stepped to, which is shown just as it is."""
         self._track: Track | None = None
         self._verdicts = bytearray()
         self._labelled = shows_labels(self.transcript)
+        self._rate_name = self.transcript.facts.get(RATE_FACT)
         workspace.session.worker.began.connect(lambda _: self.review_rules())  # For its language.
 
     def detach(self) -> None:
@@ -84,7 +89,13 @@ class CaptionModel(QObject):
 
     @cached_property
     def rules(self) -> CueRules:
-        return self.preset.rules(self.rate)
+        chosen = self.transcript.facts.get(RATE_FACT) in RATES
+        return self.preset.rules(self.rate, on_frames=chosen or self.video_rate is not None)
+
+    @cached_property
+    def _limits(self) -> CueRules:
+        """Times that are off the frames are told once for all, not for each caption."""
+        return replace(self.rules, frames=None)
 
     @property
     def cues(self) -> CueEditor:
@@ -98,24 +109,11 @@ class CaptionModel(QObject):
         self.review_rules()
 
     def review_rules(self) -> None:
-        for name in ("language", "preset", "rules"):
+        for name in ("language", "preset", "rules", "_limits"):
             self.__dict__.pop(name, None)
         self._verdicts = bytearray(len(self._verdicts))
         self.changed.emit()
-
-    def retime_edge(self, word: int, is_start: bool, moment: int) -> Edit | None:
-        """The edge stops short of the caption's other one, and of its neighbour's far one."""
-        track, row = self.track, self.track.row_of(word)
-        cue, room = track.cue(row), _SHORTEST_CUE_MS + self.rules.gap_ms
-        if is_start:
-            low, high = track.cue(row - 1).start + room if row else 0, cue.end - _SHORTEST_CUE_MS
-        else:
-            low = cue.start + _SHORTEST_CUE_MS
-            high = track.cue(row + 1).end - room if row + 1 < len(track) else moment
-        edge = cue.start if is_start else cue.end
-        moment = min(max(moment, min(low, edge)), max(high, edge))
-        start, end = (moment, cue.end) if is_start else (cue.start, moment)
-        return self.cues.retime(row, start, end) if moment != edge and start < end else None
+        self.workspace.cues_changed.emit()
 
     def time_text(self, moment: int) -> str:
         return self.rate.timecode(moment) if self.preferences.timecode else write_stamp(moment)
@@ -125,12 +123,15 @@ class CaptionModel(QObject):
         for neighbour in (first - 1, first + new):
             if 0 <= neighbour < len(self._verdicts):
                 self._verdicts[neighbour] = _UNCHECKED
+        if self._rate_name != (name := self.transcript.facts.get(RATE_FACT)):
+            self._rate_name = name
+            self.review_rules()
         if self._labelled != shows_labels(self.transcript):
             self._labelled, self._verdicts = not self._labelled, bytearray(len(self._verdicts))
         self.changed.emit()
 
     def problems(self, row: int) -> list[Breach]:
-        return problems(self.track, row, self.rules)
+        return problems(self.track, row, self._limits)
 
     def is_faulty(self, row: int) -> bool:
         if self._verdicts[row] == _UNCHECKED:
@@ -176,3 +177,11 @@ class CaptionModel(QObject):
             self.editor.setTextCursor(cursor)
         elif seek and self.workspace.transport.player:
             self.workspace.transport.seek(self.track.cue(rows.start).start)
+
+    def centre(self, row: int) -> None:
+        """Bring a caption to the middle of the text and of the waveform."""
+        editor, cue = self.editor, self.track.cue(row)
+        top = editor.word_box(self.track.span(row).start).top()
+        bar = editor.verticalScrollBar()
+        bar.setValue(bar.value() + int(top) - editor.viewport().height() // 2)
+        self.workspace.centred.emit((cue.start + cue.end) // 2)

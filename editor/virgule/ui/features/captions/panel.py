@@ -18,6 +18,8 @@ _CATCH_UP_MS = 30
 
 
 class CaptionPanel(QWidget):
+    """The preset, the count of problems, and the list of captions unless the main area is one."""
+
     def __init__(self, model: CaptionModel, commands: Mapping[str, QAction]) -> None:
         super().__init__()
         self._model = model
@@ -32,6 +34,9 @@ class CaptionPanel(QWidget):
         self.list.addActions([commands[f"caption_{name}"] for name in _MENU])
         self._recut = button("Re-cut…", commands["caption_recut"].trigger)
         self._next = button("Next Problem", commands["caption_problem"].trigger)
+        self._view = button("Caption View", commands["caption_view"].trigger)
+        self.details = label(wrap=True)
+        self.details.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._tools = [
             button(text, commands[f"caption_{name}"].trigger) for text, name in _BUTTONS.items()
         ]
@@ -40,7 +45,8 @@ class CaptionPanel(QWidget):
         rows: list[list[QWidget]] = [
             [self.presets, button("Edit…", commands["caption_limits"].trigger), self._recut],
             [self.summary, self._next],
-            [self.list],
+            [self.list, self.details],
+            [self._view, button("Report…", commands["caption_report"].trigger)],
             [*self._tools],
         ]
         for widgets in rows:
@@ -82,14 +88,23 @@ class CaptionPanel(QWidget):
             self._list_presets()
         self.presets.setCurrentText(model.preset_name)
         self.presets.setToolTip(
-            f"{counted(rules.lines, 'line')} of {rules.line_length} · {rules.reading_speed:g} a "
-            f"second · {rules.shortest_ms / 1000:.2g}–{rules.longest_ms / 1000:g} s · "
+            f"{counted(rules.lines, 'line')} of {rules.line_length} characters · "
+            f"{rules.reading_speed:g} characters a second · "
+            f"{rules.shortest_ms / 1000:.2g}–{rules.longest_ms / 1000:g} s · "
             f"{model.rate.name} fps"
         )
         self._recut.setText("Re-cut…" if count else "Cut…")
         for tool in self._tools:
             tool.setEnabled(bool(count))
-        self.list.catch_up()
+        in_view = model.editor.mirror.rows is not None
+        self._view.setText("Text View" if in_view else "Caption View")
+        self.list.setVisible(not in_view)
+        self.details.setVisible(in_view)
+        if in_view and count:
+            found = [f"{problem.text}." for problem in model.problems(model.row)]
+            self.details.setText("\n".join(found))
+        else:
+            self.list.catch_up()
         self._count()
 
     def _count(self) -> None:

@@ -9,6 +9,7 @@ from virgule.captions.recut import recut
 from virgule.formats.subtitles.cues.layout import shows_labels
 from virgule.ui.features.captions.dialogs import CaptionForm, tick_box
 from virgule.ui.features.captions.model import CaptionModel
+from virgule.ui.features.captions.report_dialog import report_of
 from virgule.ui.wait import wait_for
 from virgule.ui.widgets import counted
 
@@ -42,4 +43,4 @@ def ask_and_recut(model: CaptionModel) -> None:
     work = partial(recut, model.transcript, model.rules, labels.isChecked(), span)
     if edit := wait_for(workspace, "Cutting captions…", work):
         model.editor.history.apply(edit)
-        workspace.said.emit(f"Cut into {counted(len(edit.new_cueing.cues), 'caption')}.")
+        workspace.said.emit(f"{report_of(model).summary}.")

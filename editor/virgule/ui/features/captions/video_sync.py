@@ -1,24 +1,36 @@
 """Keeps the picture and the list with the playhead."""
 
-from PySide6.QtCore import QObject, QTimer
+from collections.abc import Iterator
+from functools import partial
+
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from virgule.audio.video import Video
+from virgule.captions.shots import shot_changes
 from virgule.formats.frame_rates import FrameRate
+from virgule.formats.subtitles.cues.rules import lines_of
+from virgule.tasks import Task
 from virgule.ui.features.captions.cue_list import CueList
 from virgule.ui.features.captions.model import CaptionModel
-from virgule.ui.features.captions.picture import Picture
+from virgule.ui.features.captions.picture import Picture, PictureLine
 
 _TICK_MS = 33
 _JUST_ENDED_MS = 80
+_MOST_AT_ONCE = 4
 
 
 class VideoSync(QObject):
-    """Shows the video's picture and the caption at the playhead."""
+    """Shows the video's picture and the caption at the playhead, and looks for shot changes."""
+
+    found_video = Signal()
 
     def __init__(self, model: CaptionModel, cue_list: CueList) -> None:
         super().__init__(model)
         self._model, self._list = model, cue_list
         self.video: Video | None = None
+        self.search: Task[Iterator[int]] | None = None
+        """For the shot changes, once something has wanted them."""
+        self._wants_shots = False
         self.picture = Picture()
         self.picture.hide()
         model.workspace.side.insertWidget(0, self.picture)
@@ -29,36 +41,74 @@ class VideoSync(QObject):
 
     def close(self) -> None:
         self._timer.stop()
+        if self.search:
+            self.search.cancel()
         if self.video:
             self.video.close()
-            self.video = None
+        self.video = self.search = None
+        self._model.shots = []
+
+    def fit_view(self) -> None:
+        """The caption view always has a picture, as large as the side allows."""
+        side, in_view = self._model.workspace.side, self._model.editor.mirror.rows is not None
+        self._timer.start()
+        self._tick()
+        height = min(side.width() * 9 // 16, side.height() * 3 // 4)
+        side.setSizes([height, side.height() - height])
+        if in_view:
+            self.find_shots()
+
+    def find_shots(self) -> None:
+        self._wants_shots = True
+        if self.video and self.video.rate and not self.search:
+            work, workspace = partial(shot_changes, self.video.path), self._model.workspace
+            self.search = workspace.session.tasks.start(
+                work, each=self._add_shot, failed=lambda error: workspace.said.emit(str(error))
+            )
+
+    def _add_shot(self, moment: int) -> None:
+        self._model.shots.append(self._model.rules.on_frame(moment))
+        self._model.workspace.cues_changed.emit()
 
     def _follow_recording(self) -> None:
         path = self._model.workspace.transport.player and self._model.transcript.audio
         if path != (self.video and self.video.path):
             self.close()
-            if path:
-                self.video = Video(path)
-                self._timer.start()
+            self.video = Video(path) if path else None
+            self._timer.start()
 
     def _tick(self) -> None:
         model, video, player = self._model, self.video, self._model.workspace.transport.player
-        if not (video and player):
-            return
-        rate = FrameRate.of_video(video.rate) if video.rate else None
+        rate = FrameRate.of_video(video.rate) if video and video.rate else None
         if rate != model.video_rate:
             model.video_rate = rate
             model.review_rules()
-        self.picture.setVisible(bool(rate and model.preferences.picture))
-        if not (self.picture.isVisible() or self._list.isVisible()):
+            self.found_video.emit()
+        if self._wants_shots:
+            self.find_shots()
+        in_view = model.editor.mirror.rows is not None
+        self.picture.setVisible(bool((rate or in_view) and model.preferences.picture))
+        if not (player or in_view):
+            self._timer.stop()
+        if (
+            not (self.picture.isVisible() or self._list.isVisible())
+            or not model.editor.mirror.in_step
+        ):
             return
-        moment, track = player.position, model.track
-        rows = track.rows_at(moment)
-        if not (rows or player.playing):  # A caption that was just played stays up.
+        track = model.track
+        moment = player.position if player else track.cue(model.row).start if len(track) else 0
+        rows, playing = track.rows_at(moment), bool(player and player.playing)
+        if not (rows or playing or model.stepped_to == moment):  # One just played stays up.
             rows = track.rows_at(moment - _JUST_ENDED_MS)
-        if not player.playing or rows:
-            self._list.show_on_screen(rows[-1] if rows and player.playing else None)
+        if rows or not playing:
+            self._list.show_on_screen(rows[-1] if rows and playing else None)
         if self.picture.isVisible():
-            video.want(moment, round(self.picture.width() * self.picture.devicePixelRatio()))
-            lines = [line for row in rows[-2:] for line in track.entry(row).lines]
-            self.picture.display(video.still, lines, video.problem or model.time_text(moment))
+            lines = [
+                PictureLine(*pair)
+                for row in rows[-_MOST_AT_ONCE:]
+                for pair in zip(track.entry(row).lines, lines_of(track.words(row)), strict=True)
+            ]
+            if video:
+                video.want(moment, round(self.picture.width() * self.picture.devicePixelRatio()))
+            caption = (video and video.problem) or model.time_text(moment)
+            self.picture.display(video.still if video else None, lines, caption)

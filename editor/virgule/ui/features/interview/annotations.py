@@ -67,7 +67,7 @@ def toggle_off_record(workspace: Workspace) -> None:
     span = (
         editor.touched_words()
         or passage_at(editor.transcript.words, editor.caret_word(), is_off_record)
-        or editor.transcript.word_range(editor.textCursor().blockNumber())
+        or editor.caret_paragraph()
     )
     off = not all(map(is_off_record, _words(editor, span)))
     state = "off the record, and out of every export" if off else "on the record again"

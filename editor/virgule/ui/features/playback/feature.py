@@ -155,7 +155,7 @@ class Playback(Feature):
             first, last = map(editor.mirror.word_at, ends)
             span = range(first, last + 1)
         else:
-            span = transcript.word_range(cursor.blockNumber())
+            span = editor.caret_paragraph()
         words = transcript.words[span.start : span.stop]
         times = [each for w in words if w.text for each in (w.start, w.end) if each is not None]
         if not times:

@@ -3,19 +3,21 @@
 The work depends on the size of the picture alone.
 """
 
+from bisect import bisect_left
 from collections.abc import Callable, Mapping, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QLineF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from virgule.audio.peaks import Peaks
 from virgule.transcript.times import clock
-from virgule.transcript.word import Cue, Word
+from virgule.transcript.word import Word
 from virgule.ui.features.playback.time_axis import TimeAxis
 from virgule.ui.theme import Theme
+from virgule.ui.workspace.cue_blocks import CueBlock
 
 _TICKS_S = (0.1, 0.2, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 21600)
 _SHORTEST_PAUSE_MS = 250
@@ -34,7 +36,7 @@ class Lanes(NamedTuple):
 
     @classmethod
     def of(cls, width: int, line: int, has_cues: bool) -> "Lanes":
-        edges = np.cumsum([0, line + 4, line + 2, 4 * line, line + 8, (line + 6) * has_cues])
+        edges = np.cumsum([0, line + 4, line + 2, 4 * line, line + 8, (line + 14) * has_cues])
         return cls(*(QRectF(0, top, width, end - top) for top, end in pairwise(edges.tolist())))
 
     @property
@@ -144,16 +146,26 @@ class Drawing:
                     self._write(box, text, self._theme["muted"], _CENTRE)
             quiet_from = max(quiet_from or 0, word.end or 0)
 
-    def cues(self, cues: Sequence[Cue]) -> None:
+    def cues(self, cues: Sequence[CueBlock]) -> None:
         lane, theme = self._lanes.cues.adjusted(0, 0, 0, -4), self._theme
-        for cue in dict.fromkeys(cue._replace(joined=False) for cue in cues):
+        for cue in cues:
             box = self._box(lane, cue.start, cue.end)
-            self._painter.fillRect(box, theme["notice"])
-            for x in (box.left(), box.right() - 2):
-                self._painter.fillRect(QRectF(x, box.top(), 2, box.height()), theme["muted"])
-            self._write(
-                box, f"Caption, {(cue.end - cue.start) / 1000:.1f} s", theme["muted"], _CENTRE
-            )
+            edge = theme["problem" if cue.faulty else "accent" if cue.current else "muted"]
+            tint = QColor(edge)
+            tint.setAlpha(70 if cue.current else 32)
+            self._painter.fillRect(box, tint)
+            for x in (box.left(), box.right() - 2) if box.width() > 6 else ():
+                self._painter.fillRect(QRectF(x, box.top(), 2, box.height()), edge)
+            if box.width() > 2 * self._metrics.height():
+                text = f"{cue.row + 1}  {cue.text}"
+                self._write(box.adjusted(6, 0, -4, 0), text, theme["text"], _LEFT)
+
+    def shots(self, shots: Sequence[int]) -> None:
+        first, stop = (bisect_left(shots, edge) for edge in (self._view.start, self._view.end))
+        self._painter.setPen(QPen(self._theme["good"], 1, Qt.PenStyle.DashLine))
+        for shot in shots[first:stop] if 8 * (stop - first) < self._view.width else ():
+            x = round(self._view.x_of(shot))
+            self._painter.drawLine(QLineF(x, self._lanes.sound.top(), x, self._lanes.cues.bottom()))
 
     def hint(self, text: str) -> None:
         self._write(self._lanes.words, text, self._theme["muted"], _CENTRE)

@@ -6,14 +6,14 @@ from PySide6.QtWidgets import QWidget
 
 from virgule.audio.peaks import Peaks
 from virgule.transcript.edit import Edit
-from virgule.transcript.word import Cue, Word
+from virgule.transcript.word import Word
 from virgule.ui.features.playback.lanes import Drawing, Lanes, crosstalk
 from virgule.ui.features.playback.time_axis import USUAL_MS, TimeAxis
-from virgule.ui.text.editor import Editor
-from virgule.ui.workspace.transport import Transport
+from virgule.ui.workspace.cue_blocks import CueBlock
+from virgule.ui.workspace.workspace import Workspace
 
 _MOST_WORDS = 240
-_LONGEST_CUE_MS = 20_000
+_MARGIN_MS = 2000
 _AT_REST_MS = 150
 _LEAD_IN = 0.15
 """The share of the width that stays before the playhead when the view moves on."""
@@ -22,8 +22,9 @@ _LEAD_IN = 0.15
 class Strip(QWidget):
     """All but the playhead and the selection is kept as a picture."""
 
-    def __init__(self, editor: Editor, transport: Transport) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__(visible=False)
+        self.workspace, editor, transport = workspace, workspace.editor, workspace.transport
         self.setAccessibleName("Waveform")
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.editor, self.transport, self.transcript = editor, transport, editor.transcript
@@ -33,8 +34,8 @@ class Strip(QWidget):
         self.draft: Edit | None = None
         """A retiming that is shown, but not yet made."""
         self.words: dict[int, Word] = {}
-        self.cues: dict[int, Cue] = {}
-        """What is drawn. A cue goes by the position of one of its words."""
+        self.cues: list[CueBlock] = []
+        """What is drawn."""
         self.raised: set[int] = set()
         self._picture: QPixmap | None = None
         self._playhead, self._drawn_to, self._scale_before = 0, 0.0, USUAL_MS
@@ -43,6 +44,8 @@ class Strip(QWidget):
         self._soon.timeout.connect(self.redraw)
         editor.mirror.changed.connect(self._soon.start)
         editor.cursorPositionChanged.connect(self._soon.start)
+        workspace.cues_changed.connect(lambda: self._soon.isActive() or self._soon.start())
+        workspace.centred.connect(self._centre)
         transport.attached.connect(self.restyle)
         transport.releasing.connect(self._release)
         transport.ticked.connect(self._tick)
@@ -79,6 +82,10 @@ class Strip(QWidget):
     def reveal(self, moment: float) -> None:
         if not self.view.holds(moment):
             self.view.place(moment, _LEAD_IN * self.width())
+        self.redraw()
+
+    def _centre(self, moment: int) -> None:
+        self.view.place(moment, self.width() / 2)
         self.redraw()
 
     def zoom(self, factor: float, x: float | None = None) -> None:
@@ -154,7 +161,7 @@ class Strip(QWidget):
             words = list(self.words.values())
             drawing.speakers(words, self.editor.gutter.colour_of, sampled)
             if sampled:
-                self.words, self.cues = {}, {}
+                self.words = {}
                 drawing.hint("Zoom in to see the words")
             elif words:
                 self.raised = crosstalk(self.words)
@@ -162,28 +169,23 @@ class Strip(QWidget):
                     row = [w for at, w in self.words.items() if (at in self.raised) == raised]
                     drawing.words(row, self.words.get(self.editor.caret_word()), raised)
                 drawing.pauses(words)
-                drawing.cues(list(self.cues.values()))
             elif not self.transport.timeline.has_times:
                 drawing.hint("The words have no times")
+            if (blocks := self.workspace.cue_blocks) and self.transcript.is_captioned:
+                self.cues = blocks.between(self.view.start, self.view.end, self.draft)
+                drawing.cues(self.cues)
+                drawing.shots(blocks.shots)
             painter.fillRect(QRect(0, 0, self.width(), 1), theme["border"])
         return picture
 
     def _gather(self) -> bool:
-        """Find the words and cues in view. Return whether there were too many to take all."""
+        """Find the words in view. Return whether there were too many to take all."""
         transcript, view = self.transcript, self.view
-        margin = _LONGEST_CUE_MS if transcript.is_captioned else 2000
-        start, end = view.start - margin, view.end + margin
+        start, end = view.start - _MARGIN_MS, view.end + _MARGIN_MS
         found, sampled = self.transport.timeline.sample(start, end, _MOST_WORDS)
         self.words = {at: transcript.words[at] for at in found}
         if self.draft:
             self.words |= {
                 at: word for at, word in enumerate(self.draft.new, self.draft.start) if word.text
             }
-        places = {word.cue: at for at, word in self.words.items() if transcript.is_captioned}
-        moved = self.draft.new_cueing.cues if self.draft else {}
-        self.cues = {
-            at: moved.get(cue) or transcript.cues[cue]
-            for cue, at in places.items()
-            if cue is not None
-        }
         return sampled

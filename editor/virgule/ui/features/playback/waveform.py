@@ -4,16 +4,17 @@ from html import escape
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QMouseEvent, QWheelEvent
-from PySide6.QtWidgets import QApplication, QToolTip
+from PySide6.QtGui import QContextMenuEvent, QMouseEvent, QWheelEvent
+from PySide6.QtWidgets import QApplication, QMenu, QToolTip
 
 from virgule.formats.timestamps import write_stamp
 from virgule.transcript.time_edits import retimed
 from virgule.transcript.word import Word
 from virgule.ui.features.playback.strip import Strip
+from virgule.ui.workspace.cue_blocks import Grip
 from virgule.ui.workspace.workspace import Workspace
 
-_GRIP = 4
+_GRIP, _MAGNET = 4, 8
 _ZOOM_A_NOTCH, _NOTCH = 1.3, 120
 
 
@@ -23,27 +24,27 @@ class Edge(NamedTuple):
     word: int
     is_start: bool
     moment: int
-    of_cue: bool
-    """The edge is that of the word's caption."""
 
 
 class Waveform(Strip):
     """The strip, with what the mouse does on it."""
 
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(editor := workspace.editor, workspace.transport)
-        self._workspace = workspace
+        super().__init__(workspace)
+        editor = workspace.editor
         self.setMouseTracking(True)
         self._pressed: QPointF | None = None
         self._edge: Edge | None = None
+        self._held: tuple[int, Grip] | None = None
+        """The caption that the button went down on."""
         self._dragging = False
         editor.mirror.changed.connect(self._let_go)
         editor.selectionChanged.connect(self._unselect)
 
     def _let_go(self) -> None:
         """The words have changed, so their positions are void until they are drawn again."""
-        self._pressed = self._edge = self.draft = None
-        self.words, self.cues = {}, {}
+        self._pressed = self._edge = self._held = self.draft = None
+        self.words, self.cues = {}, []
 
     def _unselect(self) -> None:
         if self.selection:
@@ -52,10 +53,9 @@ class Waveform(Strip):
 
     def _edge_at(self, point: QPointF) -> Edge | None:
         """Of two edges in one place, take that of the word under the pointer."""
-        of_cue = self.lanes.cues.contains(point)
         edges = [
-            Edge(at, is_start, moment, of_cue)
-            for at, timed in (self.cues.items() if of_cue else self._row_at(point))
+            Edge(at, is_start, moment)
+            for at, timed in self._row_at(point)
             for is_start, moment in ((True, timed.start), (False, timed.end))
             if moment is not None
         ]
@@ -65,6 +65,21 @@ class Waveform(Strip):
 
         nearest = min(edges, key=distance, default=None)
         return nearest if nearest and distance(nearest) <= _GRIP else None
+
+    def _cue_at(self, point: QPointF) -> tuple[int, Grip] | None:
+        """Of two edges in one place, take that of the caption under the pointer."""
+        x, x_of = point.x(), self.view.x_of
+        grips: list[tuple[float, int, Grip]] = []
+        for cue in self.cues if self.lanes.cues.contains(point) else ():
+            left, right = x_of(cue.start), x_of(cue.end)
+            grips += [
+                (abs(left + 0.1 - x), cue.row, "start"),
+                (abs(right - 0.1 - x), cue.row, "end"),
+            ]
+            if left <= x <= right:
+                grips.append((_GRIP, cue.row, "whole"))
+        nearest = min(grips, default=None)
+        return nearest[1:] if nearest and nearest[0] <= _GRIP else None
 
     def _word_at(self, point: QPointF) -> int | None:
         moment = self.view.time_at(point.x())
@@ -83,22 +98,39 @@ class Waveform(Strip):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
             self._pressed, self._dragging = event.position(), False
-            self._edge = self._edge_at(event.position())
+            self._edge, self._held = self._edge_at(event.position()), self._cue_at(event.position())
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        """Outside any caption, the playhead goes to the pointer, where a new one would begin."""
+        if not ((blocks := self.workspace.cue_blocks) and self.transcript.is_captioned):
+            return
+        held = self._cue_at(QPointF(event.x(), self.lanes.cues.center().y()))
+        if held:
+            blocks.choose(held[0])
+        self.transport.seek(self._moment(event.x()))
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        blocks.fill_menu(menu, held is not None)
+        menu.popup(event.globalPos())
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         point, pressed = event.position(), self._pressed
         if pressed is None:
             self._hover(point)
             return
-        least = 2 if self._edge else QApplication.startDragDistance()
+        at_edge = self._edge or (self._held and self._held[1] != "whole")
+        least = 2 if at_edge else QApplication.startDragDistance()
         self._dragging |= abs(point.x() - pressed.x()) >= least
-        if self._dragging and (edge := self._edge):
+        alone = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+        if self._dragging and self._held and (blocks := self.workspace.cue_blocks):
+            change = self._moment(point.x()) - self._moment(pressed.x())
+            self.draft = blocks.dragged(
+                *self._held, change, _MAGNET * self.view.scale * (not alone)
+            )
+            self.redraw()
+        elif self._dragging and (edge := self._edge):
             moment = self._moment(self.view.x_of(edge.moment) + point.x() - pressed.x())
-            alone = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
-            if edge.of_cue and (retime_cue := self._workspace.retime_cue):
-                self.draft = retime_cue(edge.word, edge.is_start, moment)
-            else:
-                self.draft = retimed(self.transcript, edge.word, edge.is_start, moment, alone)
+            self.draft = retimed(self.transcript, edge.word, edge.is_start, moment, alone)
             self.redraw()
         elif self._dragging:
             start, end = sorted(map(self._moment, (pressed.x(), point.x())))
@@ -107,7 +139,9 @@ class Waveform(Strip):
 
     def _hover(self, point: QPointF) -> None:
         shapes = Qt.CursorShape
-        self.setCursor(shapes.SplitHCursor if self._edge_at(point) else shapes.ArrowCursor)
+        grip = held[1] if (held := self._cue_at(point)) else self._edge_at(point) and "start"
+        others = shapes.SplitHCursor if grip else shapes.ArrowCursor
+        self.setCursor(shapes.OpenHandCursor if grip == "whole" else others)
         if (at := self._word_at(point)) is None:
             self.setToolTip("")
             QToolTip.hideText()
@@ -127,6 +161,8 @@ class Waveform(Strip):
             self._unselect()
             if (at := self._word_at(event.position())) is not None:
                 self.editor.move_caret(self.editor.mirror.position_of(at))
+            elif self._held and self.workspace.cue_blocks:
+                self.workspace.cue_blocks.choose(self._held[0])
             self.transport.seek(self._moment(event.position().x()))
         self.redraw()
 

@@ -1,0 +1,173 @@
+"""The caption view: the text as a list of captions, with their figures beside them."""
+
+from collections.abc import Iterator
+
+from PySide6.QtCore import QEvent, QObject, QRect, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from virgule.captions.checks import columns_a_character
+from virgule.formats.subtitles.cues.places import MIDDLE, TOP, row_of, side_of
+from virgule.formats.subtitles.cues.rules import lines_of, width
+from virgule.transcript.word import Role, Word
+from virgule.ui.features.captions import dialogs
+from virgule.ui.features.captions.cue_list import figures_of
+from virgule.ui.features.captions.model import CaptionModel
+from virgule.ui.text.mirror import CUE_GAP
+
+_PAD, _BAR = 10, 3
+_SIDE_SHARE = 0.44
+_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_ROLES = {Role.SIGN: "sign", Role.LYRIC: "lyric"}
+
+
+def _tags(word: Word) -> str:
+    row = {TOP: "top", MIDDLE: "middle"}.get(row_of(word.place))
+    side = {-1: "left", 1: "right"}.get(side_of(word.place))
+    return " ".join(filter(None, (row, side, _ROLES.get(word.role))))
+
+
+class CaptionView(QWidget):
+    """The margin of the caption view. It also paints each caption's row under the editor's text."""
+
+    def __init__(self, model: CaptionModel) -> None:
+        super().__init__(model.editor, visible=False)
+        self._model, self._editor, self._viewport = model, model.editor, model.editor.viewport()
+        self._row = -1
+        self.setAccessibleName("Caption times")
+        model.changed.connect(self._changed)
+        self._editor.verticalScrollBar().valueChanged.connect(self._repaint)
+        self._editor.document().documentLayout().documentSizeChanged.connect(self._repaint)
+        self._editor.cursorPositionChanged.connect(self._caret_moved)
+
+    @property
+    def is_on(self) -> bool:
+        return self._editor.cue_margin is self
+
+    def set_on(self, on: bool) -> None:
+        (self._viewport.installEventFilter if on else self._viewport.removeEventFilter)(self)
+        self.setVisible(on)
+        self._row = self._model.row
+        self._model.workspace.size_side(_SIDE_SHARE * on)
+        self._editor.show_cues(self if on else None)
+        self._editor.setFocus()
+
+    def _repaint(self) -> None:
+        self.update()
+
+    def _changed(self) -> None:
+        if self.is_on:
+            self.update()
+            if self.width() != self.sizeHint().width():
+                self._editor.fit()
+
+    def _caret_moved(self) -> None:
+        """While nothing plays, the picture follows the caret from caption to caption."""
+        model, player = self._model, self._model.workspace.transport.player
+        if not (self.is_on and self._editor.mirror.in_step and len(model.track)):
+            return
+        if (row := model.row) != self._row:
+            self._row, cue = row, model.track.cue(row)
+            self.update()
+            self._viewport.update()
+            if player and not player.playing and not cue.start <= player.position < cue.end:
+                model.workspace.transport.seek(cue.start)
+
+    def _font(self, bold: bool = False) -> QFont:
+        font = QFont(self._editor.font())
+        font.setPointSizeF(font.pointSizeF() * 0.72)
+        font.setBold(bold)
+        return font
+
+    def _columns(self) -> list[int]:
+        """Return the widths of the number, the times, the figures, and the speaker and place."""
+        model, metrics = self._model, QFontMetrics(self._font(bold=True))
+        samples = "0" * len(str(len(model.track))), model.time_text(0), "00.0 char/s", "top sign"
+        return [metrics.horizontalAdvance(sample) + _PAD for sample in samples]
+
+    def sizeHint(self) -> QSize:
+        return QSize(sum(self._columns()), 0)
+
+    def _rows(self) -> Iterator[tuple[int, QRectF]]:
+        """Yield each caption in view, with the band that it has in the viewport."""
+        editor = self._editor
+        for row in editor.visible_paragraphs() if editor.mirror.in_step else ():
+            if row < len(self._model.track):
+                box = editor.block_box(editor.document().findBlockByNumber(row))
+                top = box.top() - CUE_GAP / 2
+                yield row, QRectF(0, top, self._editor.width(), box.height() + CUE_GAP)
+
+    def _paint_band(self, painter: QPainter, row: int, band: QRectF) -> None:
+        theme = self._editor.theme
+        if row == self._model.row:
+            tint = QColor(theme["accent"])
+            tint.setAlpha(18)
+            painter.fillRect(band, tint)
+        painter.fillRect(QRectF(0, round(band.bottom()), band.width(), 1), theme["border"])
+
+    def _write(self, painter: QPainter, box: QRect, text: str, ink: QColor, bold: bool) -> None:
+        painter.setFont(self._font(bold))
+        painter.setPen(ink)
+        elided = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, box.width())
+        painter.drawText(box, _LEFT, elided)
+
+    def paintEvent(self, _: QPaintEvent) -> None:
+        model, theme, columns = self._model, self._editor.theme, self._columns()
+        line = QFontMetrics(self._font()).height()
+        with QPainter(self) as painter:
+            for row, band in self._rows():
+                self._paint_band(painter, row, band)
+                kinds = {problem.kind for problem in model.problems(row)}
+                entry, first = model.track.entry(row), model.track.words(row)[0]
+                if kinds:
+                    bar = QRectF(0, band.top() + 1, _BAR, band.height() - 1)
+                    painter.fillRect(bar, theme["problem"])
+                cells = [
+                    [(str(row + 1), bool(kinds))],
+                    [
+                        (model.time_text(entry.start), False),
+                        (model.time_text(entry.end), "gap" in kinds),
+                    ],
+                    list(figures_of(entry, kinds).items()),
+                ]
+                left, top = _BAR + _PAD // 2, round(band.center().y()) - line
+                for column, texts in zip(columns, cells, strict=False):
+                    for number, (text, bad) in enumerate(texts):
+                        box = QRect(left, top + number * line, column, line)
+                        self._write(painter, box, text, theme["problem" if bad else "muted"], bad)
+                    left += column
+                box = QRect(left, top, self.width() - left, line)
+                if first.speaker:
+                    ink = self._editor.gutter.colour_of(first.speaker)
+                    self._write(painter, box, first.speaker, ink, True)
+                self._write(painter, box.translated(0, line), _tags(first), theme["muted"], False)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Paint:
+            with QPainter(self._viewport) as painter:
+                for row, band in self._rows():
+                    self._paint_band(painter, row, band)
+                    self._paint_lengths(painter, row)
+        return False
+
+    def _paint_lengths(self, painter: QPainter, row: int) -> None:
+        model, editor = self._model, self._editor
+        words, texts = model.track.words(row), model.track.entry(row).lines
+        start, unit = model.track.span(row).start, columns_a_character(texts)
+        for line, text in zip(lines_of(words), texts, strict=True):
+            bad = width(text) > model.rules.line_length
+            box = editor.word_box(start + words.index(line[0]))
+            painter.setFont(self._font(bad))
+            painter.setPen(editor.theme["problem" if bad else "muted"])
+            place = QRectF(0, box.top(), self._viewport.width() - _PAD // 2, box.height())
+            painter.drawText(place, _RIGHT, f"{width(text) / unit:g} char")
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        for row, band in self._rows():
+            if band.top() <= event.position().y() < band.bottom():
+                self._model.go_to(range(row, row + 1))
+                return
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        dialogs.retime(self._model)

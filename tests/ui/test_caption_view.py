@@ -88,7 +88,7 @@ def test_suggestions_are_shown_and_decided_as_in_the_text(app, captions):
 def test_a_caption_is_inserted_styled_placed_and_deleted_by_key(app, captions):
     path = app.open(SRT, "film.srt")
     app.caret_after("The tide")
-    app.press("Ctrl+N")
+    app.press("Ctrl+Shift+B")
     app.type("[a gull cries]")
     app.press("Ctrl+/", "Alt+8")
     app.wait(lambda: captions.video_sync.picture.lines == ["[a gull cries]"])
@@ -137,7 +137,7 @@ def test_the_view_cuts_a_transcript_first_and_closes_if_that_is_undone(app, capt
 def test_random_keys_keep_the_view_the_transcript_and_the_file_the_same(app, captions, content):
     keys = (
         "Tab Del Backspace Backspace Return Space A B , Up Down Left End Home Shift+Down "
-        "Shift+Right Ctrl+Del Ctrl+Z Ctrl+Y Ctrl+X Ctrl+V Ctrl+T Ctrl+M Ctrl+N Ctrl+/ "
+        "Shift+Right Ctrl+Del Ctrl+Z Ctrl+Y Ctrl+X Ctrl+V Ctrl+T Ctrl+M Ctrl+Shift+B Ctrl+/ "
         "Ctrl+End Ctrl+Shift+Del"
     ).split()
     app.open(content, "film.srt")

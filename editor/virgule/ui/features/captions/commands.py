@@ -79,7 +79,11 @@ MENUS: Menus = {
         ),
         None,
         Command(
-            "caption_insert", "&Insert a Caption", keys="Ctrl+N", on=Captions, run=Captions.insert
+            "caption_insert",
+            "&Insert a Caption",
+            keys="Ctrl+Shift+B",
+            on=Captions,
+            run=Captions.insert,
         ),
         _command("delete", "&Delete the Caption", keys="Ctrl+Shift+Del", run=operations.delete),
         _command("split", "&Split Caption at the Caret", keys="Ctrl+T", run=operations.split),

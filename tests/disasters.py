@@ -9,8 +9,10 @@ import pytest
 
 import virgule
 from support import replace_text, shown, wait_for
+from virgule.learning.personal_pack import personalised
 from virgule.project import autosave
 from virgule.project.document import Document
+from virgule.suggest.packs.pack import Pack
 
 _NOBODY = 65534
 
@@ -50,6 +52,15 @@ def save_until_killed(home, path):
     os.environ["VIRGULE_HOME"] = home
     os.fsync = lambda _: os._exit(1)
     virgule.save(virgule.load(path), path.with_name("copy.txt"))
+
+
+def restore_without_a_data_folder(_, folder):
+    virgule.save(virgule.load(folder / "a.txt"), folder / "first.txt")  # For its imports.
+    os.environ["VIRGULE_HOME"] = str(folder / "locked/home")
+    if os.geteuid() == 0:
+        os.setuid(_NOBODY)
+    virgule.save(virgule.load(folder / "a.txt"), folder / "b.txt")
+    return personalised(Pack(folder, "en-0", "en", "English", "ngram")).lessons
 
 
 def edit_in_a_read_only_folder(_, folder):

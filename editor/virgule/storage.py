@@ -81,7 +81,7 @@ def draft_folder(parent: Path) -> Iterator[Path]:
     with ExitStack() as cleanup:
         with suppress(OSError):  # A file can be saved even where the data folder is unusable.
             note = user_folder(_NOTES) / folder.name
-            cleanup.callback(note.unlink, missing_ok=True)
+            cleanup.callback(_delete_note, note)
             file = cleanup.enter_context(note.open("xb", buffering=0))
             _lock(file, wait=True)
             file.write(os.fsencode(folder.parent))
@@ -92,7 +92,10 @@ def draft_folder(parent: Path) -> Iterator[Path]:
 
 def delete_stale_drafts(*folders: Path) -> None:
     """Delete what killed writes left anywhere, and in these folders old drafts with no note."""
-    for note in (user_home() / _NOTES).glob(f"{_DRAFT}*"):
+    notes = []
+    with suppress(OSError):
+        notes = list((user_home() / _NOTES).glob(f"{_DRAFT}*"))
+    for note in notes:
         with suppress(OSError):
             with note.open("r+b") as file:
                 _lock(file, wait=False)
@@ -109,6 +112,11 @@ def delete_stale_drafts(*folders: Path) -> None:
                 ours = found and all(_DRAFTED.fullmatch(each.name) for each in draft.iterdir())
                 if found and ours and (found["earlier"] or _is_old(draft)):
                     shutil.rmtree(draft, ignore_errors=True)
+
+
+def _delete_note(note: Path) -> None:
+    with suppress(OSError):
+        note.unlink()
 
 
 def _is_old(path: Path) -> bool:

@@ -16,6 +16,7 @@ from disasters import (
     edit_in_a_read_only_folder,
     edit_on_a_full_disk,
     edit_until_killed,
+    restore_without_a_data_folder,
     save_until_killed,
 )
 from support import read, texts, timed
@@ -112,3 +113,12 @@ def test_an_earlier_releases_draft_is_deleted_but_none_in_use_and_no_folder_of_t
     with draft_folder(tmp_path) as in_use:
         delete_stale_drafts(tmp_path)
         assert set(tmp_path.iterdir()) == {in_use, tmp_path / ".virgule-settings"}
+
+
+def test_a_data_folder_that_cannot_be_read_stops_no_command(processes):
+    with tempfile.TemporaryDirectory() as name:
+        (folder := Path(name)).chmod(0o777)
+        (folder / "a.txt").write_text("we left at dawn")
+        (folder / "locked").mkdir(mode=0)
+        assert outcome(processes, restore_without_a_data_folder, folder) is None
+        assert (folder / "b.txt").read_text() == "we left at dawn"

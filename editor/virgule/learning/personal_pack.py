@@ -20,9 +20,10 @@ def personalised(pack: Pack, profile: str | None = None) -> Pack:
     problem = damage_of(shelf, pack)
     pack = shelf.pack(pack, None if problem else shelf.current())
     lessons = Lessons(pack.terms, {})
-    if queue_path().is_file():
-        with suppress(VirguleError), opened() as database:  # The queue's own commands report it.
-            lessons = Taught(database, profile).for_pack(pack)
+    with suppress(VirguleError, OSError):  # The queue's own commands report its faults.
+        if queue_path().is_file():
+            with opened() as database:
+                lessons = Taught(database, profile).for_pack(pack)
     if lessons == Lessons(pack.terms, {}) and not problem:
         return pack
     return replace(pack, lessons=lessons._replace(problem=problem))

@@ -130,11 +130,12 @@ def transcribe(
     A speech model that is not on this machine is fetched only with `download`.
     """
     from virgule.learning.personal_pack import learned_names, personalised
-    from virgule.speech import MOST_SPEAKERS, transcription
+    from virgule.speech import transcription
     from virgule.speech.errors import RecogniserNeededError
+    from virgule.speech.limits import MOST_SPEAKERS
     from virgule.speech.recognise import models
     from virgule.speech.recognise.checkpoint import Checkpoint
-    from virgule.speech.recognise.job import Job
+    from virgule.speech.recognise.job import TranscriptionJob
 
     if count is not None and not 1 <= count <= MOST_SPEAKERS:
         raise ValueError(f"count is from 1 to {MOST_SPEAKERS}")
@@ -146,7 +147,9 @@ def transcribe(
             f"transcribing needs a model; download=True fetches {wanted.offer}"
         )
     names = (*(term.text for term in terms), *learned_names())
-    checkpoint = Checkpoint(job := Job(Path(path), folder, language, names, speakers, count))
+    checkpoint = Checkpoint(
+        job := TranscriptionJob(Path(path), folder, language, names, speakers, count)
+    )
     heard = transcription.transcribe(job, checkpoint)
     result = transcription.punctuated(heard, language, terms, personalised)
     checkpoint.discard()

@@ -1,44 +1,29 @@
-"""Scores word starts on the clips that have reference times, and tries the wrong pairings.
+"""Scores word starts on the clips that have reference times, with Whisper if a size is named.
 
-python tests/benchmarks/alignment.py FOLDER_OF_CLIPS [FOLDER_OF_WAV2VEC2]
+python tests/benchmarks/alignment.py CORPUS [SIZE]
 """
 
 import json
 import sys
-from functools import partial
-from itertools import permutations
 from pathlib import Path
 
-import soundfile
-from measuring import timed
-
 import virgule
+from virgule.audio.companions import find_recording
 from virgule.speech.align.aligner import align
-from virgule.speech.downloads import LETTERS
-from virgule.speech.errors import WrongRecordingError
+from virgule.speech.recognise.models import MODELS
 
 
-def main(folder, model):
-    recordings = [path for path in sorted(folder.iterdir()) if path.suffix in (".wav", ".mp3")]
-    texts = {audio: virgule.load(audio.with_suffix(".txt")) for audio in recordings}
-    for audio, transcript in texts.items():
-        result, seconds = timed(partial(align, transcript, audio, model=model))
-        speed = soundfile.info(audio).duration / seconds
-        line = f"{audio.stem:18} {speed:3.0f}× real time, {len(result.unheard)} not found"
-        if (known := audio.with_suffix(".words.json")).exists():
-            pairs = zip(result.words, json.loads(known.read_text())["words"], strict=True)
-            near = sum(not w.unheard and abs(w.start - 1000 * row[1]) <= 200 for w, row in pairs)
-            line += f", {near} of {len(result.words)} within 0.2 s"
-        print(line)
-    refused, pairings = 0, list(permutations(recordings, 2))
-    for own, other in () if model else pairings:
-        try:
-            print(own.stem, "on", other.stem, "timed", align(texts[own], other).timed)
-        except WrongRecordingError:
-            refused += 1
-    if not model:
-        print(f"{refused} of {len(pairings)} wrong recordings refused")
+def main(corpus, model):
+    all_near = all_words = 0
+    for known in sorted(corpus.rglob("*.words.json")):
+        audio = find_recording(known)
+        result = align(virgule.load(audio.with_suffix(".txt")), audio, model=model)
+        pairs = zip(result.words, json.loads(known.read_text())["words"], strict=True)
+        near = sum(not w.unheard and abs(w.start - 1000 * row[1]) <= 200 for w, row in pairs)
+        print(f"{audio.stem:18} {near} of {len(result.words)}, {len(result.unheard)} not found")
+        all_near, all_words = all_near + near, all_words + len(result.words)
+    print(f"{all_near / all_words:.1%} of {all_words} words start within 0.2 s")
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), LETTERS.in_folder(Path(sys.argv[2])) if sys.argv[2:] else None)
+    main(Path(sys.argv[1]), MODELS[sys.argv[2]].found() if sys.argv[2:] else None)

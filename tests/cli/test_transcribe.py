@@ -14,7 +14,7 @@ from recordings import RATE, install_tiny_whisper, tiny_whisper, turn, write_rec
 from support import run_virgule
 from virgule.speech.errors import ModelError
 from virgule.speech.recognise.checkpoint import Checkpoint
-from virgule.speech.recognise.job import Job, Part
+from virgule.speech.recognise.job import Instalment, TranscriptionJob
 from virgule.speech.recognise.models import MODELS, from_folder
 from virgule.speech.transcription import transcribe
 from virgule.storage import user_home
@@ -52,11 +52,11 @@ def test_nothing_is_downloaded_without_consent(audio):
 
 
 def test_python_gives_the_glossary_to_the_recogniser(audio, monkeypatch):
-    from virgule.speech.recognise.recogniser import Encoded
+    from virgule.speech.recognise.recogniser import Recogniser
 
     write_recording(audio, 2)
-    prompts, hear = [], Encoded.hear
-    monkeypatch.setattr(Encoded, "hear", lambda *a: prompts.append(a[2:3]) or hear(*a))
+    prompts, hear = [], Recogniser.hear
+    monkeypatch.setattr(Recogniser, "hear", lambda *a: prompts.append(a[3:4]) or hear(*a))
     result = virgule.transcribe(audio, model=tiny_whisper(), speakers=False, glossary=["Tromsø"])
     assert prompts[0] == ("Tromsø.",)
     assert result.language == "en" and not result.speakers and result.text[0].isupper()
@@ -64,9 +64,9 @@ def test_python_gives_the_glossary_to_the_recogniser(audio, monkeypatch):
 
 def test_an_interrupted_run_goes_on_after_its_last_whole_part(audio):
     said = write_recording(audio, 0, np.zeros(RATE), 2)
-    checkpoint = Checkpoint(job := Job(audio, tiny_whisper(), speakers=False))
+    checkpoint = Checkpoint(job := TranscriptionJob(audio, tiny_whisper(), speakers=False))
     until = said[len(turn(0)[1])].start - 500
-    checkpoint.add(Part([Word(0, "Kept.", " ", 0, 500, confidence=0.9)], "en", until))
+    checkpoint.add(Instalment([Word(0, "Kept.", " ", 0, 500, confidence=0.9)], "en", until))
     with next((user_home() / "unfinished").iterdir()).open("a") as file:
         file.write('[[["cut sh')
     words = transcribe(job, checkpoint).words

@@ -13,7 +13,7 @@ from virgule.formats import project_file
 from virgule.formats.documents.docx_reader import MOST_UNPACKED_BYTES
 from virgule.formats.reader import MOST_BYTES
 from virgule.formats.registry import WRITABLE
-from virgule.speech import MOST_SPEAKERS
+from virgule.speech.limits import MOST_SPEAKERS
 from virgule.story.folder import MOST_ENTRIES, MOST_FILES
 from virgule.transcript.transcript import MOST_WORDS
 from virgule.ui.app import MENUS

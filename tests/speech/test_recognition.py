@@ -64,13 +64,13 @@ def test_windows_hold_every_word_once_even_a_very_soft_one(audio):
 
 
 def test_speech_that_the_model_passes_over_is_heard_again(audio, recogniser, monkeypatch):
-    said, decode, calls = write_recording(audio, 1), Encoded._decode, []
+    said, decode, calls = write_recording(audio, 1), Encoded._written, []
 
     def stopping_early(self, *arguments):
         calls.append(decode(self, *arguments))
         return (" ".join(calls[0][0].split()[:8]), {}) if len(calls) == 1 else calls[-1]
 
-    monkeypatch.setattr(Encoded, "_decode", stopping_early)
+    monkeypatch.setattr(Encoded, "_written", stopping_early)
     assert error_rate(heard_in(audio, recogniser, language="en"), said) < 0.25
 
 

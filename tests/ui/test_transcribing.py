@@ -5,7 +5,7 @@ import virgule
 from recordings import install_tiny_whisper, write_recording
 from virgule.project.document import Document
 from virgule.session.transcription import LiveTranscription, Unfinished
-from virgule.speech.recognise.job import Job, Part
+from virgule.speech.recognise.job import Instalment, TranscriptionJob
 from virgule.transcript.word import Word
 from virgule.ui.dialogs.open_file import open_paths, show
 from virgule.ui.features.speech.transcriber import Transcriber
@@ -21,7 +21,7 @@ def part(text, start, speaker):
         Word(0, word, " ", start + 300 * n, start + 300 * n + 250, speaker=speaker, confidence=0.9)
         for n, word in enumerate(text.split())
     ]
-    return Part(words, "en", words[-1].end)
+    return Instalment(words, "en", words[-1].end)
 
 
 @pytest.fixture
@@ -63,7 +63,7 @@ def test_new_gives_an_empty_transcript(app):
 
 def test_words_that_arrive_leave_undo_alone_and_follow_a_renaming(app, audio):
     app.press("Ctrl+N")
-    live = LiveTranscription(app.workspace.document, Job(audio, audio))
+    live = LiveTranscription(app.workspace.document, TranscriptionJob(audio, audio))
     live.take(part("Good morning.", 0, "Speaker 1"))
     transcript = app.session.transcript
     transcript.splice(0, 2, [word._replace(speaker="Ana") for word in transcript.words])
@@ -81,7 +81,7 @@ def test_after_a_kill_the_words_are_recovered_and_the_rest_is_offered(app, audio
     install_tiny_whisper()
     document = Document.untitled(virgule.Transcript(audio=audio), "talk")
     first = part("Kept words.", 9000, "Ana")
-    LiveTranscription(document, Job(audio, audio)).take(first)
+    LiveTranscription(document, TranscriptionJob(audio, audio)).take(first)
     document.autosave.close()
     show(app.window.context, Document.recover(next(iter(unsaved_work()))))
     assert "transcribed up to 00:09" in app.workspace.notices.texts["transcription"]

@@ -11,7 +11,7 @@ from virgule.cli.console import say
 from virgule.cli.options import Encoding, Language, Output, Times, To, Yes
 from virgule.cli.speech_options import Size, Source, SpeechModel, listened, report, run_one
 from virgule.formats.contract import Options
-from virgule.speech import MOST_SPEAKERS
+from virgule.speech.limits import MOST_SPEAKERS
 from virgule.tasks import Progress
 from virgule.transcript.transcript import Transcript
 

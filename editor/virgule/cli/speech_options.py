@@ -11,8 +11,8 @@ import typer
 from virgule.cli.batch import Destination, Step, run_batch
 from virgule.cli.console import progress_bar, say
 from virgule.errors import VirguleError
-from virgule.speech import MOST_SPEAKERS
 from virgule.speech.errors import RecogniserNeededError
+from virgule.speech.limits import MOST_SPEAKERS
 from virgule.speech.recognise.models import (
     MODELS,
     SIZE_FOR_ALIGNING,

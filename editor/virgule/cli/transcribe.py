@@ -49,7 +49,7 @@ def transcribe(
     from virgule.learning.personal_pack import learned_names
     from virgule.speech import transcription
     from virgule.speech.recognise.checkpoint import Checkpoint
-    from virgule.speech.recognise.job import Job
+    from virgule.speech.recognise.job import TranscriptionJob
     from virgule.speech.recognise.models import any_downloaded, default_size, model_of_size
 
     paths = [path for given in inputs for path in _recordings(given)]
@@ -72,7 +72,7 @@ def transcribe(
 
     def transcribed(path: Path) -> Opened:
         open_recording(path).close()  # A bad file is reported before any download.
-        job = Job(path, whisper(), language, names, speakers, count)
+        job = TranscriptionJob(path, whisper(), language, names, speakers, count)
         checkpoint = checkpoints[path] = Checkpoint(job)
         for done in checkpoint.parts()[-1:]:
             say(f"{path}: going on from {clock(done.until)}")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from virgule.errors import VirguleError
 from virgule.formats.writer import write_file
-from virgule.speech.recognise.job import Job
+from virgule.speech.recognise.job import TranscriptionJob
 from virgule.tasks import Progress, Task
 
 
@@ -15,7 +15,7 @@ class RecordingQueue:
     """It outlasts the open document. A recording that is cut short goes on when queued again."""
 
     def __init__(self) -> None:
-        self.waiting: deque[Job] = deque()
+        self.waiting: deque[TranscriptionJob] = deque()
         """The first is the one in progress."""
         self.written: list[Path] = []
         self.problems: list[str] = []
@@ -45,7 +45,7 @@ class RecordingQueue:
         self.waiting.clear()
 
 
-def _transcribed(job: Job, progress: Progress) -> Path:
+def _transcribed(job: TranscriptionJob, progress: Progress) -> Path:
     from virgule.speech.recognise.checkpoint import Checkpoint
     from virgule.speech.transcription import transcribe
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from virgule.project.document import Document
 from virgule.speech.merge import merged
-from virgule.speech.recognise.job import Job, Part, with_breaks
+from virgule.speech.recognise.job import Instalment, TranscriptionJob, with_breaks
 from virgule.tasks import Progress
 from virgule.transcript.flow import LONGEST_PARAGRAPH, flowed
 from virgule.transcript.marks import mark_after
@@ -38,7 +38,7 @@ class Unfinished(NamedTuple):
 class LiveTranscription:
     """New words go at the end and are no step of undo, so the user's own steps stay valid."""
 
-    def __init__(self, document: Document, job: Job) -> None:
+    def __init__(self, document: Document, job: TranscriptionJob) -> None:
         self._document, self._transcript, self.job = document, document.transcript, job
         self.start = self.until = (Unfinished.of(self._transcript) or Unfinished()).until
         self._given = {word.id: word.speaker for word in self._transcript.words}
@@ -52,18 +52,18 @@ class LiveTranscription:
             Unfinished(self.until, job.language, job.speakers, job.speaker_count)._asdict()
         )
 
-    def hearing(self) -> Callable[[Progress], Iterator[Part]]:
+    def hearing(self) -> Callable[[Progress], Iterator[Instalment]]:
         """Return the work, for another thread, whose items go to `take`."""
         earlier, language = list(self._transcript.words), self._transcript.language
 
-        def work(progress: Progress) -> Iterator[Part]:
+        def work(progress: Progress) -> Iterator[Instalment]:
             from virgule.speech.transcription import parts_of
 
             return parts_of(self.job, self.start, earlier, language, progress)
 
         return work
 
-    def take(self, part: Part) -> None:
+    def take(self, part: Instalment) -> None:
         transcript, self.until = self._transcript, part.until
         transcript.language = transcript.language or part.language
         names = self._present_names(transcript.words[-_RECENT_WORDS:])

@@ -1,3 +1,1 @@
-"""What the recording adds to a transcript: word times and speakers."""
-
-MOST_SPEAKERS = 20
+"""What is taken from the recording: words, their times, their speakers and their marks."""

@@ -5,7 +5,7 @@ from contextlib import closing
 
 from virgule.formats.builder import check_word_count
 from virgule.speech.recognise.checkpoint import Checkpoint
-from virgule.speech.recognise.job import Job, Part, with_breaks
+from virgule.speech.recognise.job import Instalment, TranscriptionJob, with_breaks
 from virgule.speech.recognise.recogniser import Recogniser
 from virgule.speech.recognise.stream import recognise
 from virgule.speech.sound import FRAME_MS, streamed
@@ -16,13 +16,16 @@ from virgule.suggest.packs.choice import NoPackError, Personalise, choose_packs,
 from virgule.suggest.packs.pack import installed_packs
 from virgule.tasks import Progress, part, unwatched
 from virgule.transcript.flow import flowed
+from virgule.transcript.tokens import is_han, is_wide_mark
 from virgule.transcript.transcript import Transcript
 from virgule.transcript.word import Word
 from virgule.wording.advisers import Wishes, restored
 from virgule.wording.glossary import Term
 
 
-def transcribe(job: Job, checkpoint: Checkpoint, progress: Progress = unwatched) -> Transcript:
+def transcribe(
+    job: TranscriptionJob, checkpoint: Checkpoint, progress: Progress = unwatched
+) -> Transcript:
     """Go on from the checkpoint, which is the caller's to discard once the result is safe."""
     done = checkpoint.parts()
     words = [word for each in done for word in each.words]
@@ -64,8 +67,12 @@ def punctuated(
 
 
 def parts_of(
-    job: Job, start: int, earlier: Sequence[Word], main_language: str | None, progress: Progress
-) -> Iterator[Part]:
+    job: TranscriptionJob,
+    start: int,
+    earlier: Sequence[Word],
+    main_language: str | None,
+    progress: Progress,
+) -> Iterator[Instalment]:
     """Yield the words from millisecond `start`, with provisional speakers if the job has any.
 
     Words get a language only where it is not the main one, which by default is the first.
@@ -105,7 +112,9 @@ def parts_of(
                     )
                     for w in heard.words
                 ]
+                if is_han(words[-1].text) or is_wide_mark(words[-1].text[-1]):
+                    words[-1] = words[-1]._replace(space="")
                 if job.speakers:
                     names = voices.names(words, waiting)
                     words = [w._replace(speaker=n) for w, n in zip(words, names, strict=True)]
-                yield Part(words, heard.language, heard.until)
+                yield Instalment(words, heard.language, heard.until)

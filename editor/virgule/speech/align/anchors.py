@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from virgule.speech.align.position import Locator
 from virgule.speech.align.search import Found, Said, search
-from virgule.speech.align.senone_scores import Heard, hear
+from virgule.speech.align.senone_scores import FrameScores, hear
 from virgule.speech.sound import Sound
 from virgule.tasks import Progress
 
@@ -42,7 +42,7 @@ def anchors(
     return _in_order(sightings)
 
 
-def _sure_from(first: int, words: Sequence[Said], heard: Heard) -> dict[int, Found]:
+def _sure_from(first: int, words: Sequence[Said], heard: FrameScores) -> dict[int, Found]:
     if first >= len(words):
         return {}
     found = search(words[first : first + _WORDS_AHEAD], heard)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from rapidfuzz import fuzz
 
-from virgule.speech.align.listener import Hearing, Listener
+from virgule.speech.align.listener import HeardStretch, Listener
 from virgule.speech.align.matching import matches, plain_letters
 from virgule.speech.recognise.recogniser import HeardWord
 from virgule.speech.recognise.stream import ahead
@@ -78,7 +78,7 @@ def _slots(
     given: list[str],
     heard: list[str],
     pairs: dict[int, int],
-    hearing: Hearing,
+    hearing: HeardStretch,
 ) -> Iterator[_Slot]:
     """Yield, in order, the matched words and what is taken to be said between them."""
     words, kept = hearing.words, np.concatenate(hearing.windows)

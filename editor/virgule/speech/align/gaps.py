@@ -6,10 +6,10 @@ from itertools import accumulate, groupby
 import numpy as np
 
 from virgule.speech.align.by_recogniser import Forced
-from virgule.speech.align.lattice import STEP, Entry, gains
+from virgule.speech.align.lattice import STEP, WordScores, gains
 from virgule.speech.align.presence import believable_spans
 from virgule.speech.align.search import Said
-from virgule.speech.align.senone_scores import Heard, hear
+from virgule.speech.align.senone_scores import FrameScores, hear
 from virgule.speech.segmentation import CHUNK_FRAMES, RATE, activity
 from virgule.speech.sound import Floats, Sound, Spans
 from virgule.tasks import Progress
@@ -105,7 +105,7 @@ class Filling:
             placed = max(placed, self._placed_in(heard, asked, gap, open_ended), key=len)
         return placed
 
-    def _placed_in(self, heard: Heard, asked: range, gap: range, open_ended: bool) -> Spans:
+    def _placed_in(self, heard: FrameScores, asked: range, gap: range, open_ended: bool) -> Spans:
         window = heard.frames
         weight = _WEIGHT_IF_MURKY if self._murky else _WEIGHT_IF_CLEAR
         entries = []
@@ -117,7 +117,7 @@ class Filling:
                 table += self._near_hint(number, window.start + STEP * np.arange(table.shape[1]))
             required = number not in gap or number in self._anchors
             voice = self._voice(number)
-            entries.append(Entry(table, len(word.ways[0]), voice, word.opens_turn, required))
+            entries.append(WordScores(table, len(word.ways[0]), voice, word.opens_turn, required))
         speech = heard.speech
         for number in asked:
             start, stop = self._spans.get(number, (0, 0))

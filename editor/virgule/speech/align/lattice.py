@@ -10,7 +10,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from virgule.speech.align.search import Said, senone_pairs
-from virgule.speech.align.senone_scores import Heard
+from virgule.speech.align.senone_scores import FrameScores
 from virgule.speech.sound import Floats, Integers
 
 STEP = 2
@@ -29,7 +29,9 @@ _COST_OF_OMISSION = 2 * _COST_TO_SKIP
 """Of speech that the text leaves out. Were it more, a word would be skipped to get across."""
 
 
-class Entry(NamedTuple):
+class WordScores(NamedTuple):
+    """One word to place, with its score at each start and length."""
+
     gains: Floats
     """Lengths × starts, in steps: how much better the word explains that sound than nothing."""
     phones: int
@@ -38,13 +40,17 @@ class Entry(NamedTuple):
     required: bool = False
 
 
-class Path(NamedTuple):
+class Placement(NamedTuple):
+    """The best path through the words."""
+
     score: float
     spans: dict[int, tuple[int, int]]
     """Frames from the start of what was heard, by entry."""
 
 
-def gains(words: Sequence[Said], number: int, heard: Heard, starts: range, weight: float) -> Floats:
+def gains(
+    words: Sequence[Said], number: int, heard: FrameScores, starts: range, weight: float
+) -> Floats:
     """Score the word at every length, from each of the frames in `starts`."""
     usual = usual_frames(len(words[number].ways[0]))
     longest = min(3 * usual + 30, _LONGEST_WORD)
@@ -92,7 +98,9 @@ class _Tokens(NamedTuple):
         return _Tokens(self.scores - cost, self.nodes)
 
 
-def best_path(entries: Sequence[Entry], heard: Heard, insistence: float, open_ended: bool) -> Path:
+def best_path(
+    entries: Sequence[WordScores], heard: FrameScores, insistence: float, open_ended: bool
+) -> Placement:
     """A turn begins after the one before began, and nobody overlaps their own words.
 
     `insistence` is the cost of each phone left out. `open_ended` lets the first and last words go.
@@ -136,7 +144,7 @@ def best_path(entries: Sequence[Entry], heard: Heard, insistence: float, open_en
     while node >= total and score > _NEVER / 2:
         spans[node // total - 1] = int(STEP * starts[node]), STEP * (node % total)
         node = int(parents[node])
-    return Path(score, dict(reversed(spans.items())))
+    return Placement(score, dict(reversed(spans.items())))
 
 
 def _waited(tokens: _Tokens, speech: Integers, costs: tuple[float, float, float]) -> _Tokens:
@@ -148,7 +156,7 @@ def _waited(tokens: _Tokens, speech: Integers, costs: tuple[float, float, float]
     return tokens.best_with(_Tokens(peaks - spent - once, tokens.nodes[origins]))
 
 
-def _cut_in(tokens: _Tokens, earliest: Integers, last_starts: Integers) -> _Tokens:
+def _cut_in(tokens: _Tokens, earliest: Integers, last_starts: np.ndarray) -> _Tokens:
     """Begin before the last word has ended, but not just as it begins."""
     reach = _FARTHEST_BACK // STEP
     steps = np.arange(len(earliest))

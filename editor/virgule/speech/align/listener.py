@@ -10,7 +10,7 @@ from virgule.speech.sound import FRAME_MS, Integers, Sound
 from virgule.tasks import Progress
 
 
-class Hearing(NamedTuple):
+class HeardStretch(NamedTuple):
     """What was heard in a stretch, and the frames of each window that it was heard in."""
 
     words: list[HeardWord]
@@ -22,7 +22,7 @@ class Listener:
 
     def __init__(self, model: Path, sound: Sound, language: str) -> None:
         self.sound, self._model, self._language = sound, model, language
-        self._heard: dict[range, Hearing] = {}
+        self._heard: dict[range, HeardStretch] = {}
 
     @cached_property
     def recogniser(self) -> Recogniser:
@@ -32,9 +32,9 @@ class Listener:
     def language(self) -> str:
         return self.recogniser.code_of(self._language)
 
-    def hear(self, frames: range, progress: Progress) -> Hearing:
+    def hear(self, frames: range, progress: Progress) -> HeardStretch:
         if frames not in self._heard:
-            hearing = Hearing([], [])
+            hearing = HeardStretch([], [])
             for heard in recognise(
                 self.sound,
                 self.recogniser,

@@ -1,4 +1,4 @@
-"""Guesses where in the whole text a stretch of sound belongs, once the thread is lost."""
+"""Guesses where in the whole text a stretch of sound belongs, when the next words are not found."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from virgule.speech.align.search import Said
-from virgule.speech.align.senone_scores import Heard
+from virgule.speech.align.senone_scores import FrameScores
 from virgule.speech.align.sphinx_model import SILENCE, sphinx_model
 from virgule.speech.sound import Integers
 
@@ -31,7 +31,7 @@ class Locator:
         ends = np.cumsum([len(word.ways[0]) for word in self._words])
         return {gram: np.array(found) for gram, found in places.items()}, ends
 
-    def places(self, heard: Heard) -> list[int]:
+    def places(self, heard: FrameScores) -> list[int]:
         """Return the words from which to search, the likeliest first."""
         (index, ends), phones = self._index, _phones(heard)
         votes = np.zeros((ends[-1] + len(phones)) // _BAND + 2)
@@ -48,7 +48,7 @@ class Locator:
         return list(dict.fromkeys(guesses))
 
 
-def _phones(heard: Heard) -> list[str]:
+def _phones(heard: FrameScores) -> list[str]:
     """Recognise phones, with no knowledge of words."""
     model = sphinx_model()
     names = [name for name in model.phones if name.isalpha()]

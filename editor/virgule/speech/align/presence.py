@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from virgule.speech.align.lattice import Entry, Path, best_path, usual_frames
-from virgule.speech.align.senone_scores import Heard
+from virgule.speech.align.lattice import Placement, WordScores, best_path, usual_frames
+from virgule.speech.align.senone_scores import FrameScores
 
 _DOUBTFUL, _INSISTENT = 3.0, 9.0
 _LEAST_ROOM = 0.4
@@ -13,8 +13,8 @@ _LEAD = 8.0
 
 
 def believable_spans(
-    entries: Sequence[Entry],
-    heard: Heard,
+    entries: Sequence[WordScores],
+    heard: FrameScores,
     room: int,
     open_ended: bool,
     murky: bool,
@@ -26,7 +26,7 @@ def believable_spans(
     `crosstalk`, words need no time of their own, and may be drowned.
     """
 
-    def beats_decoy(path: Path, insistence: float, places: list[int]) -> bool:
+    def beats_decoy(path: Placement, insistence: float, places: list[int]) -> bool:
         """Any words fit speech a little, so these must fit better than they do backwards."""
         decoy = list(entries)
         for place, other in zip(places, reversed(places), strict=True):

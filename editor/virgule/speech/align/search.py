@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from virgule.speech.align.senone_scores import Heard
+from virgule.speech.align.senone_scores import FrameScores
 from virgule.speech.align.sphinx_model import SILENCE, sphinx_model
 from virgule.wording.pronunciations import Phones
 
@@ -30,6 +30,8 @@ class Said(NamedTuple):
 
 
 class Found(NamedTuple):
+    """Where a word was found, and how well it fits there."""
+
     start: int
     stop: int
     """In frames."""
@@ -52,7 +54,7 @@ def senone_pairs(words: Sequence[Said], number: int) -> list[list[tuple[int, int
 class _Graph:
     """Chains of states, each from one junction to another. Junction n stands before word n."""
 
-    def __init__(self, words: Sequence[Said], heard: Heard) -> None:
+    def __init__(self, words: Sequence[Said], heard: FrameScores) -> None:
         rows: dict[tuple[int, int], int] = {}
         states: list[int] = []
         chains: list[tuple[int, int, int, float]] = []
@@ -79,7 +81,7 @@ class _Graph:
         self.emissions = np.concatenate([heard.of(list(rows)), gaps]).T.copy()
 
 
-def search(words: Sequence[Said], heard: Heard) -> dict[int, Found]:
+def search(words: Sequence[Said], heard: FrameScores) -> dict[int, Found]:
     """Return the words found, by their number."""
     graph, within = _Graph(words, heard), heard.frames
     at_turn = np.array([True, *(word.opens_turn for word in words[1:]), True])

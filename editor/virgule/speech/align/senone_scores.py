@@ -22,7 +22,7 @@ _WORST, _UNLIKE_SILENCE = -8.0, -2.0
 _Judge = Callable[[Floats, Callable[[Floats], Floats]], Floats]
 
 
-class Heard(NamedTuple):
+class FrameScores(NamedTuple):
     """A stretch of sound, scored."""
 
     frames: range
@@ -41,7 +41,7 @@ class Heard(NamedTuple):
         return better
 
 
-def hear(sound: Sound, frames: range, locally: bool = False) -> Heard:
+def hear(sound: Sound, frames: range, locally: bool = False) -> FrameScores:
     """`locally` follows a change of microphone or room, but is less steady in noise."""
     margin = max((_LEAST_FRAMES - len(frames)) // 2, 4)
     wider = range(max(frames.start - margin, 0), min(frames.stop + margin, sound.frames))
@@ -52,7 +52,9 @@ def hear(sound: Sound, frames: range, locally: bool = False) -> Heard:
     other = np.maximum(scores.max(axis=0) - _BONUS, quiet)
     scores -= other
     # The floor keeps a cough, or a second voice, from outweighing the rest of a word.
-    return Heard(frames, np.maximum(scores, _WORST, out=scores), np.maximum(quiet - other, _WORST))
+    return FrameScores(
+        frames, np.maximum(scores, _WORST, out=scores), np.maximum(quiet - other, _WORST)
+    )
 
 
 def _cepstra(sound: Sound, frames: range, judged: _Judge) -> Floats:

@@ -7,7 +7,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from virgule.speech.recognise.job import Job, Part
+from virgule.speech.recognise.job import Instalment, TranscriptionJob
 from virgule.storage import user_folder, user_home
 from virgule.transcript.word import Word
 
@@ -18,7 +18,7 @@ _FIELDS = ("text", "space", "start", "end", "confidence", "language")
 class Checkpoint:
     """A line of JSON for each part. It is only a cache, so failing to keep it stops nothing."""
 
-    def __init__(self, job: Job) -> None:
+    def __init__(self, job: TranscriptionJob) -> None:
         with suppress(OSError):
             for old in (user_home() / _FOLDER).glob("*.jsonl"):
                 if time.time() - old.stat().st_mtime > _KEPT_DAYS * 86_400:
@@ -27,9 +27,9 @@ class Checkpoint:
         name = hashlib.sha256(repr(identity).encode()).hexdigest()[:32]
         self._path = user_home() / _FOLDER / f"{name}.jsonl"
 
-    def parts(self) -> list[Part]:
+    def parts(self) -> list[Instalment]:
         """A line that a kill cut short is dropped, and cut from the file."""
-        parts: list[Part] = []
+        parts: list[Instalment] = []
         with suppress(OSError), self._path.open("r+b") as file:
             whole = 0
             with suppress(ValueError, TypeError):
@@ -37,12 +37,12 @@ class Checkpoint:
                     rows, language, until = json.loads(line)
                     words = [Word(0, **dict(zip(_FIELDS, row, strict=True))) for row in rows]
                     if not parts or until > parts[-1].until:  # Two runs may have written.
-                        parts.append(Part(words, language, until))
+                        parts.append(Instalment(words, language, until))
                     whole += len(line)
             file.truncate(whole)
         return parts
 
-    def add(self, part: Part) -> None:
+    def add(self, part: Instalment) -> None:
         rows = [[getattr(word, field) for field in _FIELDS] for word in part.words]
         with suppress(OSError):
             user_folder(_FOLDER)

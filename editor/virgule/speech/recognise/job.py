@@ -11,7 +11,7 @@ from virgule.transcript.word import Word
 _PARAGRAPH_PAUSE_MS = 3000
 
 
-class Job(NamedTuple):
+class TranscriptionJob(NamedTuple):
     """One recording to transcribe, and how."""
 
     audio: Path
@@ -24,7 +24,7 @@ class Job(NamedTuple):
     """By default it is estimated."""
 
 
-class Part(NamedTuple):
+class Instalment(NamedTuple):
     """The next words, in one language. They have no ids yet."""
 
     words: list[Word]

@@ -2,6 +2,7 @@
 
 import os
 import re
+import weakref
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import accumulate
@@ -65,6 +66,7 @@ class Recogniser:
     """A loaded Whisper model, on the GPU if there is one that works. Threads may share it."""
 
     def __init__(self, folder: Path) -> None:
+        weakref.finalize(self, ctranslate2.clear_cpu_allocator_cache).atexit = False
         try:
             self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
             self.model = _on_gpu(folder) or _on_processor(folder)
@@ -95,6 +97,34 @@ class Recogniser:
         features = self._spectrogram(window, WINDOW_FRAMES)
         return Encoded(self, window, self.model.encode(features, to_cpu=True))
 
+    def hear(
+        self,
+        batch: Sequence["Encoded"],
+        language: str,
+        prompt: str = "",
+        weigh_marks: bool = False,
+    ) -> list[list[HeardWord]]:
+        """Return what is said in each window. `prompt` is text taken to come before each.
+
+        Decoding several at once reads the weights once for all. `weigh_marks` fills in
+        `HeardWord.marks`, which only a greedy search can do.
+        """
+        tokens = self.tokens(" " + prompt)[-_MOST_PROMPT_TOKENS:] if prompt else []
+        before = self.controls("startofprev") + tokens if tokens else []
+        results = self.model.generate(
+            _view(np.concatenate([np.array(each.states) for each in batch])),
+            [before + self.opening(language) + self.controls("notimestamps")] * len(batch),
+            beam_size=1 if weigh_marks else _BEAMS,
+            return_scores=True,
+            return_no_speech_prob=True,
+            return_logits_vocab=weigh_marks,
+        )
+        return [each.words(result, language) for each, result in zip(batch, results, strict=True)]
+
+    def opening(self, language: str) -> list[int]:
+        task = (language, "transcribe") if self.model.is_multilingual else ()
+        return self.controls("startoftranscript", *task)
+
     def languages(self, window: Window) -> dict[str, float]:
         """As `Encoded.languages`, but quicker for a short window, which is not padded to 30 s."""
         frames = min(window.length + _CLOSING_SILENCE, WINDOW_FRAMES)
@@ -117,23 +147,20 @@ class Encoded:
     """A window after the encoder."""
 
     def __init__(self, recogniser: Recogniser, window: Window, states: Any) -> None:
-        self.window, self._recogniser, self._states = window, recogniser, states
+        self.window, self._recogniser, self.states = window, recogniser, states
         self._model = recogniser.model
 
     def languages(self, frames: range | None = None) -> dict[str, float]:
         """Return each language's probability, likeliest first, for these of the window's frames."""
-        states = self._states
+        states = self.states
         if frames:
             own = np.array(states, np.float32)[:, frames.start // _STEP : frames.stop // _STEP]
             states = _view(own)
         return _languages(self._model, states)
 
-    def hear(self, language: str, prompt: str = "", weigh_marks: bool = False) -> list[HeardWord]:
-        """Return what is said, as far as any loop. `prompt` is text taken to come before it.
-
-        `weigh_marks` fills in `HeardWord.marks`, which only a greedy search can do.
-        """
-        text, marks = self._decode(language, prompt, weigh_marks)
+    def words(self, result: Any, language: str) -> list[HeardWord]:
+        """Return the words of a result of `generate` for this window, as far as any loop."""
+        text, marks = self._written(result)
         tokens = list(tokenize(text + " "))
         texts = [word for word, _ in tokens]
         heard, end = self.score(texts[: loop_start(texts)], language), 0
@@ -153,21 +180,9 @@ class Encoded:
             chance < _UNSURE_LOG_PROBABILITY and (voice > _SURE_VOICE).sum() <= len(voice) / 2
         )
 
-    def _decode(
-        self, language: str, prompt: str, weigh_marks: bool
-    ) -> tuple[str, dict[int, tuple[float, ...]]]:
+    def _written(self, result: Any) -> tuple[str, dict[int, tuple[float, ...]]]:
         """Return the text, and the marks' probabilities at each offset where a token starts."""
         recogniser = self._recogniser
-        tokens = recogniser.tokens(" " + prompt)[-_MOST_PROMPT_TOKENS:] if prompt else []
-        before = recogniser.controls("startofprev") + tokens if tokens else []
-        (result,) = self._model.generate(
-            self._states,
-            [before + self._opening(language) + recogniser.controls("notimestamps")],
-            beam_size=1 if weigh_marks else _BEAMS,
-            return_scores=True,
-            return_no_speech_prob=True,
-            return_logits_vocab=weigh_marks,
-        )
         if result.no_speech_prob > _NO_SPEECH and result.scores[0] < _UNSURE_LOG_PROBABILITY:
             return "", {}
         (end,) = recogniser.controls("endoftext")
@@ -178,7 +193,7 @@ class Encoded:
             return text.replace("\ufffd", "").lstrip()
 
         marks: dict[int, tuple[float, ...]] = {}
-        for step, logits in enumerate(result.logits[0] if weigh_marks else ()):
+        for step, logits in enumerate(result.logits[0] if result.logits else ()):
             chances = softmax(
                 np.array(logits.to_device(ctranslate2.Device.cpu), np.float32).ravel()
             )
@@ -200,7 +215,7 @@ class Encoded:
         if not tokens or self.window.length < 2 * _STEP:
             return []
         (result,) = self._model.align(
-            self._states, self._opening(language), [tokens], self.window.length
+            self.states, self._recogniser.opening(language), [tokens], self.window.length
         )
         rows, columns = np.array(result.alignments).T
         onsets = (
@@ -247,10 +262,6 @@ class Encoded:
         kept = max(reversed(parts), key=len)
         kept = kept[-(_FRAMES_A_WORD + _FRAMES_A_BYTE * len(letters.encode())) :]
         return int(kept[0]) * FRAME_MS, (int(kept[-1]) + 1) * FRAME_MS
-
-    def _opening(self, language: str) -> list[int]:
-        task = (language, "transcribe") if self._model.is_multilingual else ()
-        return self._recogniser.controls("startoftranscript", *task)
 
 
 def _on_processor(folder: Path) -> Any:

@@ -3,7 +3,8 @@
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from itertools import islice
+from itertools import chain, groupby, islice, repeat
+from operator import itemgetter
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -16,6 +17,8 @@ from virgule.tasks import Progress, unwatched
 from virgule.transcript.marks import mark_after
 
 _CONTEXT_WORDS, _MOST_TERM_TOKENS = 40, 110
+_FIRST_BATCHES, _BATCH = (1, 2), 4
+"""Windows that are decoded together. The first words must not wait for a full batch."""
 _SKIPPED_FRAMES, _MOST_RETRIES = 150, 3
 """Speech this long that has no words is heard again by itself."""
 _LEAST_CONFIDENCE_OF_RETRY = 0.45
@@ -49,7 +52,7 @@ def recognise(
     """Yield what is said from `start` to `stop`, in milliseconds.
 
     `terms` are spellings to prefer. To go on after a break, give the last words `before` it, and
-    the languages so far. `weigh_marks` is as for `Encoded.hear`.
+    the languages so far. `weigh_marks` is as for `Recogniser.hear`.
     """
     language = recogniser.code_of(language) if language else None
 
@@ -60,26 +63,41 @@ def recognise(
     def waiting(_share: float) -> None:
         progress(share)
 
+    def single_languages() -> Iterator[tuple[Encoded, str]]:
+        tracker = LanguageTracker(languages_before)
+        windows = speech_windows(sound, start // FRAME_MS, stop // FRAME_MS, waiting)
+        for encoded, spoken in ahead(prepared, windows, waiting):
+            window = encoded.window
+            runs = [(range(window.length), language)] if language else tracker.parts(spoken)
+            for frames, code in runs:
+                if len(runs) > 1:
+                    encoded = recogniser.encode(window.cut(frames.start, frames.stop))
+                yield encoded, code
+
     share, glossary = 0.0, _glossary(recogniser, terms)
-    tracker, context = LanguageTracker(languages_before), list(before[-_CONTEXT_WORDS:])
+    context = list(before[-_CONTEXT_WORDS:])
     last = languages_before[-1] if languages_before else language
-    windows = speech_windows(sound, start // FRAME_MS, stop // FRAME_MS, waiting)
-    for encoded, spoken in ahead(prepared, windows, waiting):
-        window = encoded.window
-        parts = [(range(window.length), language)] if language else tracker.parts(spoken)
-        for frames, code in parts:
-            if len(parts) > 1:
-                encoded = recogniser.encode(window.cut(frames.start, frames.stop))
+    sizes = chain(_FIRST_BATCHES, repeat(_BATCH))
+    for code, run in groupby(single_languages(), itemgetter(1)):
+        while batch := [encoded for encoded, _ in islice(run, next(sizes))]:
             # Whisper copies the style of its prompt, so text without marks would spread.
             if code != last or not any(mark_after(text).ends_sentence for text in context):
                 context = []
-            words = encoded.hear(code, f"{glossary} {' '.join(context)}".strip(), weigh_marks)
-            words = _with_skipped(recogniser, encoded.window, words, code, waiting)
-            context, last = [word.text for word in words[-_CONTEXT_WORDS:]], code
-            until = (int(encoded.window.frames[-1]) + 1) * FRAME_MS
-            yield Heard(words, code, until, encoded)
-            share = min((until - start) / max(min(stop, sound.frames * FRAME_MS) - start, 1), 1)
-            progress(share)
+            prompt = f"{glossary} {' '.join(context)}".strip()
+            results = recogniser.hear(batch, code, prompt, weigh_marks)
+            for encoded, words in zip(batch, results, strict=True):
+                words = _with_skipped(recogniser, encoded.window, words, code, waiting)
+                until = (int(encoded.window.frames[-1]) + 1) * FRAME_MS
+                yield Heard(words, code, until, encoded)
+                share = min((until - start) / max(min(stop, sound.frames * FRAME_MS) - start, 1), 1)
+                progress(share)
+            context, last = _context(words), code
+
+
+def _context(words: Sequence[HeardWord]) -> list[str]:
+    """End at a sentence's end, as only the first window of a batch goes on from these words."""
+    ends = [n for n, word in enumerate(words, 1) if mark_after(word.text).ends_sentence]
+    return [word.text for word in words[: max(ends, default=0)][-_CONTEXT_WORDS:]]
 
 
 def ahead(
@@ -95,7 +113,7 @@ def ahead(
                 progress(0)
             yield queue.popleft().result()
             queue.extend(
-                pool.submit(work, window) for window in islice(windows, WORKERS + 1 - len(queue))
+                pool.submit(work, window) for window in islice(windows, _BATCH - len(queue))
             )
     finally:
         pool.shutdown(cancel_futures=True)
@@ -124,7 +142,7 @@ def _with_skipped(
         if retries and window.voiced[start:stop].sum() >= _SKIPPED_FRAMES:
             progress(0)
             gap = window.cut(start, stop)
-            found = recogniser.encode(gap).hear(language)
+            (found,) = recogniser.hear([recogniser.encode(gap)], language)
             if found and np.mean([w.confidence for w in found]) > _LEAST_CONFIDENCE_OF_RETRY:
                 result += _with_skipped(recogniser, gap, found, language, progress, retries - 1)
         result += words[number : number + 1]

@@ -112,7 +112,7 @@ def _levelled(rows: Floats) -> Floats:
     peaks = np.pad(np.abs(rows).max(axis=1), _LEVELLING // 2, "edge")
     peaks = _smoothed(sliding_window_view(peaks, _LEVELLING).max(axis=1), _LEVELLING) + 1e-9
     gains = np.minimum(peaks.max() / peaks, _MOST_LEVELLING).astype(np.float32)
-    return rows * gains[:, None]
+    return np.asarray(rows * gains[:, None])
 
 
 def _smoothed(values: NDArray[np.generic], width: int) -> Floats:

@@ -9,8 +9,8 @@ from PySide6.QtGui import QTextCharFormat
 from PySide6.QtWidgets import QFileDialog
 
 from virgule.errors import VirguleError
-from virgule.speech import MOST_SPEAKERS
 from virgule.speech.errors import RecogniserNeededError
+from virgule.speech.limits import MOST_SPEAKERS
 from virgule.speech.merge import merged
 from virgule.speech.recognise.models import SIZE_FOR_ALIGNING
 from virgule.speech.spoken import is_measured, lacks_times

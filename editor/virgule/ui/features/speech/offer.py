@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from virgule.session.transcription import Unfinished
-from virgule.speech import MOST_SPEAKERS
+from virgule.speech.limits import MOST_SPEAKERS
 from virgule.speech.recognise.models import LANGUAGES, MODELS, default_size, usual_pace
 from virgule.ui.dialogs.speech_model import OWN, SpeechPreferences
 from virgule.ui.widgets import counted, label

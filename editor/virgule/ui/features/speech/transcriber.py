@@ -14,7 +14,7 @@ from virgule.errors import VirguleError
 from virgule.learning.personal_pack import learned_names
 from virgule.session.recording_queue import RecordingQueue
 from virgule.session.transcription import LiveTranscription, Unfinished
-from virgule.speech.recognise.job import Job, Part
+from virgule.speech.recognise.job import Instalment, TranscriptionJob
 from virgule.speech.recognise.models import MODELS
 from virgule.transcript.times import clock
 from virgule.ui.context import Context, Feature
@@ -113,7 +113,9 @@ class Transcriber(Feature):
 
         def begin(folder: Path) -> None:
             jobs = [
-                Job(a, folder, wishes.language, terms, wishes.speakers, wishes.speaker_count)
+                TranscriptionJob(
+                    a, folder, wishes.language, terms, wishes.speakers, wishes.speaker_count
+                )
                 for a in recordings
             ]
             if own:
@@ -130,18 +132,20 @@ class Transcriber(Feature):
             doing = f"Downloading {model.name}…" if model else "Preparing the model…"
             self._bar.run(doing, prepare, begin, failed=self._failed)
 
-    def _start(self, job: Job, size: str) -> None:
+    def _start(self, job: TranscriptionJob, size: str) -> None:
         self._live = live = LiveTranscription(self.workspace.document, job)
         self._began, self._size = time.monotonic(), size
         take = partial(self._take, live)
         self._bar.run("Transcribing…", live.hearing(), self._heard, failed=self._failed, each=take)
 
-    def _take(self, live: LiveTranscription, part: Part) -> None:
+    def _take(self, live: LiveTranscription, part: Instalment) -> None:
         """Qt would carry a caret at the end along with the new words, and the view with it."""
         editor, scroll = self.editor, self.editor.verticalScrollBar()
         cursor, top = editor.textCursor(), scroll.value()
         anchor, position = cursor.anchor(), cursor.position()
         live.take(part)
+        if editor.gutter.follow([], part.words):
+            editor.fit()
         if (cursor.anchor(), cursor.position()) != (anchor, position):
             cursor.setPosition(anchor)
             cursor.setPosition(position, QTextCursor.MoveMode.KeepAnchor)

@@ -1,16 +1,26 @@
 """Measures the findings about words against a person's transcript of the same speech.
 
-python tests/benchmarks/misheard_words.py CORPUS SOURCE... [show]
+python tests/benchmarks/misheard_words.py CORPUS SOURCE... [show] [keys]
+
+Keys are counted, not sent to the editor. By hand, a misheard span costs a move and its letters.
+With suggestions, the reviewer steps through every finding that the window shows. With `keys`, marks
+and case are counted too: the reviewer accepts them all, and then corrects by hand what is wrong.
 """
 
 import sys
-from collections import defaultdict
+from collections import Counter, defaultdict
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+from rapidfuzz.distance import Levenshtein
+
 from virgule.evaluation.references import corpus_documents, corpus_reference
+from virgule.session.word_findings import SHOWN_FROM
 from virgule.suggest.packs.choice import choose_packs
+from virgule.suggest.restoration import accept_all, reviewed
+from virgule.transcript.marks import Mark
+from virgule.transcript.suggestion import LISTED_FROM
 from virgule.transcript.transcript import Transcript
 from virgule.wording.misheard.disagreements import mishearings
 from virgule.wording.misheard.findings import spoken_in
@@ -34,6 +44,7 @@ class Tally:
     def __init__(self):
         self.words = self.spans = 0
         self.findings = []
+        self.keys = Counter()
 
     def add(self, transcript, reference, found):
         """`transcript` may be the first part of what the reference covers."""
@@ -42,9 +53,11 @@ class Tally:
         wrong = {}
         for number, (heard, meant, _) in enumerate(mishearings(spoken.keys, said), self.spans):
             run = range(positions[heard.start], positions[heard.stop - 1] + 1)
-            wrong |= dict.fromkeys(run, (number, run, "".join(said[meant.start : meant.stop])))
+            wrong |= dict.fromkeys(run, (number, run, " ".join(said[meant.start : meant.stop])))
             self.spans += 1
         self.words += len(spoken.keys)
+        typing = {number: 1 + len(meant) for number, _, meant in wrong.values()}
+        self.keys["words by hand"] += sum(typing.values())
         for position, suggestion in found:
             run = range(position, position + suggestion.length)
             hits = {wrong[at] for at in run if at in wrong}
@@ -56,12 +69,22 @@ class Tally:
                 and _applied(transcript, span, run, suggestion.replacement)
                 == _applied(transcript, run, span, meant)
             }
+            if suggestion.confidence >= SHOWN_FROM:
+                # One key reaches it and one decides it. Typing over it needs no move of its own.
+                self.keys["words"] += 1 + (bool(mended) or not hits)
+                for number, _, _ in hits:
+                    typing[number] = 0 if number in mended else max(typing[number] - 1, 0)
             around = (w.text for w in transcript.words[max(position - 4, 0) : run.stop + 3])
             text = f"{' '.join(around)} | {suggestion.runner_up} > {suggestion.offers}"
             text += f" | {[hit[2] for hit in hits]}"
             self.findings.append(
                 Judged(suggestion.confidence, {h[0] for h in hits}, mended, offered, text)
             )
+        self.keys["words"] += sum(typing.values())
+
+    def add_marks(self, transcript, restored, reference):
+        self.keys["marks by hand"] += keys_for_marks(transcript, reference)
+        self.keys["marks"] += 2 + keys_for_marks(restored, reference)
 
     def line(self, findings):
         found, mended = (set().union(*(each[at] for each in findings)) for at in (1, 2))
@@ -81,21 +104,36 @@ class Tally:
         print(f"{name}: {self.words:,} words, {100 * self.spans / self.words:.1f} spans in 100")
         for rate in rates:
             print("  likeliest", self.line(ranked[: rate * self.words // 100]))
-        print("  as listed", self.line([each for each in ranked if each.confidence >= 0.15]))
+        print("  as listed", self.line([each for each in ranked if each.confidence >= LISTED_FROM]))
         bands = defaultdict(list)
         for each in ranked:
-            bands[sum(each.confidence >= edge for edge in (0.15, 0.3, 0.5, 0.7))].append(each)
+            bands[sum(each.confidence >= edge for edge in (0.1, 0.2, 0.3, 0.5, 0.7))].append(each)
         told = (
             f"{sum(f.confidence for f in band) / len(band):.0%} -> "
             f"{sum(bool(f.spans) for f in band) / len(band):.0%} of {len(band)}"
             for band in bands.values()
         )
         print("  stated -> right:", ", ".join(told))
+        print("  keys:", dict(self.keys))
         if "show" in sys.argv:
             print(
                 *(f"    {f.confidence:.2f} {f.text}" for f in ranked[: self.words // 100 : 4]),
                 sep="\n",
             )
+
+
+def keys_for_marks(transcript, reference):
+    """Count a move to each wrong mark or capital, a key to delete it and a key to type it."""
+    ours, theirs, keys = spoken_in(transcript), spoken_in(reference), 0
+    for block in Levenshtein.opcodes(ours.keys, theirs.keys):
+        for step in range(block.src_end - block.src_start - 1 if block.tag == "equal" else 0):
+            at, to = block.src_start + step, block.dest_start + step
+            marks = ours.marks[at].family, theirs.marks[to].family
+            keys += (marks[0] is not marks[1]) * (1 + sum(each is not Mark.NONE for each in marks))
+            cores = ours.parts[at].core, theirs.parts[to].core
+            recased = sum(a != b and a.lower() == b.lower() for a, b in zip(*cores, strict=False))
+            keys += bool(recased) + 2 * recased
+    return keys
 
 
 def _applied(transcript, around, run, text):
@@ -122,11 +160,13 @@ def main(corpus, sources):
     for source in sources:
         tallies = defaultdict(Tally)
         for name, machine, human in sampled_pairs(corpus, source):
-            found = word_findings(machine, choose_packs(machine, "en"), least=LEAST)
-            tallies[name].add(machine, human, found)
+            choice = choose_packs(machine, "en")
+            tallies[name].add(machine, human, word_findings(machine, choice, least=LEAST))
+            if "keys" in sys.argv:
+                tallies[name].add_marks(machine, accept_all(reviewed(machine, choice)), human)
         for name, tally in tallies.items():
             tally.report(f"{source}, {name}")
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), [each for each in sys.argv[2:] if each != "show"])
+    main(Path(sys.argv[1]), [each for each in sys.argv[2:] if each not in ("show", "keys")])

@@ -1,6 +1,9 @@
 import json
 
+import virgule
+from recordings import install_tiny_whisper, write_recording
 from support import run_virgule, subrip
+from virgule.formats.text import read_text
 
 LINES = ["so we rowed out past the pier", *["It is cold today."] * 6, "Captions by Sea Ltd"]
 SRT = subrip(*LINES)
@@ -24,3 +27,19 @@ def test_the_exit_status_tells_a_clean_text_from_a_failure(tmp_path):
     missing = run_virgule("check", tmp_path / "none.txt")
     assert missing.returncode == 2
     assert "none.txt" in missing.stderr
+
+
+def test_the_recording_is_heard_again_but_what_is_off_the_record_is_not_listed(tmp_path):
+    install_tiny_whisper()
+    write_recording(audio := tmp_path / "talk.wav", 2, 4)
+    first, second = "Did you manage to put it black together?", "That sounds like a pig risk."
+    transcript = read_text(f"{first} {second} What did your family say?")
+    for at in (0, 1, 12):
+        transcript.words[at] = transcript.words[at]._replace(off_record=True)
+    transcript.read_from = project = tmp_path / "talk.virgule"
+    virgule.save(transcript, project)
+    done = run_virgule("check", project, "--audio", audio, "--json", "--min-confidence", 0.4)
+    found = map(json.loads, done.stdout.splitlines())
+    assert [(each["first"], each["text"], each["replacement"]) for each in found] == [
+        (4, "black", "back")
+    ]

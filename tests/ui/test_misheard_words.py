@@ -3,6 +3,7 @@ import json
 import pytest
 from PySide6.QtGui import QTextCharFormat
 
+from recordings import install_tiny_whisper, write_recording
 from support import subrip
 from virgule.transcript.suggestion import Rewording
 from virgule.ui.features.wording.findings import Findings
@@ -23,6 +24,12 @@ def found(app, kind):
     app.wait(lambda: not app.session.busy)
     wordings = app.session.review.wordings()
     return [(app.words[at].text, each.value) for at, each in wordings if each.kind is kind]
+
+
+def doubted(app):
+    return [
+        word for kind in (Rewording.DOUBTED, Rewording.MISHEARD) for word, _ in found(app, kind)
+    ]
 
 
 def step_to(app, word):
@@ -81,7 +88,7 @@ def test_a_doubted_word_is_no_spelling_error_and_is_typed_over(app):
     assert QTextCharFormat.UnderlineStyle.WaveUnderline not in styles
     app.type("ferries")
     assert app.text.strip() == "we took the ferries to the island"
-    assert found(app, Rewording.DOUBTED) + found(app, Rewording.MISHEARD) == []
+    assert doubted(app) == []
 
 
 def test_delete_keeps_a_doubted_word_and_its_marks_do_not_wait_on_it(app):
@@ -91,7 +98,23 @@ def test_delete_keeps_a_doubted_word_and_its_marks_do_not_wait_on_it(app):
     step_to(app, "ferry")
     app.press("Delete")
     assert app.text.strip() == "We took the ferry to the island."
-    assert found(app, Rewording.DOUBTED) + found(app, Rewording.MISHEARD) == []
+    assert doubted(app) == []
+
+
+def test_a_name_that_is_kept_or_recased_once_is_doubted_nowhere_else(app):
+    words = "so Novatsky left and then Novatsky came back".split()
+    lines = (json.dumps({"text": w, "confidence": 0.99 if w.islower() else 0.1}) for w in words)
+    app.open("\n".join(lines), "talk.jsonl")
+    assert doubted(app).count("Novatsky") == 2
+    step_to(app, "Novatsky")
+    app.press("Delete")
+    assert "Novatsky" not in doubted(app)
+    app.press("Ctrl+Z")
+    assert doubted(app).count("Novatsky") == 2
+    app.caret_after("so Nova")
+    app.press("Shift+Right")
+    app.type("T")
+    assert not {"Novatsky", "NovaTsky"} & set(doubted(app))
 
 
 def test_a_loop_goes_with_one_key_and_leaves_no_empty_cue(app):
@@ -113,3 +136,15 @@ def test_an_edit_far_inside_a_long_loop_withdraws_its_removal(app):
     app.editor.move_caret(app.editor.mirror.position_of(3 + 4 * 80))
     app.type("No ")
     assert found(app, Rewording.INVENTED) == []
+
+
+@pytest.mark.real_model
+def test_the_recording_gives_a_second_opinion(app):
+    install_tiny_whisper()
+    write_recording(app.folder / "talk.wav", 2)
+    app.open("Did you manage to put it black together?")
+    app.push("Check Words Against the Recording")
+    assert found(app, Rewording.MISHEARD) == [("black", "back")]
+    step_to(app, "black")
+    app.press("Tab")
+    assert app.text.strip() == "Did you manage to put it back together?"

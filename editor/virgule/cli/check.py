@@ -1,7 +1,7 @@
 """`virgule check`."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, NamedTuple
@@ -12,8 +12,8 @@ from virgule.cli.batch import opened_input
 from virgule.cli.caption_options import Captioning, Fps, PresetName
 from virgule.cli.console import about, emit, progress_bar, say, terminal_line
 from virgule.cli.learn import personaliser
-from virgule.cli.options import Encoding, Glossary, Language, Model, Profile, glossary_terms
-from virgule.cli.speech_options import Source
+from virgule.cli.options import Encoding, Glossary, Language, Model, Profile, Yes, glossary_terms
+from virgule.cli.speech_options import Size, Source, recogniser_for
 from virgule.errors import VirguleError
 from virgule.formats.jsonl import has_line
 from virgule.transcript.record import on_record
@@ -22,13 +22,14 @@ from virgule.transcript.times import clock
 from virgule.transcript.transcript import Transcript, one_line
 
 if TYPE_CHECKING:
-    from virgule.wording.glossary import Term
+    from virgule.suggest.packs.choice import Choice
+    from virgule.wording.misheard.listing import Listener
 
 _FOUND, _FAILED = 1, 2
 _CONTEXT_WORDS, _MOST_SHOWN = 4, 14
 
 
-class Problem(NamedTuple):
+class CheckLine(NamedTuple):
     """One line of the listing."""
 
     kind: str
@@ -46,6 +47,11 @@ def check(
     min_confidence: Annotated[
         float, typer.Option(min=0.02, max=1, help="List only findings this likely.")
     ] = LISTED_FROM,
+    audio: Annotated[
+        Path | None, typer.Option(help="The recording, to listen to it again.")
+    ] = None,
+    size: Size = None,
+    yes: Yes = False,
     preset: PresetName = None,
     fps: Fps = None,
     glossary: Glossary = None,
@@ -58,13 +64,27 @@ def check(
 
     The exit status is 0 with no finding, 1 with some, and 2 if the check could not be made.
     """
+    from virgule.wording.misheard.listing import word_findings
+
     try:
         name, opened = opened_input(source, encoding)
         transcript = on_record(opened.transcript, signs=False)
         problems = _caption_problems(transcript, name, preset, fps, language)
-        problems += _word_problems(
-            transcript, name, glossary_terms(glossary), min_confidence, language, model, profile
-        )
+        choice = _packs(opened.transcript, name, language, model, profile)
+        listener = _listener(audio, size, yes, choice) if audio else None
+        terms, corrections = glossary_terms(glossary), _corrections(profile)
+        with progress_bar(name) as progress:
+            # The recording holds what is off the record too, so the whole text is set against it.
+            found = word_findings(
+                opened.transcript,
+                choice,
+                terms=terms,
+                corrections=corrections,
+                least=min_confidence,
+                listener=listener,
+                progress=progress,
+            )
+        problems += _word_problems(found, opened.transcript, transcript)
         problems.sort(key=lambda problem: problem.span.start)
         emit("".join(f"{line}\n" for line in _lines(problems, transcript, as_json)))
     except VirguleError as error:
@@ -75,7 +95,7 @@ def check(
 
 def _caption_problems(
     transcript: Transcript, name: str, preset: str | None, fps: str | None, language: str | None
-) -> list[Problem]:
+) -> list[CheckLine]:
     if preset is None:
         if fps is not None:
             raise VirguleError("--fps goes with --preset")
@@ -85,38 +105,34 @@ def _caption_problems(
         raise VirguleError(f"{name}: has no captions to check; cut some with convert --recut")
     say(f"{name}: {report.summary}")
     return [
-        Problem("caption", span, f"Caption {number}: " + "; ".join(each.text for each in breaches))
+        CheckLine(
+            "caption", span, f"Caption {number}: " + "; ".join(each.text for each in breaches)
+        )
         for number, span, _, breaches in report.failures
     ]
 
 
-def _word_problems(
-    transcript: Transcript,
-    name: str,
-    terms: "Sequence[Term]",
-    least: float,
-    language: str | None,
-    model: Path | None,
-    profile: str | None,
-) -> list[Problem]:
+def _packs(
+    transcript: Transcript, name: str, language: str | None, model: Path | None, profile: str | None
+) -> "Choice | None":
     from virgule.session.pack_choice import packs_for
     from virgule.suggest.packs.choice import choose_packs
-    from virgule.wording.misheard.listing import word_findings
 
     if language or model:  # A pack that is asked for by name must exist.
         choose_packs(Transcript(), language, model)
-    without = "only invented text is looked for"
-    choice = packs_for(transcript, language, model, about(name), personaliser(profile), without)
-    with progress_bar(name) as progress:
-        found = word_findings(
-            transcript,
-            choice,
-            terms=terms,
-            corrections=_corrections(profile),
-            least=least,
-            progress=progress,
-        )
-    return list(map(_problem, found))
+    without = "invented text is still looked for"
+    return packs_for(transcript, language, model, about(name), personaliser(profile), without)
+
+
+def _listener(audio: Path, size: str | None, yes: bool, choice: "Choice | None") -> "Listener":
+    from virgule.speech.recognise.recogniser import Recogniser
+    from virgule.speech.second_opinion import second_opinion
+
+    if not audio.is_file():
+        raise VirguleError(f"{audio}: no such file")
+    recogniser = Recogniser(recogniser_for(size, yes, "listening again needs a speech model"))
+    language = choice.only_language if choice else None
+    return lambda words, progress: second_opinion(words, audio, recogniser, language, 0, progress)
 
 
 def _corrections(profile: str | None) -> list[tuple[str, str]]:
@@ -134,14 +150,22 @@ def _corrections(profile: str | None) -> list[tuple[str, str]]:
         return []
 
 
-def _problem(placed: Placed) -> Problem:
-    position, suggestion = placed
-    kind = "invented" if suggestion.kind is Rewording.INVENTED else "word"
-    span = range(position, position + suggestion.length)
-    return Problem(kind, span, suggestion.reason, suggestion.confidence, suggestion.replacement)
+def _word_problems(
+    found: Iterable[Placed], whole: Transcript, public: Transcript
+) -> Iterator[CheckLine]:
+    """Yield the findings whose words are all on the record, at their places there."""
+    places = {word.id: at for at, word in enumerate(public.words)}
+    for position, suggestion in found:
+        run = whole.words[position : position + suggestion.length]
+        if not any(word.off_record for word in run):
+            kind = "invented" if suggestion.kind is Rewording.INVENTED else "word"
+            span = range(places[run[0].id], places[run[-1].id] + 1)
+            yield CheckLine(
+                kind, span, suggestion.reason, suggestion.confidence, suggestion.replacement
+            )
 
 
-def _lines(problems: Sequence[Problem], transcript: Transcript, as_json: bool) -> Iterator[str]:
+def _lines(problems: Sequence[CheckLine], transcript: Transcript, as_json: bool) -> Iterator[str]:
     words = transcript.words
     numbers = [0, *accumulate(map(has_line, words))]
     for kind, span, reason, confidence, replacement in problems:

@@ -13,18 +13,21 @@ from virgule.suggest.stretch import Stretch
 from virgule.suggest.words.advice import Adviser
 from virgule.suggest.words.anchored import AnchoredAdviser
 from virgule.tasks import Progress, Task, Tasks
-from virgule.transcript.authorship import Author
-from virgule.transcript.edit import Edit
+from virgule.transcript.authorship import AUTHOR_FACT, Author
+from virgule.transcript.edit import Edit, Origin
 from virgule.transcript.history import History
-from virgule.transcript.suggestion import Placed, Rewording
+from virgule.transcript.suggestion import Placed, Rewording, Suggestion
+from virgule.transcript.tokens import split_word, word_key
 from virgule.transcript.transcript import Change
 from virgule.transcript.word import Word
 from virgule.wording.misheard.findings import Revision, Snapshot, WordCheck
+from virgule.wording.misheard.language_model import is_rare
 from virgule.wording.misheard.respellings import Respellings
+from virgule.wording.near_misses import keys_of, without_possessive
 from virgule.wording.spoken import adviser
 
 SHOWN_FROM = 0.2
-"""A less likely finding costs a reviewer more keys than it saves."""
+"""The window leaves less likely findings to `virgule check`."""
 _SHOWN_IN_A_PERSONS_TEXT = 0.5
 _WORDS_NOT_TYPED = 8
 """As many at once were pasted or transcribed. What the user types is not doubted."""
@@ -50,6 +53,8 @@ class WordFindings:
         """The ids of the words that have been checked."""
         self._heard: set[int] = set()
         """Those that were checked against the recording, which the text alone does not overrule."""
+        self._vouched: dict[str, frozenset[str]] = {}
+        """By edit, the rare words that the user kept or wrote, which are doubted nowhere."""
         self._wanted = self._due = False
         self._task: Task[Iterator[Revised]] | None = None
         self.recall(profile)
@@ -69,10 +74,14 @@ class WordFindings:
         return [own, self._shown] if wanted else [own]
 
     def _shown(self, stretch: Stretch, language: str) -> Iterator[Placed]:
-        review = self._worker.review
-        by_person = review is not None and review.assessment.author is Author.PERSON
+        # Only the user's word counts: much of what Whisper writes passes for a person's.
+        by_person = self._history.transcript.facts.get(AUTHOR_FACT) == Author.PERSON
         least = _SHOWN_IN_A_PERSONS_TEXT if by_person else SHOWN_FROM
-        return (p for p in self._found(stretch, language) if p.suggestion.confidence >= least)
+        vouched = frozenset[str]().union(*self._vouched.values())
+        for placed in self._found(stretch, language):
+            likely = placed.suggestion.confidence >= least
+            if likely and vouched.isdisjoint(_doubted_keys(placed.suggestion)):
+                yield placed
 
     def recall(self, profile: Profile) -> None:
         """Fetch the words that the user corrected in other documents."""
@@ -89,6 +98,10 @@ class WordFindings:
 
     def _edited(self, edit: Edit, stands: bool) -> None:
         self._redecode_uses(self._respellings.follow(edit, stands))
+        before = self._vouched.pop(edit.id, frozenset())
+        if keys := frozenset(filter(is_rare, _vouched_keys(edit) if stands else ())):
+            self._vouched[edit.id] = keys
+        self._redecode_uses({key + ending for key in before ^ keys for ending in ("", "'s")})
 
     def _redecode_uses(self, keys: set[str]) -> None:
         if keys and (review := self._worker.review):
@@ -159,3 +172,23 @@ class WordFindings:
         if changed and (review := self._worker.review):
             review.redecode_words(changed)
             self._worker.wake()
+
+
+def _doubted_keys(suggestion: Suggestion) -> tuple[str, ...]:
+    doubts = suggestion.kind in (Rewording.MISHEARD, Rewording.DOUBTED)
+    return keys_of(str(suggestion.runner_up)) if doubts else ()
+
+
+def _vouched_keys(edit: Edit) -> Sequence[str]:
+    """List the words that an edit shows to be right: those that the user kept or wrote."""
+    if edit.origin is Origin.DECISION:
+        _, suggestion, chosen = edit.decisions[0]
+        same = suggestion.kind is Rewording.DOUBTED and chosen == suggestion.value
+        return _doubted_keys(suggestion) if chosen is None or same else ()
+    pasted = len(edit.new) - len(edit.old) >= _WORDS_NOT_TYPED
+    if edit.origin not in (Origin.TYPING, Origin.REPLACE_ALL) or pasted:
+        return ()
+    old = {word.id: word.text for word in edit.old}
+    changed = (word for word in edit.new if word.text != old.get(word.id))
+    written = (w for w in changed if split_word(w.text).core != split_word(old.get(w.id, "")).core)
+    return [without_possessive(word_key(word.text)) for word in written]

@@ -25,6 +25,7 @@ _SLACK = 30
 """Words on each side of the place where a window is expected in the transcript."""
 _MOST_PLACES = 50
 """Three words that recur more often than this tell no place."""
+_SECRET_REACH = 3
 _LEAD_MS, _STYLE_WORDS = 2000, 30
 _VOICED_FRAMES_A_WORD, _LEAST_SILENT_FRAMES, _LONGEST_UNSAID = 8, 200, 80
 
@@ -89,7 +90,7 @@ class Comparison:
         self._places: dict[tuple[str, ...], list[int]] = defaultdict(list)
         for at in range(len(self._keys) - 2):
             self._places[tuple(self._keys[at : at + 3])].append(at)
-        self.matched = 0
+        self.matched = self._disputed = 0
         self.begin_at(0, 0)
 
     def begin_at(self, index: int, millisecond: int) -> None:
@@ -117,8 +118,11 @@ class Comparison:
         disputes, unclear = [], set[int]()
         for ours, theirs, misheard in disagreements([self._keys[at] for at in given], keys):
             unclear.update(given[at] for at in ours)
-            if misheard:
+            ours_keys = [self._keys[given[at]] for at in ours]
+            if misheard or _differ_in_figures(ours_keys, keys[theirs.start : theirs.stop]):
                 run = given[ours.start], given[ours.stop - 1] + 1
+                if self._borders_on_a_secret(*run):
+                    continue
                 disputes.append(
                     Dispute(
                         Candidate(*run, tuple(keys[theirs.start : theirs.stop])),
@@ -128,10 +132,24 @@ class Comparison:
                     )
                 )
         fits = {at: word.log_probability for at, word in zip(given, forced, strict=True)}
+        # A filler or a stutter that Whisper leaves out fits badly, and is no error.
+        unclear.update(at for at in given if self._keys[at] not in keys)
+        unclear.update(
+            at for two in pairwise(given) if self._keys[two[0]] == self._keys[two[1]] for at in two
+        )
         self.matched += len(matches)
+        self._disputed += len(disputes)
+        rate = (self._disputed + 3) / (self.matched + 100)
         self._last, self._next = matches[-1], matches[-1].at + 1
         self._voiced = self._voiced[self._voiced >= matches[-1].heard.end // FRAME_MS]
-        yield self._check.revised(Hearing(fits, fits.keys() - unclear, disputes, unsaid))
+        yield self._check.revised(Hearing(fits, fits.keys() - unclear, disputes, unsaid, rate))
+
+    def _borders_on_a_secret(self, start: int, stop: int) -> bool:
+        """What is heard there may be words that are off the record, deleted or not."""
+        words = self._check.spoken.stretch.spoken
+        near = words[max(start - _SECRET_REACH, 0) : stop + _SECRET_REACH]
+        secret = any(word.off_record or word.secret_before or word.secret_after for word in near)
+        return secret and not all(word.off_record for word in words[start:stop])
 
     def closing(self) -> Iterator[Revision]:
         """Judge the words that are left when the recording ends."""
@@ -176,3 +194,9 @@ class Comparison:
                 silence = gap[1] - gap[0] - voiced
                 if voiced < _VOICED_FRAMES_A_WORD * len(run) and silence >= _LEAST_SILENT_FRAMES:
                     yield from whole_sentences(self._check.spoken, run)
+
+
+def _differ_in_figures(ours: Sequence[str], theirs: Sequence[str]) -> bool:
+    """Tell `15` against `50`. Against number words, a figure may only be another spelling."""
+    figures = ["".join(filter(str.isdigit, keys[0])) for keys in (ours, theirs) if len(keys) == 1]
+    return len(figures) == 2 and all(figures) and figures[0].strip("0") != figures[1].strip("0")

@@ -21,10 +21,11 @@ from virgule.wording.misheard.candidates import Candidate, Candidates, Confusion
 from virgule.wording.misheard.disagreements import disagreements
 from virgule.wording.misheard.findings import spoken_in
 from virgule.wording.misheard.language_model import frequency
-from virgule.wording.misheard.model import MishearingModel, Network
+from virgule.wording.misheard.model import MishearingModel, SmallNetwork
 from virgule.wording.misheard.phones import Phrase
-from virgule.wording.misheard.text_evidence import TextEvidence, detector_logits
-from virgule.wording.misheard.usage import Usage
+from virgule.wording.misheard.respacings import Respacings
+from virgule.wording.misheard.text_evidence import TextEvidence, detector_logits, is_checked
+from virgule.wording.misheard.usage import DocumentUsage
 
 SOURCES = (
     "earnings21-vendors",
@@ -37,12 +38,12 @@ _FEWEST_RECORDINGS, _MOST_CONFUSIONS, _RAREST_CONFUSED = 2, 6, -13.0
 _RIGHT_WORDS_SAMPLED = 0.06
 _WORDS_OF_A_PAIR = {"earnings21-vendors": 1500}
 _WORDS_OF_OTHER_PAIRS = 5000
-_HIDDEN, _STEPS = 12, 150
+_HIDDEN, _STEPS = 12, 250
 
 _log = logging.getLogger(__name__)
 
 
-class Pair:
+class AlignedPair:
     """A recogniser's transcript, with what a person wrote wherever the two differ."""
 
     def __init__(self, document: dict[str, Any], source: str) -> None:
@@ -55,6 +56,10 @@ class Pair:
             for heard, meant, misheard in disagreements(self.spoken.keys, said)
         ]
         self.right = {candidate for candidate, _ in found}
+        self.wanted = {
+            at: phrase for (start, stop, phrase), _ in found for at in range(start, stop)
+        }
+        """What the person wrote around each word that differs."""
         self.mishearings = [candidate for candidate, misheard in found if misheard]
         self.misheard = {at for each in self.mishearings for at in range(each.start, each.stop)}
         most = _WORDS_OF_A_PAIR.get(source, _WORDS_OF_OTHER_PAIRS)
@@ -62,18 +67,18 @@ class Pair:
         """The words that the networks learn from, so that no source outweighs the others."""
 
     @cached_property
-    def usage(self) -> Usage:
-        return Usage(self.spoken)
+    def usage(self) -> DocumentUsage:
+        return DocumentUsage(self.spoken)
 
     @property
     def topic(self) -> bool:
         return self.source.startswith("earnings")
 
 
-def read_pairs(corpus: Path, sources: Sequence[str] = SOURCES) -> Iterator[Pair]:
+def read_pairs(corpus: Path, sources: Sequence[str] = SOURCES) -> Iterator[AlignedPair]:
     for source in sources:
         for document in corpus_documents(corpus / "pairs/en" / f"{source}.jsonl.xz"):
-            yield Pair(document, source)
+            yield AlignedPair(document, source)
 
 
 def build_mishearing_model(corpus: Path, pack: Pack) -> MishearingModel:
@@ -84,7 +89,7 @@ def build_mishearing_model(corpus: Path, pack: Pack) -> MishearingModel:
         topic: count_confusions([pair for pair in pairs if pair.topic != topic])
         for topic in (True, False)
     }
-    networks = {"candidate": fit_candidates(pairs, foreign)}
+    networks = fit_without_detector(pairs, foreign, pack)
     held_out = {
         pair: text_evidence(pair, pack, MishearingModel(foreign[pair.topic], networks))
         for pair in pairs
@@ -94,7 +99,7 @@ def build_mishearing_model(corpus: Path, pack: Pack) -> MishearingModel:
     return MishearingModel(count_confusions(pairs), networks)
 
 
-def count_confusions(pairs: Sequence[Pair]) -> Confusions:
+def count_confusions(pairs: Sequence[AlignedPair]) -> Confusions:
     """Keep the mishearings of ordinary words that recur in several recordings."""
     counts: dict[Phrase, Counter[Phrase]] = defaultdict(Counter)
     recordings = defaultdict(set)
@@ -119,30 +124,40 @@ def count_confusions(pairs: Sequence[Pair]) -> Confusions:
     return {heard: shares for heard, shares in confusions.items() if shares}
 
 
-def fit_candidates(pairs: Sequence[Pair], confusions: dict[bool, Confusions]) -> Network:
-    chance, rows, labels = random.Random(0), [], []
+def fit_without_detector(
+    pairs: Sequence[AlignedPair], confusions: dict[bool, Confusions], pack: Pack
+) -> dict[str, SmallNetwork]:
+    chance = random.Random(0)
+    examples: dict[str, list[tuple[list[float], bool]]] = defaultdict(list)
     for pair in pairs:
         candidates = Candidates(pair.spoken, pair.usage, confusions[pair.topic])
-        words = [
-            at
-            for at in pair.sample
-            if at in pair.misheard or chance.random() < _RIGHT_WORDS_SAMPLED
+        checked = [at for at in pair.sample if is_checked(pair.spoken, at)]
+        examples["suspect"] += [
+            (candidates.word_evidence(at), at in pair.misheard) for at in checked
         ]
-        respaced = (each for at in pair.sample for each in candidates.respaced(at))
-        for candidate in (*candidates.for_words(words), *respaced):
-            rows.append(candidates.evidence(candidate))
-            labels.append(candidate in pair.right)
-    return fit_network(rows, labels)
+        some = [
+            at for at in checked if at in pair.misheard or chance.random() < _RIGHT_WORDS_SAMPLED
+        ]
+        for each in candidates.for_words(some):
+            examples["candidate"].append((candidates.evidence(each), each in pair.right))
+        respacings = Respacings(pair.spoken, pair.usage, pack.lexicon)
+        for each in (each for at in range(len(pair.spoken.keys)) for each in respacings.at(at)):
+            right = set(each.phrase) <= set(pair.wanted.get(each.start, ()))
+            examples["spacing"].append((respacings.evidence(each), right))
+    return {
+        name: fit_network([row for row, _ in rows], [right for _, right in rows])
+        for name, rows in examples.items()
+    }
 
 
-def text_evidence(pair: Pair, pack: Pack, model: MishearingModel) -> TextEvidence:
+def text_evidence(pair: AlignedPair, pack: Pack, model: MishearingModel) -> TextEvidence:
     positions = pair.spoken.stretch.positions
     tagged = reviewed(Transcript(pair.transcript.words[: positions[pair.sample[-1]] + 1]), pack)
     detected = detector_logits(tagged.scores[positions[: len(pair.sample)]])
     return TextEvidence(pair.spoken, detected, pair.usage, pack, model)
 
 
-def fit_with_detector(texts: dict[Pair, TextEvidence]) -> dict[str, Network]:
+def fit_with_detector(texts: dict[AlignedPair, TextEvidence]) -> dict[str, SmallNetwork]:
     suspects = {pair: text.suspects(pair.sample[:-3]) for pair, text in texts.items()}
     rated = {pair: text.rate_candidates(suspects[pair]) for pair, text in texts.items()}
     shortlists = {
@@ -161,13 +176,13 @@ def fit_with_detector(texts: dict[Pair, TextEvidence]) -> dict[str, Network]:
     return {"replacement": replacement, "word": fit_network(rows, labels)}
 
 
-def fit_network(rows: Sequence[Sequence[float]], labels: Sequence[bool]) -> Network:
+def fit_network(rows: Sequence[Sequence[float]], labels: Sequence[bool]) -> SmallNetwork:
     """Minimise the log loss, so that the outputs are calibrated. The hidden layer decays most."""
     if not any(labels):
         raise VirguleError("the pairs have too few mishearings to learn from")
     values = np.array(rows, np.float32)
     low, high = np.quantile(values, [0.0005, 0.9995], axis=0).astype(np.float32)
-    inputs = torch.from_numpy(Network(low, high, low, low).scaled(rows))
+    inputs = torch.from_numpy(SmallNetwork(low, high, low, low).scaled(rows))
     wanted, width = torch.tensor(labels, dtype=torch.float32), inputs.shape[1]
     seeded = torch.Generator().manual_seed(0)
     hidden = (0.3 * torch.randn(width, _HIDDEN, generator=seeded)).requires_grad_()
@@ -187,4 +202,4 @@ def fit_network(rows: Sequence[Sequence[float]], labels: Sequence[bool]) -> Netw
 
     optimiser.step(loss)
     _log.info("%d examples, %d of them right: loss %.3f", len(rows), sum(labels), loss().item())
-    return Network(low, high, hidden.detach().numpy(), output.detach().numpy())
+    return SmallNetwork(low, high, hidden.detach().numpy(), output.detach().numpy())

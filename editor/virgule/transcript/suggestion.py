@@ -53,7 +53,7 @@ class Certainty(StrEnum):
 
 DOUBTFUL_BELOW = 0.7
 SURE_FROM = 0.9
-LISTED_FROM = 0.15
+LISTED_FROM = 0.1
 """A word that is less likely than this to be misheard is no finding."""
 OPTIONAL = "Optional"
 """The reason given for a mark or capital that a writer is a little likelier to do without."""

@@ -1,1 +1,1 @@
-"""What may change a word, and only on request: clean read, figures, the glossary and spelling."""
+"""Suggestions about the words: mishearings, the glossary, clean read, figures and spelling."""

@@ -24,6 +24,8 @@ _MOST_PASSES = 4
 
 
 class Wishes(NamedTuple):
+    """The changes of words that the user has asked `restore` for."""
+
     clean_read: bool = False
     figures: bool = False
     terms: Sequence[Term] = ()

@@ -15,6 +15,8 @@ LONGEST_TERM = 8
 
 
 class Term(NamedTuple):
+    """A name or a term, in the case that the user gives it."""
+
     text: str
     heard: tuple[str, ...] = ()
     """What a recogniser writes for it, as far as the user has said."""
@@ -22,6 +24,8 @@ class Term(NamedTuple):
 
 @dataclass(frozen=True)
 class Glossary:
+    """A profile's terms, and the words that it has added to the spelling dictionary."""
+
     terms: tuple[Term, ...] = ()
     words: frozenset[str] = frozenset()
 

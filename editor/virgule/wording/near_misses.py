@@ -39,7 +39,7 @@ def keys_of(text: str) -> tuple[str, ...]:
 
 
 class NearMisses:
-    """A `Finder`. Its work grows with the text, and hardly with the glossary."""
+    """Finds near misses of a glossary's terms, in time that hardly grows with the glossary."""
 
     def __init__(self, terms: Sequence[Term], judge: Judge) -> None:
         self.terms, self._judge = terms, judge

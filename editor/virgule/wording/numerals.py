@@ -16,6 +16,8 @@ _LONGEST_WORD = 80
 
 
 class Number(NamedTuple):
+    """The value of some number words, with its ending if it is an ordinal."""
+
     value: int
     ending: str | None = None
     """What makes its figure an ordinal, such as `rd`. None in a cardinal."""

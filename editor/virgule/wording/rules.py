@@ -14,7 +14,7 @@ _NONE: Keys = frozenset()
 
 @dataclass(frozen=True, eq=False)
 class Rules:
-    """`en.toml` explains each field, and `pl.toml` the numerals."""
+    """One language's word lists and odds. `en.toml` explains them, and `pl.toml` numerals."""
 
     language: str
     odds: Mapping[str, float] = field(default_factory=dict)

@@ -22,6 +22,8 @@ _LONGEST_WORD, _MOST_CORRECTIONS = 64, 6
 
 
 class Standing(Enum):
+    """What the dictionaries say of a word."""
+
     WORD = auto()
     NAME = auto()
     """In the dictionary only with capitals."""
@@ -46,6 +48,8 @@ def is_checked(text: str) -> bool:
 
 
 class Speller:
+    """Looks words up in one language's Hunspell dictionaries, and suggests corrections."""
+
     def __init__(self, language: str, paths: tuple[Path, ...]) -> None:
         self._rules, self._standings = rules_of(language), dict[str, Standing]()
         self._dictionaries = list(map(read_dictionary, paths))

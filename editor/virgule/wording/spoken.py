@@ -29,7 +29,7 @@ class Finding(NamedTuple):
 
 
 class Spoken:
-    """Indexes count spoken words."""
+    """The spoken words of a stretch, with their language's rules. Indexes count those words."""
 
     def __init__(self, stretch: Stretch, rules: Rules) -> None:
         self.stretch, self.rules = stretch, rules

@@ -31,6 +31,8 @@ _Row = tuple[int, str, str]
 
 
 class TermList(NamedTuple):
+    """The terms of a file, and a message for each line that could not be read."""
+
     terms: list[Term]
     warnings: list[str]
 

@@ -16,6 +16,8 @@ _LONGEST_NAME, _MOST_PROPOSALS = 4, 200
 
 
 class Proposal(NamedTuple):
+    """A name or an unusual word of the document, offered for the glossary."""
+
     text: str
     uses: int
 

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
-from virgule.wording.misheard.language_model import UNKNOWN, frequency, likelihood
-from virgule.wording.misheard.phones import Phrase, distance, phones_of, sound_alikes
-from virgule.wording.misheard.usage import Usage, opens_sentence
+from virgule.transcript.marks import Mark
+from virgule.wording.misheard.language_model import UNKNOWN, american, frequency, likelihood
+from virgule.wording.misheard.phones import Phrase, least_distance, phones_of, sound_alikes
+from virgule.wording.misheard.usage import DocumentUsage, opens_sentence
 from virgule.wording.spoken import Spoken
 
 Confusions = Mapping[Phrase, Mapping[Phrase, float]]
@@ -39,7 +40,7 @@ def is_plain(key: str) -> bool:
 class Candidates:
     """Draws on the dictionary, the document's own terms and the mishearings seen in training."""
 
-    def __init__(self, spoken: Spoken, usage: Usage, confusions: Confusions) -> None:
+    def __init__(self, spoken: Spoken, usage: DocumentUsage, confusions: Confusions) -> None:
         self._spoken, self._keys, self._usage = spoken, spoken.keys, usage
         self._confusions = confusions
 
@@ -76,22 +77,8 @@ class Candidates:
             *nlargest(_KEPT, (each for each in own if differs(each[0])), by_use),
         )
         phrases = dict.fromkeys((*(each for each, _ in best), *self._confusions.get(heard, ())))
-        letters = "".join(heard)
-        return [Candidate(start, stop, each) for each in phrases if "".join(each) != letters]
-
-    def respaced(self, index: int) -> Iterator[Candidate]:
-        """Yield the word run together with the next, or parted, where that gives known words."""
-        key = self._keys[index]
-        if not key.isalpha() or len(key) > _LONGEST_WORD:
-            return
-        if index + 1 < len(self._keys) and self._keys[index + 1].isalpha():
-            joined = key + self._keys[index + 1]
-            known = self._usage.counts[(joined,)] or frequency(joined) > UNKNOWN
-            if known and self._spoken.joins(index):
-                yield Candidate(index, index + 2, (joined,))
-        for cut in range(2, len(key) - 1) if frequency(key) == UNKNOWN else ():
-            if min(frequency(key[:cut]), frequency(key[cut:])) > -12:
-                yield Candidate(index, index + 1, (key[:cut], key[cut:]))
+        same = "".join(heard), "".join(map(american, heard))
+        return [Candidate(start, stop, each) for each in phrases if "".join(each) not in same]
 
     def _context(self, start: int, stop: int) -> tuple[list[str], list[str]]:
         return self._keys[max(start - 2, 0) : start], self._keys[stop : stop + 2]
@@ -103,30 +90,54 @@ class Candidates:
         before, after = self._context(start, stop)
         gain = likelihood(before, (*phrase, *after)) - likelihood(before, (*heard, *after))
         sounds, letters = (phones_of(heard), phones_of(phrase)), ("".join(heard), "".join(phrase))
-        edits, share = distance(*sounds), self._confusions.get(heard, {}).get(phrase, 0.0)
+        edits, share = (
+            least_distance(heard, phrase),
+            self._confusions.get(heard, {}).get(phrase, 0.0),
+        )
         shorter, longer = sorted(letters, key=len)
         return [
             gain,
             min(edits, 5),
             edits / max(map(len, sounds)),
             Levenshtein.normalized_distance(*letters),
-            shorter == longer,
             longer.startswith(shorter) and longer[len(shorter) :] in _ENDINGS,
             math.log(len(sounds[0])),
             math.log(share + 1e-4),
-            self.is_name(start),
+            self._is_name(start),
             not (self._usage.form(phrase[0]) or phrase[0]).islower(),
             *self.standing(heard, start, stop, itself=1),
             *self.standing(phrase, start, stop, itself=0),
         ]
 
-    def is_name(self, index: int) -> bool:
+    def _is_name(self, index: int) -> bool:
         core = self._spoken.parts[index].core
         return not (core.islower() or (core.istitle() and opens_sentence(self._spoken, index)))
 
     def standing(self, phrase: Phrase, start: int, stop: int, itself: int) -> list[float]:
         """Say how usual a phrase is in English, in this document, and between these neighbours."""
-        counts, rarest = self._usage.counts, min(map(frequency, phrase))
+        rarest = min(map(frequency, phrase))
         pairs = (self._spoken.key(start - 1), phrase[0]), (phrase[-1], self._spoken.key(stop))
-        uses = [math.log1p(max(counts[each] - itself, 0)) for each in (phrase, *pairs)]
+        uses = [self._usage.excess(each, itself) for each in (phrase, *pairs)]
         return [len(phrase), rarest, rarest == UNKNOWN, *uses]
+
+    def word_evidence(self, index: int) -> list[float]:
+        """Return the inputs of the network that picks suspects. This is asked of every word."""
+        keys, key = self._keys, self._keys[index]
+        before, after = self._context(index, index + 1)
+        runs = (key,), (*before[-1:], key), (key, *after[:1])
+        shares = [sum(self._confusions.get(run, {}).values()) for run in runs]
+        return [
+            likelihood(before, [key]) - frequency(key),
+            likelihood([*before, key], after[:1]) - likelihood((), after[:1]),
+            likelihood([*before, key], after) - likelihood(before, after),
+            *(frequency(keys[at]) if 0 <= at < len(keys) else 0 for at in (index - 1, index + 1)),
+            math.log(shares[0] + 1e-3),
+            math.log(max(shares[1:]) + 1e-3),
+            math.log(len(key)),
+            "'" in key,
+            key.endswith(("s", "ed")),
+            self._spoken.opens_clause(index),
+            self._spoken.marks[index] is not Mark.NONE,
+            self._is_name(index),
+            *self.standing((key,), index, index + 1, itself=1)[1:],
+        ]

@@ -1,4 +1,4 @@
-"""What was learned from pairs of transcripts: usual mishearings, and three small networks."""
+"""What was learned from pairs of transcripts: usual mishearings, and five small networks."""
 
 import json
 from collections.abc import Sequence
@@ -15,7 +15,7 @@ from virgule.wording.misheard.candidates import Confusions
 _CONFUSIONS, _NETWORKS = "confusions.json", "networks.npz"
 
 
-class Network(NamedTuple):
+class SmallNetwork(NamedTuple):
     """Logistic regression with one hidden layer beside it."""
 
     low: Floats
@@ -39,8 +39,9 @@ class MishearingModel(NamedTuple):
     """The English model. `virgule train mishearings` builds it."""
 
     confusions: Confusions
-    networks: dict[str, Network]
-    """`candidate` shortlists replacements, `replacement` rates them, and `word` rates a word."""
+    networks: dict[str, SmallNetwork]
+    """`suspect` picks words and `candidate` their replacements. With the pack's detector,
+    `replacement` and `word` then rate them. `spacing` rates words run together or apart."""
 
     @classmethod
     def load(cls, folder: Path) -> "MishearingModel":
@@ -50,7 +51,7 @@ class MishearingModel(NamedTuple):
         }
         with np.load(folder / _NETWORKS) as arrays:
             networks = {
-                name: Network(*(arrays[f"{name}.{field}"] for field in Network._fields))
+                name: SmallNetwork(*(arrays[f"{name}.{field}"] for field in SmallNetwork._fields))
                 for name in {key.partition(".")[0] for key in arrays}
             }
         return cls(confusions, networks)

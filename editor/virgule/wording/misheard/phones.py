@@ -39,6 +39,18 @@ def distance(first: str, second: str) -> float:
     return (Levenshtein.distance(first, second) + grouped) / 2
 
 
+def least_distance(first: Phrase, second: Phrase) -> float:
+    """Take the closest of the ways in which each may be said."""
+    return min(distance(one, other) for one in _ways(first) for other in _ways(second))
+
+
+@lru_cache(maxsize=1 << 14)
+def _ways(phrase: Phrase) -> list[str]:
+    return (
+        list(map(_written, pronunciations(phrase[0]))) if len(phrase) == 1 else [phones_of(phrase)]
+    )
+
+
 class PhoneIndex:
     """Phrases by their phones."""
 

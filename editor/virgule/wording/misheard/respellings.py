@@ -10,7 +10,7 @@ from virgule.transcript.suggestion import Rewording
 from virgule.transcript.tokens import split_word, word_key
 from virgule.transcript.transcript import one_line
 from virgule.transcript.word import Word
-from virgule.wording.misheard.language_model import frequency
+from virgule.wording.misheard.language_model import is_rare
 from virgule.wording.misheard.usage import opens_sentence
 from virgule.wording.near_misses import keys_of, with_possessive, without_possessive
 from virgule.wording.rules import rules_of
@@ -20,7 +20,6 @@ from virgule.wording.spoken import Finding, Spoken
 _LONGEST = 5
 _LEAST_ALIKE = 55
 """In per cent. Below it the user has edited the text, and not corrected what was heard."""
-_RARE_BELOW = -11.5
 
 
 class Respelling(NamedTuple):
@@ -32,7 +31,7 @@ class Respelling(NamedTuple):
 
 
 class Respellings:
-    """A `Finder` for the corrections made in this document, and then those of earlier ones."""
+    """Finds the words that the user has corrected, in this document or an earlier one."""
 
     def __init__(self, earlier: Iterable[tuple[str, str]] = ()) -> None:
         self._by_edit: dict[str, list[Respelling]] = {}
@@ -90,7 +89,7 @@ def _fits(respelling: Respelling, spoken: Spoken, start: int) -> bool:
     if respelling.off_record and not spoken.stretch.spoken[start].off_record:
         return False
     keys, core = keys_of(respelling.heard), spoken.parts[start].core
-    if len(keys) > 1 or frequency(keys[0]) < _RARE_BELOW or respelling.heard.islower():
+    if len(keys) > 1 or is_rare(keys[0]) or respelling.heard.islower():
         return True
     return not (
         core.islower() or (keys[0] in spoken.rules.common and opens_sentence(spoken, start))
@@ -143,4 +142,4 @@ def _may_recur(respelling: Respelling) -> bool:
     if not respelling.meant.islower():
         return longer != f"{shorter}s" or first == second
     telling = heard if len(heard) == 1 else (*heard, *meant)
-    return not inflected and min(map(frequency, telling)) < _RARE_BELOW
+    return not inflected and any(map(is_rare, telling))

@@ -9,11 +9,10 @@ from virgule.wording.misheard.text_evidence import Verdicts, sigmoid
 
 _NO_TEXT_EVIDENCE = -5.0
 """The logit of a word that the text gives no reason to doubt."""
-_WORST_FIT = -10.0
 # Logistic weights for the inputs that `word_inputs` and `dispute_inputs` list.
-AGREED = (-2.0, 0.6, -0.4)
-DISPUTED = (0.0, 0.3, -0.4, 0.5, -1.0)
-MENDED = (1.0, 0.8, -0.5, 0.0)
+AGREED = (-3.0, 0.4, 1.7)
+DISPUTED = (1.4, 0.2, 1.1, -0.4, -1.5, 0.4)
+MENDED = (1.7, -1.6, -0.6)
 
 
 class Dispute(NamedTuple):
@@ -38,24 +37,34 @@ class Hearing(NamedTuple):
     disputes: Sequence[Dispute]
     unsaid: Sequence[range]
     """Runs of words that stand where nobody speaks."""
+    dispute_rate: float = 0.0
+    """Disputes to a word, so far. With a strong first recogniser, more of them are our errors."""
 
 
 def word_inputs(text: Verdicts, hearing: Hearing, index: int) -> list[float]:
     logit = max(text.words.get(index, _NO_TEXT_EVIDENCE), _NO_TEXT_EVIDENCE)
-    return [1, logit, max(hearing.fits[index], _WORST_FIT)]
+    return [1, logit, math.log1p(-hearing.fits[index])]
 
 
 def dispute_inputs(text: Verdicts, hearing: Hearing, dispute: Dispute) -> list[float]:
     start, stop, _ = dispute.candidate
-    words = [word_inputs(text, hearing, at) for at in range(start, stop) if at in hearing.fits]
-    fit = max(sum(each[2] for each in words), _WORST_FIT)
-    return [1, max(each[1] for each in words), fit, max(dispute.fit, _WORST_FIT), dispute.at_edge]
+    run = [at for at in range(start, stop) if at in hearing.fits]
+    fit = sum(hearing.fits[at] for at in run)
+    doubt, rate = (
+        max(word_inputs(text, hearing, at)[1] for at in run),
+        math.log(hearing.dispute_rate),
+    )
+    return [1, doubt, math.log1p(-fit), _unsureness(dispute), dispute.at_edge, rate]
 
 
-def mending_inputs(text: Verdicts, dispute: Dispute) -> list[float]:
+def mending_inputs(dispute: Dispute) -> list[float]:
     start, stop, phrase = dispute.candidate
     length = max(stop - start, len(phrase))
-    return [1, max(dispute.fit, _WORST_FIT), length - 1, dispute.candidate in text.replacements]
+    return [1, _unsureness(dispute), length - 1]
+
+
+def _unsureness(dispute: Dispute) -> float:
+    return math.log1p(-dispute.fit)
 
 
 def with_sound(text: Verdicts, hearing: Hearing) -> Verdicts:
@@ -66,9 +75,7 @@ def with_sound(text: Verdicts, hearing: Hearing) -> Verdicts:
     for dispute in hearing.disputes:
         logit = _weighed(DISPUTED, dispute_inputs(text, hearing, dispute))
         words |= dict.fromkeys(range(*dispute.candidate[:2]), logit)
-        replacements[dispute.candidate] = _both(
-            logit, _weighed(MENDED, mending_inputs(text, dispute))
-        )
+        replacements[dispute.candidate] = _both(logit, _weighed(MENDED, mending_inputs(dispute)))
     for candidate, logit in text.replacements.items():
         run = range(candidate.start, candidate.stop)
         if not all(at in hearing.fits for at in run) or candidate in replacements:

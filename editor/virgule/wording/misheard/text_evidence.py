@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -13,19 +13,21 @@ from virgule.suggest.stretch import Floats, Stretch, sums_around
 from virgule.suggest.taggers.tagger import load_tagger
 from virgule.transcript.word import Word
 from virgule.wording.misheard.candidates import Candidate, Candidates, is_plain
-from virgule.wording.misheard.language_model import frequency, likelihood
+from virgule.wording.misheard.language_model import frequency
 from virgule.wording.misheard.model import MishearingModel
-from virgule.wording.misheard.usage import Usage
+from virgule.wording.misheard.respacings import Respacings
+from virgule.wording.misheard.usage import DocumentUsage
 from virgule.wording.spoken import Spoken
 
 LOWEST = -9.0
 """The logit that stands for no chance."""
-_SUSPECT_FROM = -4.0
+_SUSPECT_FROM, _DETECTED_FROM = -3.0, -4.0
 _RARE_BELOW = -13.0
 _SHORTLISTED, _SHORTLIST_FROM = 2, -3.5
 _REREAD_AROUND = 8
 _NEIGHBOURHOOD = 400
-_RESPACED_FROM = 0.0
+_RESPACED_FROM, _SUREST_RESPACING = -0.5, 2.5
+_USUAL_DOUBT, _FOR_A_BRAND = -3.0, 2.0
 
 Logits = dict[Candidate, float]
 
@@ -57,11 +59,17 @@ class TextEvidence:
     """
 
     def __init__(
-        self, spoken: Spoken, detected: Floats, usage: Usage, pack: Pack, model: MishearingModel
+        self,
+        spoken: Spoken,
+        detected: Floats,
+        usage: DocumentUsage,
+        pack: Pack,
+        model: MishearingModel,
     ) -> None:
         self._spoken, self._pack, self._networks = spoken, pack, model.networks
         self.detected = detected
-        self.candidates = Candidates(spoken, usage, model.confusions)
+        self._candidates = Candidates(spoken, usage, model.confusions)
+        self._usage, self._respacings = usage, Respacings(spoken, usage, pack.lexicon)
         chances = 1 / (1 + np.exp(-detected))
         # A short text says little of its recogniser, so it is drawn towards the usual rate.
         counted = sums_around(np.ones(len(detected)), _NEIGHBOURHOOD) + 100
@@ -75,33 +83,46 @@ class TextEvidence:
         replacements = dict(zip(shortlist, self._networks["replacement"].logits(rows), strict=True))
         rows = self.word_evidence(suspects, rated, replacements)
         words = dict(zip(suspects, self._networks["word"].logits(rows), strict=True))
-        # Spacing is no mishearing to the detector, so the first network alone judges it.
-        rated = self._rated([each for index in span for each in self.candidates.respaced(index)])
-        respacings = {each: logit for each, logit in rated.items() if logit > _RESPACED_FROM}
-        for index, logit in _best_by_word(respacings).items():
+        respacings = dict(self._respaced(span, words))
+        likely = {each: logit for each, logit in respacings.items() if logit > _RESPACED_FROM}
+        for index, logit in _best_by_word(likely).items():
             words[index] = max(words.get(index, LOWEST), logit)
-        return Verdicts(words, replacements | respacings, list(respacings))
+        return Verdicts(words, replacements | respacings, list(likely))
 
-    def suspects(self, span: Iterable[int]) -> list[int]:
-        """List the words that are worth finding candidates for."""
+    def _respaced(
+        self, span: Iterable[int], words: dict[int, float]
+    ) -> Iterator[tuple[Candidate, float]]:
+        candidates = [each for index in span for each in self._respacings.at(index)]
+        logits = self._networks["spacing"].logits(list(map(self._respacings.evidence, candidates)))
+        for candidate, logit in zip(candidates, logits, strict=True):
+            start, stop, phrase = candidate
+            if logit < _SHORTLIST_FROM:
+                continue
+            # The pairs have too few of these to learn the weight of a doubt or a brand name.
+            logit += max(max(words.get(at, LOWEST) for at in range(start, stop)) - _USUAL_DOUBT, 0)
+            brand = len(phrase) == 1 and self._respacings.brand(phrase[0])
+            if brand and len(self._spoken.keys[start]) > 1:
+                logit += _FOR_A_BRAND
+                self._usage.add_form(brand)
+            yield candidate, min(logit, _SUREST_RESPACING)
+
+    def suspects(self, span: Iterable[int]) -> dict[int, float]:
+        """Find the words that are worth finding candidates for, each with a first logit."""
         spoken = self._spoken
-        return [
-            index
-            for index in span
-            if is_plain(key := spoken.keys[index])
-            and key not in spoken.rules.fillers
-            and (
-                self.detected[index] > _SUSPECT_FROM
-                or frequency(key) < _RARE_BELOW
-                or spoken.stretch.spoken[index].is_unsure
-            )
-        ]
+        plain = [at for at in span if is_checked(spoken, at)]
+        logits = self._networks["suspect"].logits(list(map(self._candidates.word_evidence, plain)))
+        return {
+            at: logit
+            for at, logit in zip(plain, logits, strict=True)
+            if logit > _SUSPECT_FROM
+            or self.detected[at] > _DETECTED_FROM
+            or frequency(spoken.keys[at]) < _RARE_BELOW
+            or spoken.stretch.spoken[at].is_unsure
+        }
 
     def rate_candidates(self, suspects: Iterable[int]) -> Logits:
-        return self._rated(self.candidates.for_words(suspects))
-
-    def _rated(self, candidates: list[Candidate]) -> Logits:
-        rows = list(map(self.candidates.evidence, candidates))
+        candidates = self._candidates.for_words(suspects)
+        rows = list(map(self._candidates.evidence, candidates))
         return dict(zip(candidates, self._networks["candidate"].logits(rows), strict=True))
 
     def shortlist(self, rated: Logits) -> list[Candidate]:
@@ -138,30 +159,29 @@ class TextEvidence:
             float(inside.max()),
             float(doubts.max()),
             float(self._error_rate[start]),
-            *self.candidates.evidence(candidate),
+            *self._candidates.evidence(candidate),
         ]
 
     def word_evidence(
-        self, suspects: Iterable[int], rated: Logits, replacements: Logits
+        self, suspects: dict[int, float], rated: Logits, replacements: Logits
     ) -> list[list[float]]:
-        keys, rows = self._spoken.keys, []
-        best = _best_by_word(rated), _best_by_word(replacements)
-        for at in suspects:
-            before, key, after = keys[max(at - 2, 0) : at], keys[at], keys[at + 1 : at + 3]
-            rows.append(
-                [
-                    float(self.detected[at]),
-                    float(self.detected[at - 1]) if at else LOWEST,
-                    float(self.detected[at + 1]) if after else LOWEST,
-                    float(self._error_rate[at]),
-                    *(each.get(at, LOWEST) for each in best),
-                    likelihood(before, [key]) - frequency(key),
-                    likelihood([*before, key], after) - likelihood((), after),
-                    self.candidates.is_name(at),
-                    *self.candidates.standing((key,), at, at + 1, itself=1),
-                ]
-            )
-        return rows
+        best, detected = (_best_by_word(rated), _best_by_word(replacements)), self.detected
+        return [
+            [
+                logit,
+                float(detected[at]),
+                float(detected[at - 1]) if at else LOWEST,
+                float(detected[at + 1]) if at + 1 < len(detected) else LOWEST,
+                float(self._error_rate[at]),
+                *(each.get(at, LOWEST) for each in best),
+                *self._candidates.standing((self._spoken.keys[at],), at, at + 1, itself=1)[1:],
+            ]
+            for at, logit in suspects.items()
+        ]
+
+
+def is_checked(spoken: Spoken, index: int) -> bool:
+    return is_plain(key := spoken.keys[index]) and key not in spoken.rules.fillers
 
 
 def _best_by_word(logits: Logits) -> dict[int, float]:

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -14,10 +13,9 @@ from virgule.suggest.decode.decoder import decode
 from virgule.suggest.decode.names import Names
 from virgule.suggest.packs.head import ENDS_SENTENCE, WIDTH
 from virgule.suggest.packs.pack import Pack
-from virgule.suggest.stretch import Flags, Floats, Integers, Stretch
+from virgule.suggest.stretch import Flags, Floats, Integers
 from virgule.suggest.taggers.tagger import load_tagger
-from virgule.suggest.trust.survey import survey_of
-from virgule.suggest.trust.weights import SpeechStyle, fitted_weights
+from virgule.suggest.trust.weights import fitted_weights
 from virgule.training.labels import UNKNOWN
 from virgule.transcript.authorship import Author
 from virgule.transcript.casing import lower
@@ -54,25 +52,14 @@ def tagged(example: Example, pack: Pack) -> Floats:
     return load_tagger(pack).score(stretch)[asked - stretch.target.start].astype(np.float32)
 
 
-def mistakes(
-    example: Example, scores: Floats, pack: Pack, names: Names, new_head: bool = False
-) -> Mistakes:
-    """Compare the suggestions that the scores lead to with the person's answers.
-
-    With `new_head`, the scores are those of a learned head that the pack does not have yet.
-    """
+def mistakes(example: Example, scores: Floats, pack: Pack, names: Names) -> Mistakes:
+    """Compare the suggestions that the scores lead to with the person's answers."""
     stretch = example.stretch
     asked = stretch.positions[stretch.asked.start : stretch.asked.stop]
     rows = np.full((len(stretch.words), WIDTH), np.nan)
     rows[asked] = scores
     marks, forms = np.zeros(len(stretch.words), int), {}
-    # As in the editor, only a head that has learned no style is given the text's own.
-    unstyled = new_head or pack.has_learned_head
-    own = slice(stretch.target.start, stretch.target.stop)
-    target = Stretch(stretch.words[own], 0, range(len(stretch.target)))
-    survey = {} if unstyled else survey_of(target, np.nan_to_num(rows[own]))
-    trust = fitted_weights().trust(survey, pack, Author.RECOGNISER)
-    trust = replace(trust, style=SpeechStyle()) if unstyled else trust
+    trust = fitted_weights().trust({}, pack, Author.RECOGNISER)
     for position, suggestion in decode(stretch, rows, pack, names, True, trust):
         if isinstance(suggestion.value, Mark):
             marks[position] = suggestion.value

@@ -44,8 +44,8 @@ def learn_quickly(base: Pack, profile: str, progress: Progress = unwatched) -> O
     }
     term_folds = folds_by_stretch(queued)
     held_back = material.scores_when_held_back(folds_by_document(queued))
-    with_head = material.errors(held_back, term_folds, new_head=True)
-    terms_alone = material.errors(material.scores(start.head), term_folds, new_head=False)
+    with_head = material.errors(held_back, term_folds)
+    terms_alone = material.errors(material.scores(start.head), term_folds)
     # A head must earn its place: the gain from names would otherwise hide the harm that it does.
     earned = bool(encoded) and not objection_to(queued, terms_alone, with_head)
     judged = [example.judged for example in examples]
@@ -99,7 +99,7 @@ class _Material:
         return collect_terms(uses, self._pack.terms)
 
     def errors(
-        self, scores: Sequence[Floats], term_folds: Sequence[Integers], new_head: bool
+        self, scores: Sequence[Floats], term_folds: Sequence[Integers]
     ) -> dict[str, list[int]]:
         """A style must hold in other documents, but a name need only come up again in its own."""
         wrong = [np.zeros(len(each), dtype=bool) for each in term_folds]
@@ -109,7 +109,7 @@ class _Material:
                 self._examples, scores, term_folds, wrong, strict=True
             ):
                 if fold in own:
-                    made = gate.mistakes(example, rows, self._pack, names, new_head)
+                    made = gate.mistakes(example, rows, self._pack, names)
                     found |= (own == fold) & made.wrong
         pairs = zip(self._examples, wrong, strict=True)
         return {example.key: gate.by_block(example, found) for example, found in pairs}

@@ -23,8 +23,9 @@ from virgule.suggest.trust.survey import BLOCK, Survey, combined, survey_of
 from virgule.suggest.trust.weights import (
     AUTHOR_TRAITS,
     END_TO_END,
+    FITTED_LENGTH,
     PERSON,
-    STYLE_TRAITS,
+    SPEECH_TRAITS,
     TWO_STAGE,
     Weights,
 )
@@ -36,10 +37,8 @@ _CHANGES_ALLOWED = 0.0001
 """A person is trusted as far as the tagger objects, on average, at this share of their words."""
 _RESTYLINGS = 4
 _SHORT_TEXTS = (120, BLOCK)
-_AUTHOR_DECAY, _STYLE_DECAY, _TRUST_DECAY = 4.0, 500.0, 1.0
+_AUTHOR_DECAY, _SPEECH_DECAY, _TRUST_DECAY = 4.0, 500.0, 1.0
 _NEWTON_STEPS = 8
-# What is added to each family's score by a bias for commas, and by one for sentence ends.
-_BIASES = np.array([[0, 0], [1, 0], [0, 1], [0, 1]])
 
 
 class Observations(NamedTuple):
@@ -106,9 +105,11 @@ def fitted(found: Sequence[Observations], pack: Pack) -> Weights:
     people = [each for each in found if each.sample.kind == PERSON]
     totals = combined(each.survey for each in people)
     usual = {trait: round((n + 1) / (of + 1), 6) for trait, (n, of) in totals.items()}
-    weights = Weights(pack.id, pack.language, usual, *[np.zeros(0)] * 5)
+    rich = [each.survey["rich marks"] for each in found if each.sample.kind != PERSON]
+    most_rich = round(max(n / max(of, FITTED_LENGTH) for n, of in rich), 6)
+    weights = Weights(pack.id, pack.language, usual, most_rich, *[np.zeros(0)] * 5)
     repunctuated = [each for each in found if each.sample.repunctuated]
-    weights = replace(weights, styles=_styles(repunctuated, weights))
+    weights = replace(weights, speech=_speech(repunctuated, weights))
     tables = [
         _person(people, weights),
         *(
@@ -141,24 +142,23 @@ def _authors(found: Sequence[Observations], weights: Weights) -> Floats:
     return _logistic(features, kinds, _AUTHOR_DECAY, shares=shares).reshape(-1, 3)
 
 
-def _styles(found: Sequence[Observations], weights: Weights) -> Floats:
-    features = []
-    for each in found:
-        fields = np.dstack([each.log_odds, np.broadcast_to(_BIASES, (len(each.true), 4, 2))])
-        measures = weights.measures(each.survey, STYLE_TRAITS)
-        features.append(np.einsum("f,nkj->nkfj", measures, fields).reshape(len(fields), 4, -1))
+def _speech(found: Sequence[Observations], weights: Weights) -> Floats:
+    """Fit each document's inverse temperature to its traits."""
+    features = [
+        each.log_odds[:, :, None] * weights.measures(each.survey, SPEECH_TRAITS) for each in found
+    ]
     log_odds, true = (np.concatenate([getattr(e, n) for e in found]) for n in ("log_odds", "true"))
-    styles = _logistic(np.concatenate(features), true, _STYLE_DECAY, log_odds).reshape(-1, 3)
-    styles[0] = [1 + styles[0, 0], 0, 0]  # The usual leaning is the pack's house style, and stays.
-    return styles
+    speech = _logistic(np.concatenate(features), true, _SPEECH_DECAY, log_odds)
+    speech[0] += 1
+    return speech
 
 
 def _contested(
     found: Sequence[Observations], weights: Weights
 ) -> tuple[Floats, Integers, Integers]:
-    """Return the styled log odds, the given family and the true one, where the text has marks."""
+    """Return the tempered log odds, the given family and the true one, where the text has marks."""
     parts = [
-        (weights.style(each.survey).applied(each.log_odds), each.given, each.true) for each in found
+        (each.log_odds / weights.temperature(each.survey), each.given, each.true) for each in found
     ]
     kept = np.concatenate([each.contested for each in found])
     log_odds, given, true = (np.concatenate(column)[kept] for column in zip(*parts, strict=True))

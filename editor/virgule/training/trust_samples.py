@@ -15,7 +15,7 @@ from virgule.suggest.packs.head import MARKS, softmax
 from virgule.suggest.packs.pack import Pack
 from virgule.suggest.restoration import reviewed
 from virgule.suggest.stretch import Floats
-from virgule.suggest.trust.weights import END_TO_END, PERSON, TWO_STAGE
+from virgule.suggest.trust.weights import END_TO_END, FITTED_LENGTH, PERSON, TWO_STAGE
 from virgule.training.corpus import is_development
 from virgule.transcript.casing import capitalised
 from virgule.transcript.differences import differences
@@ -39,7 +39,7 @@ _TWO_STAGE = ("amazon", "deepgram", "google", "speechmatics")
 """Their output is a word at a time, with stutters kept and few hyphens."""
 _THOROUGH_REVIEWERS = ("#varmur", "#aassoiants")
 """Of those who corrected Bitcoin Transcripts, only these went over the marks too."""
-_LENGTH, _SAMPLES_A_SOURCE, _SEEN_PAIRS_A_SOURCE = 1500, 5, 24
+_SAMPLES_A_SOURCE, _SEEN_PAIRS_A_SOURCE = 5, 24
 _MOST_SLIPS = 0.01
 _PLAIN_MARKS = str.maketrans("’;:!—–", "',,.,,", '"“”‘()')
 
@@ -64,7 +64,9 @@ def samples_in(corpus: Path) -> list[Sample]:
     samples: list[Sample] = []
     for source in _PEOPLE:
         path = paths[source]
-        samples += person_samples(path, _LENGTH, _SAMPLES_A_SOURCE, source in _NEVER_TRAINED_ON)
+        samples += person_samples(
+            path, FITTED_LENGTH, _SAMPLES_A_SOURCE, source in _NEVER_TRAINED_ON
+        )
     for source in _PAIRS:
         seen = 0
         for pair in corpus_documents(paths[source]):
@@ -72,7 +74,7 @@ def samples_in(corpus: Path) -> list[Sample]:
             recording = pair["id"].partition("#")[0]
             unseen = source.startswith("earnings") and is_development(recording)
             if unseen or (seen := seen + 1) <= _SEEN_PAIRS_A_SOURCE:
-                found = pair_samples(pair, _LENGTH, _SAMPLES_A_SOURCE if unseen else 1)
+                found = pair_samples(pair, FITTED_LENGTH, _SAMPLES_A_SOURCE if unseen else 1)
                 kind = TWO_STAGE if pair["recogniser"].startswith(_TWO_STAGE) else END_TO_END
                 own = pair["kind"] == "independent" or pair["id"].endswith(_THOROUGH_REVIEWERS)
                 samples += (each._replace(kind=kind, repunctuated=own) for each in found)

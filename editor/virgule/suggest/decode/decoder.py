@@ -30,7 +30,7 @@ def decode(
 ) -> Iterator[Placed]:
     """Yield the target's suggestions. `scores` has a row, or NaNs, for each word.
 
-    Without `trust`, the text is taken for a person's, in no particular style.
+    Without `trust`, the text is taken for a person's.
     """
     trust = trust or fitted_weights().trust({}, pack, Author.PERSON)
     if not stretch.speech:

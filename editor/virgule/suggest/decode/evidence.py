@@ -51,7 +51,7 @@ def mark_evidence(stretch: Stretch, scores: Floats, tagged: Flags, trust: Trust)
     contested[np.arange(len(present)), present] = False
     tagger = family_log_odds(scores)
     sharpness = np.where(contested.any(axis=1, keepdims=True), trust.sharpness, 1)
-    families = softmax(sharpness * trust.style.applied(tagger) + trust.marks[present] * contested)
+    families = softmax(sharpness / trust.temperature * tagger + trust.marks[present] * contested)
     probabilities = softmax(scores) * (families / np.exp(tagger))[:, FAMILY_OF]
     return MarkEvidence(probabilities, contested, unmarked)
 

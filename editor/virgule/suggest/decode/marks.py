@@ -86,8 +86,8 @@ class MarkDecoder:
         if pairs := self._conventions.no_comma_in:
             joined = [f"{key} {after}" in pairs for key, after in pairwise(self._speech.keys)]
             allowed[:-1, 1] &= ~np.array(joined, dtype=bool) | (present[:-1] == 1)
-        # A language's temperature changes how sure a mark is, and not whether it is suggested.
-        preference = _PREFERENCE ** (1 / self._conventions.temperature)
+        # The temperature changes how sure a mark is, and not whether it is suggested.
+        preference = _PREFERENCE ** (1 / trust.temperature)
         best = (self.families * preference * allowed).argmax(axis=1)
         differs = best != present
         for index in np.flatnonzero((differs | stretch.turn_ends) & self.tagged).tolist():

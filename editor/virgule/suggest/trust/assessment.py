@@ -14,6 +14,10 @@ from virgule.transcript.authorship import AUTHOR_FACT, SURVEY_FACT, Author
 from virgule.transcript.transcript import Transcript
 
 _MOST_BLOCKS = 8
+_FORMER_FORMATS = frozenset(
+    "amazon assemblyai azure deepgram job revai speechmatics vosk whisper".split()
+)
+"""As projects of release 0.1.0 name them."""
 _NEW_WORDS_ALLOWED = 0.25
 """A text is surveyed again once this share of its words is new."""
 
@@ -96,7 +100,7 @@ def _stored(transcript: Transcript, pack: Pack) -> tuple[int, Survey]:
 
 
 def _is_recognisers_file(transcript: Transcript) -> bool:
-    formats = {each.name for each in recognisers.FORMATS}
+    formats = {each.name for each in recognisers.FORMATS} | _FORMER_FORMATS
     return (transcript.source is not None and transcript.source.format in formats) or any(
         word.confidence is not None for word in transcript.words[:BLOCK]
     )

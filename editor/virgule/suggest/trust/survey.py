@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from operator import eq
+from itertools import pairwise
 
 import numpy as np
 
@@ -17,6 +17,8 @@ Survey = dict[str, tuple[float, float]]
 BLOCK = 480
 """The words that are surveyed together."""
 _FILLER = re.compile(r"u+[hm]+|er+m?")
+_DOUBLED = frozenset("that had is do very really many so no yes yeah".split())
+"""Often meant when they are said twice."""
 _RICH_MARK = re.compile(r"[:;!—–(\"“‘’]|--")
 
 
@@ -37,7 +39,10 @@ def survey_of(stretch: Stretch, scores: Floats) -> Survey:
     own = ~bare & [not (w.mark_settled or w.case_settled) for w in stretch.spoken]
     inner, opens = own & ~stretch.turn_ends, opens_sentence(stretch)
     inside = own & could_be_names(stretch) & ~opens
-    repeated = np.array([*map(eq, speech.keys, speech.keys[1:]), False])
+    repeated = np.array([a == b not in _DOUBLED for a, b in pairwise([*speech.keys, ""])])
+    # A word counts once, as a house style may write `minister` a hundred times.
+    first = np.zeros(len(speech), dtype=bool)
+    first[np.unique(speech.keys, return_index=True)[1]] = True
     resumes = np.cumsum(given[::-1] > 1)[::-1] > 0
 
     def among(found: Floats | Flags | list[bool], places: Floats | Flags) -> tuple[float, float]:
@@ -50,7 +55,7 @@ def survey_of(stretch: Stretch, scores: Floats) -> Survey:
         "missed commas": among(given == 0, comma**3 * inner),
         "commas": (among(given == 1, inner)[0], among(comma, inner)[0]),
         "stray capitals": among(small**2, inside & capital),
-        "missed names": among(~capital, (1 - small) ** 3 * inside),
+        "missed names": among(~capital, (1 - small) ** 3 * inside * first),
         "hyphens": among(["-" in key[1:-1] for key in speech.keys], own),
         "rich marks": among([bool(_RICH_MARK.search(gap)) for gap in _signs(stretch, texts)], own),
         "stutters": among(repeated & (given == 0), own),

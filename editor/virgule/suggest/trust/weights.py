@@ -4,7 +4,6 @@ import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
-from typing import NamedTuple
 
 import numpy as np
 
@@ -22,27 +21,16 @@ AUTHOR_TRAITS = (
     *("stray ends", "stray commas", "missed commas", "commas"),
     *("stray capitals", "missed names", "hyphens", "rich marks", "stutters", "lapses", "misheard"),
 )
-STYLE_TRAITS = ("fillers", "repeats", "doubt")
-_PSEUDO_COUNT, _SHORT_TEXT = 1, 300
+SPEECH_TRAITS = ("fillers", "repeats", "doubt")
+FITTED_LENGTH, _SHORT_TEXT = 1500, 300
+_BEYOND_ANY_RECOGNISER = 4
+"""In log odds. A person's house style can mimic every other trait of a machine."""
 _RECOGNISER_FROM = 0.55
 # To rework a person's marks does more harm than to leave a recogniser's, so a text is trusted
 # as a person's up to the first probability of a recogniser, and not at all from the second.
 _DOUBT = (0.65, 0.9)
 _BARE_FROM = 0.8
-
-
-class SpeechStyle(NamedTuple):
-    """How the tagger's odds are corrected for this kind of speech."""
-
-    sharpness: float = 1
-    """The inverse temperature."""
-    comma: float = 0
-    end: float = 0
-
-    def applied(self, log_odds: Floats) -> Floats:
-        """Take and return a column for each family of marks."""
-        styled: Floats = self.sharpness * log_odds + [0, self.comma, self.end, self.end]
-        return styled
+_LEAST_SHARPNESS = 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,11 +39,12 @@ class Trust:
 
     by_person: bool
     """Only sure changes are suggested, and only long runs without marks count as bare."""
-    style: SpeechStyle
+    temperature: float
+    """What the tagger's scores for marks are divided by, for this kind of speech."""
     marks: Floats
     """By the family that is there, what is added to each family's score."""
     sharpness: float
-    """What the tagger's scores are multiplied by, where the text has marks."""
+    """What those are then multiplied by, where the text has marks."""
     small: float
     """What is added to the score of lower case, where the word is in lower case."""
     capital: float
@@ -71,10 +60,12 @@ class Weights:
     language: str
     usual: Mapping[str, float]
     """Each trait's rate in people's text."""
+    most_rich_marks: float
+    """The highest rate of dashes, brackets, quotation marks and the like in a recogniser's."""
     authors: Floats
     """By trait and kind of author."""
-    styles: Floats
-    """By trait and field of `SpeechStyle`."""
+    speech: Floats
+    """By trait, what it adds to the inverse of the temperature."""
     marks: Floats
     sharpness: Floats
     cases: Floats
@@ -82,16 +73,23 @@ class Weights:
 
     def measures(self, survey: Survey, traits: Iterable[str]) -> Floats:
         """Return 1, then each trait's log ratio to its usual rate. A short text stays near 0."""
-        counts = [(*survey.get(trait, (0, 0)), self.usual[trait]) for trait in traits]
-        ratios = [(n + _PSEUDO_COUNT) / (of * rate + _PSEUDO_COUNT) for n, of, rate in counts]
         words = survey.get("bare", (0, 0))[1]
-        return np.concatenate([[1], np.log(ratios) * words / (words + _SHORT_TEXT)])
+        # A text counts for no more than the excerpts that were fitted on.
+        share = min(FITTED_LENGTH / max(words, 1), 1)
+        counts = [(*survey.get(trait, (0, 0)), self.usual[trait]) for trait in traits]
+        ratios = [(share * n + 1) / (share * of * rate + 1) for n, of, rate in counts]
+        return np.r_[1, np.log(ratios) * share * words / (share * words + _SHORT_TEXT)]
 
     def kinds(self, survey: Survey) -> Floats:
-        return softmax(self.measures(survey, AUTHOR_TRAITS) @ self.authors)
+        """Return the probability of each kind of author."""
+        scores = self.measures(survey, AUTHOR_TRAITS) @ self.authors
+        rich, words = survey.get("rich marks", (0, 0))
+        scores[PERSON] += _BEYOND_ANY_RECOGNISER * (rich > self.most_rich_marks * words + 1)
+        return softmax(scores)
 
-    def style(self, survey: Survey) -> SpeechStyle:
-        return SpeechStyle(*(self.measures(survey, STYLE_TRAITS) @ self.styles).tolist())
+    def temperature(self, survey: Survey) -> float:
+        inverse = float(self.measures(survey, SPEECH_TRAITS) @ self.speech)
+        return 1 / max(inverse, _LEAST_SHARPNESS)
 
     def serves(self, pack: Pack) -> bool:
         return (pack.language, pack.kind) == (self.language, "encoder")
@@ -115,15 +113,10 @@ class Weights:
         # The likelier kind of recogniser is favoured, as the fit's decay flattens the odds.
         recognisers = shares[TWO_STAGE:] ** 2
         shares = np.r_[person, (1 - person) * recognisers / recognisers.sum()]
-        # What a pack has learned from its user is a style already.
-        style = (
-            self.style(survey)
-            if self.serves(pack)
-            else SpeechStyle(1 / pack.conventions.temperature)
-        )
+        own = self.temperature(survey) if self.serves(pack) else pack.conventions.temperature
         return Trust(
             person > 0.5,
-            SpeechStyle() if pack.has_learned_head else style,
+            1 if pack.has_learned_head else own,  # It was fitted to its user's texts.
             np.tensordot(shares, self.marks, 1),
             float(shares @ self.sharpness),
             *(shares @ self.cases).tolist(),
@@ -139,4 +132,4 @@ def _is_bare(survey: Survey) -> bool:
 def fitted_weights() -> Weights:
     stored = json.loads((bundled("resources") / TRUST_FILE).read_bytes())
     tables = {name: np.array(each) for name, each in stored.items() if isinstance(each, list)}
-    return Weights(stored["pack"], stored["language"], stored["usual"], **tables)
+    return Weights(**stored | tables)

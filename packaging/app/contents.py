@@ -39,6 +39,7 @@ UNUSED_FILES = re.compile(
   | ^virgule-.*\.dist-info/  # It names the folder of the clone.
   | (^|/)(lib)?onnxruntime\.(so|dll|[\d.]+dylib)  # For C programs; the module has its own copy.
   | -asio\.dll$
+  | cudnn[^/]*\.dll$  # NVIDIA's terms; without it, Whisper runs on the processor.
   | \.(pyi|pxd|pyx|h)$
     """,
     re.VERBOSE,
@@ -106,6 +107,8 @@ def data_files(work: Path) -> Iterator[tuple[Path, str]]:
     # python-docx goes through `parts/..`.
     (empty := work / "__init__.py").touch()
     yield empty, "docx/parts"
+    for file in _package("ctranslate2").glob("*.dll"):  # It loads those that it finds there.
+        yield file, "ctranslate2"
     for library in dependencies().values():
         for file in library.files or ():
             if file.match("*.dist-info/METADATA"):

@@ -154,8 +154,7 @@ def _is_ours_or_pythons(path: Path, work: Path) -> bool:
 
 
 def _unlicensed_packs(models: Path) -> Iterator[str]:
-    for card in (
-        pack / "README.md" for pack in models.iterdir() if (pack / "manifest.json").is_file()
-    ):
+    packs = (each for each in models.iterdir() if each.is_dir() and each.name != "speakers")
+    for card in (pack / "README.md" for pack in packs):
         if not card.is_file() or f"released under [{PACK_LICENCE}]" not in card.read_text("utf-8"):
             yield f"models/{card.parent.name}: no model card releases it under {PACK_LICENCE}"

@@ -16,7 +16,6 @@ from virgule.suggest.packs.choice import NoPackError, Personalise, choose_packs,
 from virgule.suggest.packs.pack import installed_packs
 from virgule.tasks import Progress, part, unwatched
 from virgule.transcript.flow import flowed
-from virgule.transcript.tokens import is_han, is_wide_mark
 from virgule.transcript.transcript import Transcript
 from virgule.transcript.word import Word
 from virgule.wording.advisers import Wishes, restored
@@ -92,7 +91,7 @@ def parts_of(
             language=job.language and language_code(job.language, installed_packs()),
             terms=job.terms,
             start=start,
-            before=[word.text for word in earlier],
+            before=[word.text + " " * bool(word.space) for word in earlier],
             languages_before=list(filter(None, languages)),
             progress=part(progress, before, 1),
         )
@@ -112,8 +111,6 @@ def parts_of(
                     )
                     for w in heard.words
                 ]
-                if is_han(words[-1].text) or is_wide_mark(words[-1].text[-1]):
-                    words[-1] = words[-1]._replace(space="")
                 if job.speakers:
                     names = voices.names(words, waiting)
                     words = [w._replace(speaker=n) for w, n in zip(words, names, strict=True)]

@@ -94,7 +94,10 @@ def align_to(
     times: Spans = {}
     done = hard = 0
     total = sum(len(frames) for _, frames in stretches)
-    own = part(progress, 0, 0.5) if marks and listener else progress
+    own = progress
+    if marks and listener:  # First, as aligning can then use what was heard.
+        words = with_heard_marks(words, spoken, listener, part(progress, 0, 0.7))
+        own = part(progress, 0.7, 1)
     for positions, frames in stretches:
         share = part(own, done / total, (done + len(frames)) / total)
         if listener and language != "en":
@@ -114,8 +117,6 @@ def align_to(
             timed[at] = words[at]._replace(start=start, end=end, estimated=False, unheard=False)
         else:
             timed[at] = words[at]._replace(estimated=words[at].start is not None, unheard=True)
-    if marks and listener:
-        timed = with_heard_marks(timed, spoken, listener, part(progress, 0.5 * bool(wanted), 1))
     return Alignment(
         timed,
         len(wanted & times.keys()),

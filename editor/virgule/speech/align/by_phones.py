@@ -14,7 +14,9 @@ from virgule.transcript.transcript import Transcript
 from virgule.transcript.word import Word
 from virgule.wording.pronunciations import pronunciations
 
-_HARD_SHARE, _FEWEST_HARD_WORDS = 0.2, 4
+_HARD_SHARE, _FEWEST_HARD_WORDS = 0.2, 8
+_GAP_IF_HARD, _GAP_IF_CLEAR = 4, 20
+"""Words with no anchor that are worth asking Whisper about, which is many times slower."""
 _CONTEXT_WORDS, _NEAR_FRAMES = 12, 1500
 
 
@@ -29,11 +31,11 @@ def by_phones(
     """Return the frames by number, and whether so many words were hard that a listener helps."""
     said = list(_said(transcript, positions))
     sure = anchors(said, sound, frames, part(progress, 0, 0.2 if listener else 0.5))
-    hard = len(said) - len(sure) > max(_HARD_SHARE * len(said), 2 * _FEWEST_HARD_WORDS)
+    hard = len(said) - len(sure) > max(_HARD_SHARE * len(said), _FEWEST_HARD_WORDS)
     spans = {number: (each.start, each.stop) for number, each in sure.items()}
     hints = Forced({}, set())
     if listener:
-        passages = _hard_passages(len(said), spans, frames)
+        passages = _hard_passages(len(said), spans, frames, _GAP_IF_HARD if hard else _GAP_IF_CLEAR)
         for done, (numbers, within) in enumerate(passages):
             texts = [transcript.words[positions[number]].text for number in numbers]
             share = part(part(progress, 0.2, 0.8), done / len(passages), (done + 1) / len(passages))
@@ -44,11 +46,13 @@ def by_phones(
     return hints.spans | Filling(said, spans, hints, sound, frames, rest).filled(), hard
 
 
-def _hard_passages(count: int, anchors: Spans, frames: range) -> list[tuple[range, range]]:
+def _hard_passages(
+    count: int, anchors: Spans, frames: range, gap: int
+) -> list[tuple[range, range]]:
     """Return the words and frames around each long gap. Near ones are joined, to fill windows."""
     passages: list[tuple[range, range]] = []
     for before, after in pairwise([-1, *anchors, count]):
-        if after - before <= _FEWEST_HARD_WORDS:
+        if after - before <= gap:
             continue
         first, last = before, after
         while first - 1 in anchors and before - first < _CONTEXT_WORDS:

@@ -33,6 +33,16 @@ class Listener:
         return self.recogniser.code_of(self._language)
 
     def hear(self, frames: range, progress: Progress) -> HeardStretch:
+        if frames not in self._heard and (whole := self._heard.get(range(self.sound.frames))):
+            inside = (own[(own >= frames.start) & (own < frames.stop)] for own in whole.windows)
+            return HeardStretch(
+                [
+                    word
+                    for word in whole.words
+                    if (word.start + word.end) // 2 // FRAME_MS in frames
+                ],
+                [own for own in inside if len(own)],
+            )
         if frames not in self._heard:
             hearing = HeardStretch([], [])
             for heard in recognise(

@@ -22,7 +22,7 @@ from virgule.speech.segmentation import FRAME_SAMPLES
 from virgule.speech.sound import FRAME_MS
 from virgule.suggest.packs.head import softmax
 from virgule.suggest.restoration import usable_cores
-from virgule.transcript.tokens import script_joins, split_word, tokenize
+from virgule.transcript.tokens import is_han, is_wide_mark, script_joins, split_word, tokenize
 
 WORKERS = 2
 """Decoding waits on memory and encoding on arithmetic, so they are best run side by side."""
@@ -167,7 +167,8 @@ class Encoded:
         for number, (word, space) in enumerate(tokens[: len(heard)]):
             end = text.index(word, end) + len(word)
             chances = marks.get(end - len(split_word(word).after))
-            heard[number] = heard[number]._replace(space=" " if space else "", marks=chances)
+            spaced = space and not _in_chinese(word, "".join(texts[number + 1 : number + 2]))
+            heard[number] = heard[number]._replace(space=" " if spaced else "", marks=chances)
         return [] if self._is_invented(heard) else heard
 
     def _is_invented(self, words: Sequence[HeardWord]) -> bool:
@@ -262,6 +263,11 @@ class Encoded:
         kept = max(reversed(parts), key=len)
         kept = kept[-(_FRAMES_A_WORD + _FRAMES_A_BYTE * len(letters.encode())) :]
         return int(kept[0]) * FRAME_MS, (int(kept[-1]) + 1) * FRAME_MS
+
+
+def _in_chinese(word: str, following: str) -> bool:
+    """Whisper sometimes spaces Chinese, and ends every window with a space."""
+    return is_wide_mark(word[-1]) or (is_han(word[-1]) and (not following or is_han(following)))
 
 
 def _on_processor(folder: Path) -> Any:

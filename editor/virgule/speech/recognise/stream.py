@@ -51,8 +51,8 @@ def recognise(
 ) -> Generator[Heard, None, None]:
     """Yield what is said from `start` to `stop`, in milliseconds.
 
-    `terms` are spellings to prefer. To go on after a break, give the last words `before` it, and
-    the languages so far. `weigh_marks` is as for `Recogniser.hear`.
+    `terms` are spellings to prefer. To go on after a break, give the last words `before` it, each
+    with its space, and the languages so far. `weigh_marks` is as for `Recogniser.hear`.
     """
     language = recogniser.code_of(language) if language else None
 
@@ -81,9 +81,9 @@ def recognise(
     for code, run in groupby(single_languages(), itemgetter(1)):
         while batch := [encoded for encoded, _ in islice(run, next(sizes))]:
             # Whisper copies the style of its prompt, so text without marks would spread.
-            if code != last or not any(mark_after(text).ends_sentence for text in context):
+            if code != last or not any(mark_after(text.strip()).ends_sentence for text in context):
                 context = []
-            prompt = f"{glossary} {' '.join(context)}".strip()
+            prompt = f"{glossary} {''.join(context)}".strip()
             results = recogniser.hear(batch, code, prompt, weigh_marks)
             for encoded, words in zip(batch, results, strict=True):
                 words = _with_skipped(recogniser, encoded.window, words, code, waiting)
@@ -97,7 +97,7 @@ def recognise(
 def _context(words: Sequence[HeardWord]) -> list[str]:
     """End at a sentence's end, as only the first window of a batch goes on from these words."""
     ends = [n for n, word in enumerate(words, 1) if mark_after(word.text).ends_sentence]
-    return [word.text for word in words[: max(ends, default=0)][-_CONTEXT_WORDS:]]
+    return [word.text + word.space for word in words[: max(ends, default=0)][-_CONTEXT_WORDS:]]
 
 
 def ahead(

@@ -21,7 +21,7 @@ MENUS: Menus = {
             run=Transcriber.empty_queue,
             enabled=Transcriber.has_queue,
         ),
-        Command("hear_marks", "&Listen for Marks", on=Speech, run=Speech.listen_for_marks),
+        Command("hear_marks", "Listen for &Marks", on=Speech, run=Speech.listen_for_marks),
         Command("align", "Align &Words", keys="Ctrl+Shift+W", on=Speech, run=Speech.align),
         Command(
             "find_speakers",

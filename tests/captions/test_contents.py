@@ -66,6 +66,8 @@ def test_names_go_and_two_speakers_get_dashes():
     expected = [["- Ready?", "- No."], ["Why not?"], ["It is late."]]
     assert shown_after(work, remove_names(work.transcript, "- ")) == expected
     assert "ANN" not in write(work.transcript, "srt")
+    work = Work(read(subrip("Well.", "No.", "Yes.", "So.\n>> ANN: Go.", "Fine.")))
+    assert shown_after(work, remove_names(work.transcript, "-"))[3] == ["So.", ">> Go."]
     work = Work(read(subrip("Well.", "No.", "Yes.", "MAN (on radio): Go now.", "Fine.")))
     assert shown_after(work, remove_names(work.transcript, "-"))[3] == ["Go now."]
 

@@ -91,7 +91,7 @@ def test_stl_states_its_language_and_is_teletext_if_it_fits(text, language, kind
 
 @pytest.mark.parametrize("name", ["scc", "stl"])
 def test_a_letter_that_the_format_lacks_is_named(name):
-    assert texts(read(write(read(subrip("Wait… now")), name))) == ["Wait...", "now"]
+    assert texts(read(write(read(subrip("Wait… ﬂy")), name))) == ["Wait...", "fly"]
     with pytest.raises(VirguleError, match=r"no character.*茶.*00:04"):
         write(read(subrip("Tea.", "I said 茶 to you all")), name)
 

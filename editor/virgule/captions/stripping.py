@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from virgule.captions.dashes import opens_with_dash, with_dash, without_dash
+from virgule.captions.dashes import with_dash, without_dash
 from virgule.captions.draft import Draft
 from virgule.formats.subtitles.cues.layout import caption_spans
 from virgule.transcript.edit import Edit
@@ -33,44 +33,44 @@ def remove_names(transcript: Transcript, dash: str) -> Edit | None:
 
 
 def _without(transcript: Transcript, gone: set[int], dash: str | None) -> Edit:
-    words = transcript.words
-    draft, turns = (
-        Draft(transcript, range(len(words))),
-        contents_of(words, transcript.is_captioned).turns,
-    )
+    """Remove these words. With a `dash`, names are going, and it shows the turns in their place."""
+    words, draft = transcript.words, Draft(transcript, range(len(transcript.words)))
+    turns = contents_of(words, transcript.is_captioned).turns
     if dash is not None and transcript.speakers:
         draft.facts[LABELS_FACT] = "off"
     if not transcript.is_captioned:
         del draft.facts[CUES_EDITED]
-    dashed: dict[int, str] = {}
-    for span in caption_spans(transcript.words, transcript.cues):
-        parts = list(_turns(words, span, turns))
-        said = [
-            left
-            for part in parts
-            if (
-                left := [at for at in part if at not in gone and words[at].text.strip(DASHES + ">")]
-            )
-        ]
-        own = next(
-            (words[part.start] for part in parts if opens_with_dash(words[part.start])), None
-        )
-        if gone.isdisjoint(span) and (dash is None or own):
-            continue
-        shared = len(said) > 1 and transcript.is_captioned
-        style = dash if own is None else own.text[0] + " " * (len(own.text) == 1)
-        for part in parts:
-            left = next((each for each in said if each[0] in part), [])
-            gone.update(at for at in part if not left or (at < left[0] and words[at].text != ">>"))
-            if left and (own or (shared and style)):
-                dashed[words[left[0]].id] = style if shared and style else ""
+    dashes: dict[int, str] = {}
+    for span in caption_spans(words, transcript.cues):
+        named = dash is not None and len({words[at].speaker for at in span}) > 1
+        if named or not gone.isdisjoint(span):
+            parts = list(_turns(words, span, turns))
+            dashes |= _mend_turns(words, parts, gone, dash if transcript.is_captioned else None)
     draft.drop(gone)
     draft.words = [
         each
         for word in draft.words
-        for each in (_dashed(word, dashed[word.id], transcript) if word.id in dashed else [word])
+        for each in (_dashed(word, dashes[word.id], transcript) if word.id in dashes else [word])
     ]
     return draft.edit()
+
+
+def _mend_turns(
+    words: Sequence[Word], parts: Sequence[range], gone: set[int], dash: str | None
+) -> dict[int, str]:
+    """Add a caption's lone dashes to `gone`. Return the dash for each turn's first word, by id."""
+    openers = [words[part.start].text for part in parts]
+    if own := next((text for text in openers if text[:1] and text[0] in DASHES), ""):
+        dash = own[0] + " " * (len(own) == 1)
+    elif any(text.startswith(">") for text in openers):
+        dash = None
+    firsts = []
+    for part in parts:
+        said = (at for at in part if at not in gone and words[at].text.strip(DASHES + ">"))
+        first = next(said, part.stop)
+        firsts += [words[first].id] if first in part else []
+        gone.update(at for at in range(part.start, first) if first not in part or dash)
+    return dict.fromkeys(firsts, dash * (len(firsts) > 1)) if dash else {}
 
 
 def _dashed(word: Word, dash: str, transcript: Transcript) -> list[Word]:

@@ -75,6 +75,7 @@ def test_a_script_holds_signs_and_songs_beside_its_dialogue():
     ("cues", "signs"),
     [
         (["We left.", "LISBON, 1974", "It rained.", "NO!"], ["LISBON,", "1974"]),
+        (["We left.", "TEN YEARS LATER", "It rained."], ["TEN", "YEARS", "LATER"]),
         (["we wrote to", "NASA", "last year"], []),
         (["ALL OF THIS", "IS IN CAPITALS", "Ask McKay"], []),
     ],

@@ -109,8 +109,10 @@ def test_whisper_cpp_numbers_its_speakers_in_brackets():
     assert [word.speaker for word in read(write(transcript, "srt")).words][2:] == [None, "Ana"]
 
 
-def test_whisper_cpp_tokens_are_joined_into_words():
-    transcript = read(subrip("", " We", "'ll", " see", " Mal", "m", "ö", "."))
+@pytest.mark.parametrize("line_end", ["\n", "\r", " \r\n"])
+def test_whisper_cpp_tokens_are_joined_into_words(line_end):
+    content = subrip("", " We", "'ll", " see", " Mal", "m", "ö", ".")
+    transcript = read(content.replace("\n", line_end))
     assert times(transcript) == [
         ("We'll", 4000, 9900),
         ("see", 10_000, 12_900),

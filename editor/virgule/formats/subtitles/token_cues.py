@@ -11,7 +11,8 @@ from virgule.formats.timestamps import STAMP, read_stamp
 from virgule.transcript.transcript import Transcript
 
 _CUE = re.compile(
-    rf"^({STAMP}) --> ({STAMP})\r?\n(?:\(speaker (\d+|\?)\)|<v Speaker(\d+|\?)>)?([^\r\n]*)", re.M
+    rf"(?<![^\r\n])({STAMP}) --> ({STAMP})[ \t]*(?:\r\n?|\n)"
+    r"(?:\(speaker (\d+|\?)\)|<v Speaker(\d+|\?)>)?([^\r\n]*)"
 )
 _FEWEST_CUES = 3
 
@@ -20,7 +21,7 @@ def _detect(file: Input) -> bool:
     """A token that begins a word has a space before it, which no caption needs."""
     texts = [match[5] for match in _CUE.finditer(file.head) if match[5].strip()]
     spaced = sum(text[0] == " " for text in texts)
-    lines = sum(map(bool, file.head.splitlines()))
+    lines = sum(bool(line.strip()) for line in file.head.splitlines())
     return (
         len(texts) >= _FEWEST_CUES
         and len(texts) < 3 * spaced < 3 * len(texts)
@@ -35,7 +36,7 @@ def _read(file: Input) -> Transcript:
     for start, end, in_brackets, in_tag, text in _CUE.findall(file.text):
         if not (ended or text[:1].isspace()):
             joined, began, _, speaker = words[-1]
-            words[-1] = joined + text, began, read_stamp(end), speaker
+            words[-1] = joined.rstrip() + text, began, read_stamp(end), speaker
         elif text.strip():
             number = (in_brackets or in_tag).strip("?")
             speaker = f"Speaker {number}" if number else words[-1][3] if words else None

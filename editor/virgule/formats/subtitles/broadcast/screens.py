@@ -46,7 +46,8 @@ def spelled_in(caption: Caption, characters: Container[str], title: str) -> Capt
 
     def plain(text: str) -> Iterator[str]:
         for character in unicodedata.normalize("NFC", text):
-            spelled = character if character in characters else _PLAINER.get(character, character)
+            plainer = _PLAINER.get(character, unicodedata.normalize("NFKC", character))
+            spelled = character if character in characters else plainer
             if not all(each in characters for each in spelled):
                 raise FormatError(
                     f"{title} has no character {excerpt(character)}, which the caption at "

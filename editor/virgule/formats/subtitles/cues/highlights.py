@@ -14,7 +14,7 @@ _MOST_GAP_MS = 2000
 
 def without_highlights(cues: Sequence[RawCue]) -> Sequence[RawCue]:
     """Make one cue with word times of each such sentence, if the file is of this kind."""
-    texts = [Shown(cue.runs).text for cue in cues]
+    texts = [Shown(cue.runs).text.replace("\u00a0", " ").rstrip() for cue in cues]
     if 3 * sum(one == other for one, other in pairwise(texts)) < max(len(cues) - 1, 1):
         return cues
     looks: Counter[_Look] = Counter()

@@ -14,7 +14,7 @@ from virgule.transcript.times import shares
 from virgule.transcript.tokens import word_key
 from virgule.transcript.word import Cue, Role, Word
 
-_SPOKEN_IN_CAPITALS = re.compile(rf"""[.?!…,:{DASHES}]["'”]?\Z|\A[{DASHES}>#]|[\[(<{NOTES}]""")
+_SPOKEN_IN_CAPITALS = re.compile(rf"""[{DASHES}.?!…,:]["'”]?\Z|\A[{DASHES}>#]|[\[(<{NOTES}]""")
 _MOST_SIGNS_IN_A_ROW = 3
 _LEAST_PAIRED_SHARE = 0.6
 _MOST_SHARED_WORDS = 0.25

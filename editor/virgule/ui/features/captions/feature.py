@@ -73,8 +73,8 @@ class Captions(Feature):
         if on:
             self.workspace.tabs.setCurrentWidget(self.panel)
         self.view.set_on(on)
+        self.panel.catch_up()
         self.video_sync.fit_view()
-        self.model.changed.emit()
 
     def _leave_if_uncut(self, _edit: Edit, _stands: bool) -> None:
         if self.view.is_on and not self.session.transcript.is_captioned:

@@ -56,7 +56,7 @@ class CaptionPanel(QWidget):
             column.addLayout(row, int(self.list in widgets))
         self.setFocusProxy(self.list)
         self._soon = QTimer(self, singleShot=True, interval=_CATCH_UP_MS)
-        self._soon.timeout.connect(self._catch_up)
+        self._soon.timeout.connect(self.catch_up)
         self._checking = QTimer(self, singleShot=True, interval=5)
         self._checking.timeout.connect(self._count)
         model.changed.connect(self._outdate)
@@ -67,7 +67,7 @@ class CaptionPanel(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         self.boundaries.set_shown(True)
         self._list_presets()
-        self._catch_up()
+        self.catch_up()
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._soon.stop()
@@ -82,7 +82,7 @@ class CaptionPanel(QWidget):
         if self.isVisible() and not self._soon.isActive():
             self._soon.start()
 
-    def _catch_up(self) -> None:
+    def catch_up(self) -> None:
         model, rules, count = self._model, self._model.rules, len(self._model.track)
         if self.presets.findText(model.preset_name) < 0:
             self._list_presets()
@@ -96,6 +96,7 @@ class CaptionPanel(QWidget):
         self._recut.setText("Re-cut…" if count else "Cut…")
         for tool in self._tools:
             tool.setEnabled(bool(count))
+            tool.setVisible(model.editor.mirror.rows is None)  # The picture needs the room.
         in_view = model.editor.mirror.rows is not None
         self._view.setText("Text View" if in_view else "Caption View")
         self.list.setVisible(not in_view)

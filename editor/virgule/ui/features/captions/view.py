@@ -18,7 +18,7 @@ from virgule.ui.text.mirror import CUE_GAP
 _PAD, _BAR = 10, 3
 _SIDE_SHARE = 0.44
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_TYPICAL = "Why not come home with me, Dad?"
 _ROLES = {Role.SIGN: "sign", Role.LYRIC: "lyric"}
 
 
@@ -48,10 +48,14 @@ class CaptionView(QWidget):
     def set_on(self, on: bool) -> None:
         (self._viewport.installEventFilter if on else self._viewport.removeEventFilter)(self)
         self.setVisible(on)
-        self._row = self._model.row
-        self._model.workspace.size_side(_SIDE_SHARE * on)
+        workspace, player = self._model.workspace, self._model.workspace.transport.player
+        # A playhead that is still at the very start goes to the caption at the caret.
+        self._row = -1 if player and not player.position else self._model.row
+        spare = 1 - (sum(self._columns()) + self._text_width()) / max(workspace.width(), 1)
+        workspace.size_side(min(_SIDE_SHARE, spare) * on)
         self._editor.show_cues(self if on else None)
         self._editor.setFocus()
+        self._caret_moved()
 
     def _repaint(self) -> None:
         self.update()
@@ -81,13 +85,23 @@ class CaptionView(QWidget):
         return font
 
     def _columns(self) -> list[int]:
-        """Return the widths of the number, the times, the figures, and the speaker and place."""
+        """Return the widths of the number, times, figures, line lengths, and speaker and place."""
         model, metrics = self._model, QFontMetrics(self._font(bold=True))
-        samples = "0" * len(str(len(model.track))), model.time_text(0), "00.0 char/s", "top sign"
-        return [metrics.horizontalAdvance(sample) + _PAD for sample in samples]
+        number, time = "0" * len(str(len(model.track))), model.time_text(0)
+        samples = number, time, "00.0 char/s", "00 char", "top sign"
+        return [metrics.horizontalAdvance(sample) + _PAD // 2 for sample in samples]
+
+    def _text_width(self) -> int:
+        """Return the room in which the longest line that the preset allows does not wrap."""
+        letter = self._editor.fontMetrics().horizontalAdvance(_TYPICAL) / len(_TYPICAL)
+        return round(letter * self._model.rules.line_length) + 7 * _PAD
 
     def sizeHint(self) -> QSize:
-        return QSize(sum(self._columns()), 0)
+        """In a narrow window the last columns give way to the text."""
+        columns = self._columns()
+        while len(columns) > 2 and sum(columns) + self._text_width() > self._editor.width():
+            columns.pop()
+        return QSize(_BAR + _PAD // 2 + sum(columns), 0)
 
     def _rows(self) -> Iterator[tuple[int, QRectF]]:
         """Yield each caption in view, with the band that it has in the viewport."""
@@ -137,7 +151,8 @@ class CaptionView(QWidget):
                         box = QRect(left, top + number * line, column, line)
                         self._write(painter, box, text, theme["problem" if bad else "muted"], bad)
                     left += column
-                box = QRect(left, top, self.width() - left, line)
+                self._paint_lengths(painter, row, left, columns[3])
+                box = QRect(left + columns[3], top, columns[4], line)
                 if first.speaker:
                     ink = self._editor.gutter.colour_of(first.speaker)
                     self._write(painter, box, first.speaker, ink, True)
@@ -148,20 +163,17 @@ class CaptionView(QWidget):
             with QPainter(self._viewport) as painter:
                 for row, band in self._rows():
                     self._paint_band(painter, row, band)
-                    self._paint_lengths(painter, row)
         return False
 
-    def _paint_lengths(self, painter: QPainter, row: int) -> None:
+    def _paint_lengths(self, painter: QPainter, row: int, left: int, room: int) -> None:
         model, editor = self._model, self._editor
         words, texts = model.track.words(row), model.track.entry(row).lines
         start, unit = model.track.span(row).start, columns_a_character(texts)
         for line, text in zip(lines_of(words), texts, strict=True):
             bad = width(text) > model.rules.line_length
-            box = editor.word_box(start + words.index(line[0]))
-            painter.setFont(self._font(bad))
-            painter.setPen(editor.theme["problem" if bad else "muted"])
-            place = QRectF(0, box.top(), self._viewport.width() - _PAD // 2, box.height())
-            painter.drawText(place, _RIGHT, f"{width(text) / unit:g} char")
+            box = editor.word_box(start + words.index(line[0])).toRect()
+            place, ink = QRect(left, box.top(), room, box.height()), "problem" if bad else "muted"
+            self._write(painter, place, f"{width(text) / unit:g} char", editor.theme[ink], bad)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         for row, band in self._rows():

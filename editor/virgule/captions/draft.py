@@ -80,9 +80,6 @@ class Draft:
             if only_wraps(word, following, punctuated):
                 self.words[at] = self.words[at]._replace(space="")
 
-    def spoken(self) -> Sequence[int]:
-        return [at for at, word in enumerate(self.words) if word.text]
-
     def drop(self, places: Container[int]) -> None:
         """Remove words. The ends of lines and paragraphs among them pass to the word before."""
         count, kept = len(self.words), list[Word]()

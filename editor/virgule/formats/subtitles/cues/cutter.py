@@ -170,7 +170,8 @@ class Cutter:
             > room
         ):
             return math.inf
-        if words[start].cue is not None and words[start].cue == words[stop - 1].cue:
+        outside = [words[at].cue for at in (start - 1, stop) if 0 <= at < len(words)]
+        if (cue := words[start].cue) == words[stop - 1].cue and cue not in (None, *outside):
             return _SHARED_ALREADY
         whole = all(
             at in self.turns or not at or self.costs[at - 1] < AT_CLAUSE for at in (start, stop)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from itertools import groupby, pairwise
 from typing import NamedTuple
@@ -36,16 +37,14 @@ class Writer(NamedTuple):
     def write(self, transcript: Transcript, options: Options) -> str:
         read = lru_cache(2)(lambda text: self.read(Input(text.encode(), encoding="utf-8")))
         text, source = self._with_labels(transcript, options, read), transcript.source
-        # After some edits, the lines of rolling captions are no longer known as repeats.
-        edited = source and source.format == self.name and text != source.text
-        if (
-            edited
-            and source
-            and _first_repeat(source)
-            and _by_cue(read(text)) != _by_cue(transcript)
-        ):
-            return self._replace(name="")._with_labels(transcript, options, read)
-        return text
+        if not (source and source.format == self.name and _first_repeat(source)):
+            return text
+        if text == source.text or _by_cue(read(text)) == _by_cue(transcript):
+            return text
+        # After these edits, the lines of rolling captions would no longer be known as repeats.
+        plain = transcript.copy()
+        plain.source = replace(source, text="")
+        return self._with_labels(plain, options, read)
 
     def _with_labels(self, transcript: Transcript, options: Options, read: _Read) -> str:
         """Whether `Ana:` is a label depends on the whole file, so the reader is asked."""

@@ -17,6 +17,7 @@ from virgule.ui.features.captions.picture import Picture, PictureLine
 _TICK_MS = 33
 _JUST_ENDED_MS = 80
 _MOST_AT_ONCE = 4
+_LEAST_TAB_LINES = 11
 
 
 class VideoSync(QObject):
@@ -53,6 +54,8 @@ class VideoSync(QObject):
         side, in_view = self._model.workspace.side, self._model.editor.mirror.rows is not None
         self._timer.start()
         self._tick()
+        tabs = self._model.workspace.tabs
+        tabs.setMinimumHeight(_LEAST_TAB_LINES * tabs.fontMetrics().height() * in_view)
         height = min(side.width() * 9 // 16, side.height() * 3 // 4)
         side.setSizes([height, side.height() - height])
         if in_view:

@@ -18,7 +18,7 @@ from virgule.ui.text.mirror import CUE_GAP
 _PAD, _BAR = 10, 3
 _SIDE_SHARE = 0.44
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-_TYPICAL = "Why not come home with me, Dad?"
+_TYPICAL = "It is a line of the usual sort, I think."
 _ROLES = {Role.SIGN: "sign", Role.LYRIC: "lyric"}
 
 
@@ -94,7 +94,7 @@ class CaptionView(QWidget):
     def _text_width(self) -> int:
         """Return the room in which the longest line that the preset allows does not wrap."""
         letter = self._editor.fontMetrics().horizontalAdvance(_TYPICAL) / len(_TYPICAL)
-        return round(letter * self._model.rules.line_length) + 7 * _PAD
+        return round(letter * self._model.rules.line_length) + 6 * _PAD
 
     def sizeHint(self) -> QSize:
         """In a narrow window the last columns give way to the text."""

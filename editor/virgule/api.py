@@ -33,6 +33,11 @@ def save(
     speakers: bool = True,
     times: bool = False,
     omission_signs: bool = True,
+    interval: int = 0,
+    title: str = "",
+    date: str | None = None,
+    notes: bool = True,
+    verbatim: bool = False,
 ) -> None:
     """Write a transcript atomically, in the format of the path's extension unless one is named."""
     from virgule.formats.contract import Options
@@ -40,7 +45,8 @@ def save(
     from virgule.formats.writer import write_file
 
     target = format_named(format) if format else None
-    write_file(transcript, Path(path), target, Options(speakers, times, omission_signs))
+    options = Options(speakers, times, omission_signs, interval, title, date, notes, verbatim)
+    write_file(transcript, Path(path), target, options)
 
 
 @overload

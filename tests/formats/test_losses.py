@@ -10,6 +10,7 @@ from virgule.transcript.marks import Mark, Quotation
 from virgule.transcript.suggestion import Aspect, Decision, Suggestion
 
 TEXT = format_named("txt")
+REJECTED = "a record of the suggestions that you rejected"
 
 
 @pytest.mark.parametrize(
@@ -19,10 +20,10 @@ TEXT = format_named("txt")
 def test_any_rejection_is_named_as_lost(aspect, value):
     transcript, suggestion = read("we left at dawn"), Suggestion(Aspect(aspect), value, 0.9, "", 0)
     History(transcript).apply(decide(transcript, [Decision(1, suggestion, None)], Origin.DECISION))
-    assert left_out(transcript, TEXT) == "your rejections"
+    assert left_out(transcript, TEXT) == REJECTED
 
 
 def test_what_was_typed_is_in_the_file_and_so_not_lost():
     transcript = replace_text(read("we left at dawn"), "we left", "We left,")
     assert left_out(transcript, TEXT) == ""
-    assert left_out(replace_text(transcript, "left,", "left"), TEXT) == "your rejections"
+    assert left_out(replace_text(transcript, "left,", "left"), TEXT) == REJECTED

@@ -2,7 +2,9 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from io import BytesIO
+from pathlib import Path
 from time import sleep
 
 import numpy as np
@@ -16,9 +18,10 @@ from virgule.transcript.word import Word
 Interval = tuple[int, int]
 """A start and an end, in milliseconds."""
 
-_FOREVER = 2**53
+FOREVER = 2**53
 _MARGIN_MS, _MARGIN_OF_AN_ESTIMATE_MS = 80, 1000
 _POLL_S = 0.05
+_BLOCK_MS = 30_000
 
 
 def off_record_times(words: Sequence[Word]) -> list[Interval]:
@@ -37,7 +40,7 @@ def off_record_times(words: Sequence[Word]) -> list[Interval]:
         inside = words[first : last + 1]
         times = [time for word in inside for time in (word.start, word.end) if time is not None]
         times.append((words[first - 1].end or 0) if first else 0)
-        times.append((words[last + 1].start or _FOREVER) if last + 1 < len(words) else _FOREVER)
+        times.append((words[last + 1].start or FOREVER) if last + 1 < len(words) else FOREVER)
         margin = _MARGIN_MS if all(map(_is_measured, inside)) else _MARGIN_OF_AN_ESTIMATE_MS
         intervals.append((min(times) - margin, max(times) + margin))
     return intervals
@@ -86,6 +89,30 @@ def clip(
         start, end = (min(max(time * rate // 1000 - first, 0), len(samples)) for time in interval)
         samples[start:end] = 0
     return samples
+
+
+def write_clip(
+    recording: Recording,
+    span: Interval,
+    silenced: Sequence[Interval],
+    path: Path,
+    progress: Callable[[float], object],
+) -> bool:
+    """Write a stretch in the format of the path's extension, unless it is all silence."""
+    audible, (first, end) = False, span
+    with soundfile.SoundFile(path, "w", recording.rate, 1) as file:
+        for start in range(first, end, _BLOCK_MS):
+            length = max(min(end, recording.duration) - first, 1)
+            report = partial(progress, min((start - first) / length, 1))
+            report()
+            samples = clip(recording, (start, min(start + _BLOCK_MS, end)), silenced, report)
+            if not len(samples):
+                break
+            file.write(samples)
+            audible = audible or bool(samples.any())
+    if not audible:
+        path.unlink()
+    return audible
 
 
 def encoded(samples: Samples, rate: int, kind: str = "WAV") -> bytes:

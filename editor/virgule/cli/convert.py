@@ -31,6 +31,16 @@ def convert(
     omission_signs: Annotated[
         bool, typer.Option(help="Write […] where words are off the record.")
     ] = True,
+    interval: Annotated[
+        int,
+        typer.Option(min=0, metavar="SECONDS", help="Write a time this often in documents."),
+    ] = 0,
+    title: Annotated[str, typer.Option(help="Of Word and PDF. By default, the file's name.")] = "",
+    date: Annotated[str | None, typer.Option(help="Of Word and PDF. By default, today.")] = None,
+    notes: Annotated[bool, typer.Option(help="Write highlights and notes in Word and PDF.")] = True,
+    verbatim: Annotated[
+        bool, typer.Option("--verbatim", help="Write a project's first wording, before any change.")
+    ] = False,
 ) -> None:
     """Change the format, not the speech."""
     captioning = Captioning(recut, fps, speakers)
@@ -45,5 +55,5 @@ def convert(
             history.apply(edit)
         return captioning.applied(transcript, name)
 
-    options = Options(times=times, omission_signs=omission_signs)
+    options = Options(True, times, omission_signs, interval, title, date, notes, verbatim)
     run_batch(inputs, step, Destination(output, to, options, captioning.names_speakers), encoding)

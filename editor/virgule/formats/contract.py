@@ -60,6 +60,25 @@ class Options:
     times: bool = False
     omission_signs: bool = True
     """`[…]` where words are off the record, in every format that people read."""
+    interval: int = 0
+    """Seconds between the times that a document has inside its paragraphs. It implies `times`."""
+    title: str = ""
+    """Of a format with pages. By default it is the name of the file that is written."""
+    date: str | None = None
+    """By default, today's."""
+    notes: bool = True
+    """Highlights and notes, in a format with pages."""
+    verbatim: bool = False
+    """The first wording of whatever was changed."""
+
+    @property
+    def has_times(self) -> bool:
+        return self.times or self.interval > 0
+
+    @property
+    def keeps_layout(self) -> bool:
+        """Whether a text can be written with the headings that it was read with."""
+        return self.speakers and not self.has_times
 
 
 class Input:
@@ -176,3 +195,5 @@ class Format:
     """Writing what was read loses nothing of the file, so Save may overwrite it."""
     binary: bool = False
     """Told and read from the bytes alone."""
+    has_pages: bool = False
+    """It has a title, a date and page numbers."""

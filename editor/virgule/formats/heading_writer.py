@@ -6,8 +6,36 @@ from virgule.formats.contract import Options
 from virgule.formats.headings import NO_SPEAKER, in_brackets
 from virgule.formats.passages import FIRM_BREAK
 from virgule.formats.read_back import Labelling, forms_that_read_back
+from virgule.formats.timestamps import write_stamp
 from virgule.transcript.times import clock
 from virgule.transcript.transcript import Paragraph, Transcript
+from virgule.transcript.word import Word
+
+_STAMP_ID = -1
+
+
+def is_time_stamp(word: Word) -> bool:
+    return word.id == _STAMP_ID
+
+
+def _full_time(time: int) -> str:
+    """Inside a line, only a time with its hours is read back as one."""
+    return f"[{write_stamp(time)[:-4]}]"
+
+
+def _with_time_stamps(paragraph: Paragraph, interval: int) -> Paragraph:
+    """Put its time before the first word of each interval."""
+    words, reached = list[Word](), (paragraph.start or 0) // interval
+    for word in paragraph.words:
+        if word.start is not None and word.start // interval > reached:
+            reached, before = word.start // interval, words[-1]
+            words[-1] = before._replace(space=" ")
+            stamp = Word(_STAMP_ID, _full_time(word.start), speaker=word.speaker)
+            if (before.highlighted, before.note) == (word.highlighted, word.note):
+                stamp = stamp._replace(highlighted=word.highlighted, note=word.note)
+            words.append(stamp)
+        words.append(word)
+    return Paragraph(words)
 
 
 def time_label(time: int | None) -> str:
@@ -27,6 +55,9 @@ def headed(transcript: Transcript, options: Options) -> list[tuple[str, str, Par
     """
     paragraphs = list(transcript.paragraphs())
     times = [time_label(each.start if options.times else None) for each in paragraphs]
+    if options.interval > 0:
+        times = ["" if each.start is None else f"{_full_time(each.start)} " for each in paragraphs]
+        paragraphs = [_with_time_stamps(each, 1000 * options.interval) for each in paragraphs]
     if not (options.speakers and any(each.speaker for each in paragraphs)):
         return [(time, "", each) for time, each in zip(times, paragraphs, strict=True)]
     said = [(each.speaker, each.text) for each in paragraphs]

@@ -16,7 +16,7 @@ _DESCRIPTIONS = {
     Holds.COLOUR: "colours",
     Holds.PLACE: "positions on screen",
     Holds.CONFIDENCE: "the recogniser's confidence",
-    Holds.DECISIONS: "your rejections",
+    Holds.DECISIONS: "a record of the suggestions that you rejected",
     Holds.HIGHLIGHTS: "your highlights",
 }
 LOOKS = Holds.STYLE | Holds.COLOUR | Holds.PLACE
@@ -45,7 +45,7 @@ def left_out(
     ):
         if present:
             has |= feature
-    kept = target.holds | (Holds.TIMES if options and options.times else Holds.NOTHING)
+    kept = target.holds | (Holds.TIMES if options and options.has_times else Holds.NOTHING)
     if transcript.source and transcript.source.format == target.name and target.saves_in_place:
         kept |= ~(Holds.DECISIONS | Holds.HIGHLIGHTS)
     if transcript.facts.get(LABELS_FACT) == "off" and target.name in ("srt", "sbv"):

@@ -31,7 +31,7 @@ def _read(file: Input) -> Transcript:
 
 def _write(transcript: Transcript, options: Options) -> str:
     source = transcript.source
-    if source and source.format == "txt" and options == Options():
+    if source and source.format == "txt" and options.keeps_layout:
         text = write_as_read(transcript, source)
     else:
         lines = [time + label + each.text for time, label, each in headed(transcript, options)]

@@ -2,6 +2,7 @@
 
 import os
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from virgule.formats import project_file
@@ -9,7 +10,7 @@ from virgule.formats.contract import Format, FormatError, Options
 from virgule.formats.losses import only_a_project_holds
 from virgule.formats.registry import format_for
 from virgule.storage import write_atomically
-from virgule.transcript.record import on_record
+from virgule.transcript.record import in_wording, on_record
 from virgule.transcript.transcript import Transcript
 from virgule.transcript.word import Word
 
@@ -24,7 +25,8 @@ def rendered(transcript: Transcript, target: Format, options: Options) -> str | 
 
 
 def _public(transcript: Transcript, target: Format, options: Options) -> Transcript:
-    return on_record(transcript, options.omission_signs and shows_omissions(target))
+    worded = in_wording(transcript, options.verbatim)
+    return on_record(worded, options.omission_signs and shows_omissions(target))
 
 
 def shows_omissions(target: Format) -> bool:
@@ -39,6 +41,7 @@ def write_file(
     A project that is written over the file that it was read from is saved whole instead.
     """
     target, options = target or format_for(path), options or Options()
+    options = replace(options, title=options.title or path.stem)
     whole = is_own_project(transcript, path, target)
     _write(transcript if whole else _public(transcript, target, options), path, target, options)
 

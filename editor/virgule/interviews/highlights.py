@@ -4,26 +4,24 @@ import re
 import shutil
 from collections.abc import Callable, Sequence
 from contextlib import closing, nullcontext
-from functools import partial
-from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
 import soundfile
 
-from virgule.audio.clips import Interval, clip, off_record_times
-from virgule.audio.recording import Recording, open_recording
+from virgule.audio.clips import Interval, off_record_times, write_clip
+from virgule.audio.recording import open_recording
 from virgule.errors import VirguleError, counted
 from virgule.formats.registry import format_for
 from virgule.interviews.layouts import LAYOUTS, ExportedHighlight
 from virgule.interviews.passages import MarkedPassage, passages
 from virgule.interviews.quotes import Quote, quotes
+from virgule.interviews.recordings import deleted_times, span_of, unwritable
 from virgule.storage import draft_folder, write_atomically
+from virgule.transcript.checked import is_checked
 from virgule.transcript.record import private_notes
 from virgule.transcript.word import Word
 
-_PADDING_MS, _PADDING_OF_AN_ESTIMATE_MS = 300, 1000
-_BLOCK_MS = 30_000
 _OUR_CLIP = re.compile(r"highlight-\d{2,}\.wav")
 
 
@@ -43,7 +41,7 @@ def highlights_of(words: Sequence[Word], name: str, audio: Path | None) -> Highl
         if not each.off_record and is_quotable(each.words):
             public = [w._replace(note=None) if w.note in private else w for w in each.words]
             found.append(each._replace(words=public))
-    silenced = off_record_times(words) + _deleted_times(words) if found else []
+    silenced = off_record_times(words) + deleted_times(words) if found else []
     return Highlights(name, found, audio, silenced)
 
 
@@ -86,23 +84,25 @@ def write_highlights(
     total = sum(len(source.passages) for source in sources)
     # With the extension, so that two documents of one name never share their clips.
     folder, entries = path.with_name(f"{path.name} clips"), list[ExportedHighlight]()
+
+    def report(_: float) -> None:
+        progress(len(entries) / total)
+
     try:
         with draft_folder(path.parent) as drafts:
             for name, own, audio, silenced in sources:
                 with closing(open_recording(audio)) if audio else nullcontext() as sound:
                     for said in (passage.words for passage in own):
-                        report = partial(progress, len(entries) / total)
-                        entry, span = _entry(said, name * name_sources), _span(said)
+                        entry, span = _entry(said, name * name_sources), span_of(said)
                         draft = drafts / f"highlight-{len(entries) + 1:02}.wav"
-                        if sound and span and _write_clip(sound, span, silenced, draft, report):
+                        if sound and span and write_clip(sound, span, silenced, draft, report):
                             entry = entry._replace(clip=f"{folder.name}/{draft.name}")
                         entries.append(entry)
             progress(1)
             write_atomically(path, layout(title, entries))
             _replace_clips(folder, drafts)
     except (OSError, soundfile.SoundFileError) as error:
-        cause = getattr(error, "strerror", None) or error
-        raise VirguleError(f"{path}: cannot be written: {cause}") from error
+        raise unwritable(path, error) from error
     wanted = sum(len(source.passages) for source in sources if source.audio)
     return Exported(path, folder, total, sum(bool(entry.clip) for entry in entries), wanted)
 
@@ -110,29 +110,10 @@ def write_highlights(
 def _entry(words: Sequence[Word], name: str) -> ExportedHighlight:
     # Like a note, the tags on words that are off the record may name them.
     tags = None if any(word.off_record for word in words) else words[0].tags
-    remarks = {"Note": words[0].note, "Tags": tags}
+    checked = "against the sound" * is_checked([word for word in words if not word.off_record])
+    remarks = {"Note": words[0].note, "Tags": tags, "Checked": checked}
     cited = [Quote(text, ", ".join(filter(None, [by, name]))) for text, by in quotes(words)]
     return ExportedHighlight(cited, {label: remark for label, remark in remarks.items() if remark})
-
-
-def _write_clip(
-    sound: Recording,
-    span: Interval,
-    silenced: Sequence[Interval],
-    path: Path,
-    report: Callable[[], None],
-) -> bool:
-    """Return whether there is anything to hear."""
-    audible = False
-    with soundfile.SoundFile(path, "w", sound.rate, 1, "PCM_16") as file:
-        for start in range(*span, _BLOCK_MS):
-            report()
-            block = start, min(start + _BLOCK_MS, span[1])
-            file.write(samples := clip(sound, block, silenced, report))
-            audible = audible or bool(samples.any())
-    if not audible:
-        path.unlink()
-    return audible
 
 
 def _replace_clips(folder: Path, drafts: Path) -> None:
@@ -143,21 +124,3 @@ def _replace_clips(folder: Path, drafts: Path) -> None:
     for new in drafts.iterdir():
         folder.mkdir(exist_ok=True)
         shutil.move(new, folder / new.name)
-
-
-def _deleted_times(words: Sequence[Word]) -> list[Interval]:
-    """Deleted words may have been off the record. As read, ids are consecutive."""
-    edge = Word(-1, "", end=0)
-    return [
-        (word.end, following.start)
-        for word, following in pairwise([edge, *words])
-        if following.id != word.id + 1 and word.end is not None and following.start is not None
-    ]
-
-
-def _span(words: Sequence[Word]) -> Interval | None:
-    public = [word for word in words if word.text and not word.off_record]
-    times = [time for word in public for time in (word.start, word.end) if time is not None]
-    guessed = any(word.estimated or word.end is None for word in (public[0], public[-1]))
-    padding = _PADDING_OF_AN_ESTIMATE_MS if guessed else _PADDING_MS
-    return (min(times) - padding, max(times) + padding) if times else None

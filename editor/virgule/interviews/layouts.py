@@ -65,7 +65,7 @@ def _docx(title: str, entries: Sequence[ExportedHighlight]) -> bytes:
     from docx.oxml import OxmlElement
     from docx.oxml.ns import qn
 
-    document = docx.blank_document()
+    document = docx.blank_document(printable(title))
     document.add_heading(printable(title), 1)
     for number, entry in enumerate(entries, 1):
         document.add_heading(str(number), 2)

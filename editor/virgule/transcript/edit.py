@@ -62,6 +62,15 @@ def difference(start: int, old: Sequence[Word], new: Sequence[Word], origin: Ori
     return Edit(start + head, old[head : len(old) - tail], new[head : len(new) - tail], origin)
 
 
+def widened(edit: Edit, before: Sequence[Word], new: list[Word], after: Sequence[Word]) -> Edit:
+    """Make the edit give `new` for its words and their neighbours, taking in as few as it can."""
+    head = next((n for n, word in enumerate(before) if new[n] != word), len(before))
+    tail = next((n for n, word in enumerate(reversed(after)) if new[-1 - n] != word), len(after))
+    old = [*before[head:], *edit.old, *after[: len(after) - tail]]
+    start = edit.start - len(before) + head
+    return replace(edit, start=start, old=old, new=new[head : len(new) - tail])
+
+
 def changed_runs(old: Sequence[Word], new: Sequence[Word]) -> Iterator[tuple[range, range]]:
     """Yield each place where the text differs, as a run of the old words and one of the new."""
     places = {(word.id, word.text): at for at, word in enumerate(new)}

@@ -2,7 +2,9 @@
 
 from collections.abc import Callable
 
+from virgule.transcript.checked import with_checks_undone
 from virgule.transcript.edit import Edit, Origin
+from virgule.transcript.first_wording import with_first_wording
 from virgule.transcript.secret_gaps import guarded
 from virgule.transcript.transcript import Transcript
 
@@ -48,6 +50,7 @@ class History:
 
     def apply(self, edit: Edit) -> None:
         edit, typed = guarded(edit, self.transcript), edit.origin is Origin.TYPING
+        edit = with_checks_undone(with_first_wording(edit, self.transcript), self.transcript)
         self.transcript.splice(edit.start, len(edit.old), edit.new, edit.new_cueing)
         if typed and self._typing and self._done[-1].touches(edit):
             edit = self._done.pop().merged(edit)

@@ -1,9 +1,11 @@
 """What is on the record: the transcript as anyone but its owner may see it."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
 
 from virgule.transcript.authorship import AUTHOR_FACT, COMMAS_FACT, SURVEY_FACT
+from virgule.transcript.first_wording import without_first_wording
 from virgule.transcript.omissions import with_signs
 from virgule.transcript.secret_gaps import without_gaps
 from virgule.transcript.source import Source, Span
@@ -15,6 +17,7 @@ from virgule.transcript.transcript import (
     RATE_FACT,
     Transcript,
 )
+from virgule.transcript.verbatim import verbatim_words
 from virgule.transcript.word import Word
 
 _SAFE_FACTS = (
@@ -61,13 +64,28 @@ def on_record(transcript: Transcript, signs: bool = True) -> Transcript:
             words[-1] = words[-1]._replace(space=word.space, file_space=None, flowed=False)
         elif words and word.file_space and word.cue == words[-1].cue:
             words[-1] = words[-1]._replace(file_space=word.file_space)  # A caption's line ends.
-    # With places but no text to patch, captions keep their cues and lines and are written afresh.
-    source = Source("", spans=[Span(0, 0, 0)]) if transcript.from_captions else None
+    source = _source_without_text(transcript)
+    words = without_first_wording(words)
     result = Transcript(words, list(transcript.cues), source, transcript.language)
     result.facts = {name: fact for name, fact in transcript.facts.items() if name in _SAFE_FACTS}
     result.identity = transcript.identity
     result.reserve_ids_of(transcript)
     return result
+
+
+def in_wording(transcript: Transcript, verbatim: bool) -> Transcript:
+    """Return the transcript in its first wording or as it reads now, with no trace of the other."""
+    if all(word.first_wording is None for word in transcript.words):
+        return transcript
+    if not verbatim:
+        return replace(transcript, words=without_first_wording(transcript.words))
+    words, source = verbatim_words(transcript), _source_without_text(transcript)
+    return replace(transcript, words=without_first_wording(words), source=source, tagging=None)
+
+
+def _source_without_text(transcript: Transcript) -> Source | None:
+    """With places but no text to patch, captions keep their cues and are written afresh."""
+    return Source("", spans=[Span(0, 0, 0)]) if transcript.from_captions else None
 
 
 def _parts(removed: Word, before: Word) -> bool:

@@ -1,10 +1,9 @@
 """Remembers where off-the-record words were deleted, and marks what is typed there."""
 
 from collections.abc import Container, Mapping, Sequence
-from dataclasses import replace
 from itertools import pairwise
 
-from virgule.transcript.edit import Edit, Origin
+from virgule.transcript.edit import Edit, Origin, widened
 from virgule.transcript.tokens import word_key
 from virgule.transcript.transcript import Transcript
 from virgule.transcript.word import Word
@@ -30,9 +29,7 @@ def guarded(edit: Edit, transcript: Transcript) -> Edit:
             new[right - 1] = new[right - 1]._replace(secret_after=True)
         if right < len(new):
             new[right] = new[right]._replace(secret_before=True)
-    head, tail = int(bool(before) and new[:1] == before), int(bool(after) and new[-1:] == after)
-    old, new = old[head : len(old) - tail], new[head : len(new) - tail]
-    return replace(edit, start=edit.start - len(before) + head, old=old, new=new)
+    return widened(edit, before, new, after)
 
 
 def without_gaps(words: Sequence[Word]) -> list[Word]:

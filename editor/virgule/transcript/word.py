@@ -93,6 +93,10 @@ class Word(NamedTuple):
     """The probabilities of a comma, a full stop and a question mark after it, by the sound."""
     tags: str | None = None
     """Those of its highlight, with commas between them."""
+    first_wording: str | None = None
+    """What first stood here, if that differs. `first_wording.first_words` reads it."""
+    checked: bool = False
+    """The user has checked it against the sound, and it has not been edited since."""
 
     @property
     def has_hard_break(self) -> bool:

@@ -63,7 +63,8 @@ def _read_archive(archive: ZipFile) -> Transcript:
     walker.walk(_part(archive, body))
     for name in names:
         found = re.fullmatch(r"word/([a-z]+)\d*\.xml", name)
-        if found and found[1] in _ASIDES and _text(_part(archive, name)):
+        text = _text(_part(archive, name)) if found and found[1] in _ASIDES else ""
+        if found and text and not (found[1] == "footer" and text.isdigit()):
             walker.left_out.add(_ASIDES[found[1]])
     builder = Builder()
     if walker.left_out:
@@ -113,6 +114,9 @@ class _Walker:
             for each in styles.iterfind("{*}style")
             if _attribute(each, "type") == "character"
         }
+        names = {_attribute(each, "styleId") for each in styles.iterfind("{*}style")}
+        self._titles = ("Title", "Subtitle") if PARAGRAPH_STYLE in names else ()
+        """The styles of the title and the date, in a document of our own."""
 
     def walk(self, parent: Element, style: Style = Style.PLAIN) -> None:
         for element in parent:
@@ -141,10 +145,12 @@ class _Walker:
         return style
 
     def _paragraph(self, paragraph: Element) -> None:
+        style = _attribute(paragraph.find("{*}pPr/{*}pStyle"))
+        if style in self._titles:
+            return
         self.walk(paragraph)
         if paragraph.find("{*}pPr/{*}rPr/{*}del") is None:
-            ours = _attribute(paragraph.find("{*}pPr/{*}pStyle")) == PARAGRAPH_STYLE
-            self.text.part(FIRM_BREAK if ours else "\n\n")
+            self.text.part(FIRM_BREAK if style == PARAGRAPH_STYLE else "\n\n")
 
     def _row(self, row: Element) -> None:
         """Lay a row out as a line with tabs, so that its first cells can be a heading."""

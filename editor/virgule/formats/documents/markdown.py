@@ -151,7 +151,7 @@ def _line(time: str, label: str, paragraph: Paragraph) -> str:
 
 def _write(transcript: Transcript, options: Options) -> str:
     source = transcript.source
-    if source and source.format == "md" and options == Options():
+    if source and source.format == "md" and options.keeps_layout:
         return write_as_read(transcript, source, _MarkdownFile)
     return "\n".join(_line(*each) for each in headed(transcript, options))
 

@@ -19,6 +19,17 @@ def entering(text):
     return lambda dialog: (dialog.setTextValue(text), dialog.accept())
 
 
+def exporting(path, accept_all=False):
+    """Answer the export dialog with a file, whose extension picks the format."""
+
+    def answer(dialog):
+        dialog.file.setText(str(path))
+        dialog.accept_all.setChecked(accept_all)
+        dialog.export.click()
+
+    return answer
+
+
 class OpenFeature:
     """Stands for a feature of whichever document is open."""
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
-from driver import Driver
+from driver import Driver, exporting
 from virgule.cli.main import main
 from virgule.ui import app as starting
 
@@ -30,17 +30,11 @@ class Waiter:
             time.sleep(0.01)
 
 
-def choose_word(dialog):
-    titles = map(dialog.choice.itemText, range(dialog.choice.count()))
-    dialog.choice.setCurrentText(next(title for title in titles if ".docx" in title))
-    dialog.accept()
-
-
 def work(app):
     app.wait(lambda: app.workspace)
     app.settle()
     app.press("Tab", "Delete", "Escape")
-    app.will_answer(choose_word, app.folder / "window.docx", "Accept All and Export")
+    app.will_answer(exporting(app.folder / "window.docx", accept_all=True))
     app.press("Ctrl+E")
     app.wait((app.folder / "window.docx").exists)
     app.window.commands["learn"].trigger()

@@ -34,7 +34,7 @@ def save(
     times: bool = False,
     omission_signs: bool = True,
     interval: int = 0,
-    title: str = "",
+    title: str | None = None,
     date: str | None = None,
     notes: bool = True,
     verbatim: bool = False,
@@ -45,7 +45,7 @@ def save(
     from virgule.formats.writer import write_file
 
     target = format_named(format) if format else None
-    options = Options(speakers, times, omission_signs, interval, title, date, notes, verbatim)
+    options = Options(speakers, times, omission_signs, interval, title or "", date, notes, verbatim)
     write_file(transcript, Path(path), target, options)
 
 

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtWidgets import QApplication, QMenu
 
-from driver import OpenFeature
+from driver import OpenFeature, exporting
 from support import read, shown, subrip, texts, timed, write
 from ui.test_captions import entries, filled
 from ui.test_listening import drag, shown_waveform
@@ -217,8 +217,7 @@ def test_two_point_sync_and_a_change_of_frame_rate(app, captions):
 
 def test_an_export_says_how_many_captions_fail_and_the_report_names_them(app, captions):
     app.open(SRT.replace("Good.", "X" + "x" * 50 + "."), "film.srt")
-    app.session.saving.leaves_undecided = lambda _: False
-    app.will_answer(lambda dialog: dialog.accept(), app.folder / "out.srt")
+    app.will_answer(exporting(app.folder / "out.srt"))
     app.press("Ctrl+E")
     assert app.workspace.notices.texts["caption report"].startswith("1 of 3 captions fails netflix")
 

@@ -7,7 +7,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
 import virgule
-from driver import entering
+from driver import entering, exporting
 from sounds import write_scale
 from support import SHARED, bare, needs_shared, replace_text, texts, timed
 from virgule.project.document import Document
@@ -124,18 +124,12 @@ def test_a_file_changed_by_another_program_is_not_overwritten_unasked(app):
     )
 
 
-def test_export_says_what_the_format_lacks_and_a_renamed_speaker_carries_over(app):
-    def choose_srt(dialog):
-        dialog.choice.setCurrentText("SubRip captions (.srt)")
-        app.asked.append(dialog.losses.text())
-        dialog.accept()
-
+def test_a_renamed_speaker_carries_over_into_an_export(app):
     app.open(timed("we are back", "S01"), "a.jsonl")
     app.will_answer(entering("Mara"))
     app.window.commands["rename"].trigger()
-    app.will_answer(choose_srt, app.folder / "out.srt", "Accept All and Export")
+    app.will_answer(exporting(app.folder / "out.srt", accept_all=True))
     app.press("Ctrl+E")
-    assert app.asked[0] == "The file will not hold word times."
     assert "Mara: We are back.\n" in (app.folder / "out.srt").read_text()
 
 

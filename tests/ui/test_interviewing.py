@@ -3,7 +3,7 @@ from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QGuiApplication, QTextCursor
 
 import virgule
-from driver import entering
+from driver import entering, exporting
 from sounds import write_scale
 from support import timed
 from virgule.transcript.transcript import Cueing
@@ -62,7 +62,7 @@ def test_a_journalist_goes_from_highlights_to_an_export_and_a_project_by_keys(ap
     app.press("Ctrl+Shift+H")
     assert "> I did not." in (app.folder / "quotes.md").read_text(encoding="utf-8")
     assert (app.folder / "quotes.md clips/highlight-01.wav").is_file()
-    app.will_answer(lambda dialog: dialog.accept(), app.folder / "out.jsonl")
+    app.will_answer(exporting(app.folder / "out.jsonl"))
     app.press("Ctrl+E")
     assert "mayor" not in (app.folder / "out.jsonl").read_text()
 
@@ -128,7 +128,7 @@ def test_marks_are_not_saved_into_a_format_that_would_lose_them(secret):
 
 def test_other_programs_get_only_what_is_on_the_record(secret):
     secret.press("Ctrl+A", "Ctrl+C")
-    expected = "Who signed it?\nI did not. […] Ask her yourself."
+    expected = "[00:00] Host: Who signed it?\n\n[00:02] Mara: I did not. […] Ask her yourself."
     assert QGuiApplication.clipboard().text() == expected
     select(secret, "mayor")
     secret.press("Ctrl+Shift+C")

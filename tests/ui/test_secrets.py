@@ -9,6 +9,7 @@ from PySide6.QtCore import QMimeData
 from typer.testing import CliRunner
 
 import virgule
+from driver import exporting
 from habits import stored
 from virgule.cli.main import app as command_line
 from virgule.ui.dialogs import open_file
@@ -91,9 +92,7 @@ def test_a_mark_in_a_project_reaches_what_its_original_queued(app, made_by):
     original, path = app.open(TALK, "t.txt"), app.folder / "elsewhere.virgule"
     correct(app)
     if made_by == "export":
-        app.will_answer(
-            lambda d: (d.choice.setCurrentText("Virgule project (.virgule)"), d.accept()), path
-        )
+        app.will_answer(exporting(path))
         app.press("Ctrl+E")
     else:
         run("convert", original, "-o", path)
@@ -139,9 +138,7 @@ def test_a_name_typed_anew_is_not_exported_and_the_gap_is_shown(app, project):
     app.caret_after("Quillfeather")
     app.press(*["Backspace"] * len("Quillfeather"))
     app.type("Quilfeather")
-    app.will_answer(
-        lambda dialog: dialog.accept(), path := app.folder / "out.txt", "Export Without Accepting"
-    )
+    app.will_answer(exporting(path := app.folder / "out.txt"))
     app.press("Ctrl+E")
     assert "then […] told" in virgule.load(path).text and "feather" not in exported(app)
 

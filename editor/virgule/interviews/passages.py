@@ -66,6 +66,6 @@ def _around(words: Sequence[Word], index: int, joins_next: Callable[[int], bool]
 
 
 def marking(transcript: Transcript, span: range, **marks: Any) -> Edit | None:
-    """Set `highlighted`, `note`, `tags` or `off_record` on some words."""
+    """Set `highlighted`, `note`, `tags`, `checked` or `off_record` on some words."""
     old = transcript.words[span.start : span.stop]
     return difference(span.start, old, [word._replace(**marks) for word in old], Origin.COMMAND)

@@ -8,6 +8,9 @@ from uuid import uuid4
 
 from virgule.transcript.edit import Edit
 from virgule.transcript.omissions import with_omissions
+from virgule.transcript.record import on_record
+from virgule.transcript.times import clock
+from virgule.transcript.transcript import Paragraph, Transcript
 from virgule.transcript.word import Word
 
 
@@ -24,10 +27,18 @@ class Cutting(NamedTuple):
 
     @property
     def public_text(self) -> str:
-        """What the clipboard holds."""
+        """What the clipboard holds. Several turns have their times and speakers."""
+        if len({word.speaker for word in self.touched if word.text}) > 1:
+            turns = on_record(Transcript(list(self.touched))).paragraphs()
+            return "\n\n".join(map(_with_heading, turns))
         if not any(word.off_record for word in self.touched):
             return self.text
         return "".join(word.shown for word in with_omissions(self.touched)).strip()
+
+
+def _with_heading(turn: Paragraph) -> str:
+    time = "" if turn.start is None else f"[{clock(turn.start)}] "
+    return time + (f"{turn.speaker}: " if turn.speaker else "") + turn.text
 
 
 class Cuttings:

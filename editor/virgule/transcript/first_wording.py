@@ -9,7 +9,7 @@ import json
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from virgule.transcript.edit import Edit, Origin, widened
+from virgule.transcript.edit import Edit, Origin, difference, widened
 from virgule.transcript.marks import mark_after
 from virgule.transcript.tokens import word_key
 from virgule.transcript.transcript import Transcript, one_line
@@ -56,12 +56,16 @@ def without_first_wording(words: Sequence[Word]) -> list[Word]:
     return [w if w.first_wording is None else w._replace(first_wording=None) for w in words]
 
 
+def erasing_first_wording(words: Sequence[Word]) -> Edit | None:
+    return difference(0, words, without_first_wording(words), Origin.COMMAND)
+
+
 def with_first_wording(edit: Edit, transcript: Transcript) -> Edit:
     """Return the edit, which is about to be made, with what it changes kept on the words."""
     words, stop = transcript.words, edit.start + len(edit.old)
-    if _spoken(edit.old) == _spoken(edit.new):
+    if (was := _spoken(edit.old)) == (now := _spoken(edit.new)):
         return _without_moved_secrets(edit, words)
-    adds_a_source = edit.origin is Origin.COMMAND and not _spoken(edit.old)
+    adds_a_source = edit.origin is Origin.COMMAND and set(was) <= set(now)
     if adds_a_source or not any(word.text for word in words):
         return edit
     before = words[_context_edge(words, edit.start, -1) : edit.start]

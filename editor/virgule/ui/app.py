@@ -15,6 +15,9 @@ from virgule.ui.dialogs import open_file
 from virgule.ui.features.accessibility import Accessibility
 from virgule.ui.features.captions import commands as captions
 from virgule.ui.features.captions.feature import Captions
+from virgule.ui.features.checking import commands as checking
+from virgule.ui.features.checking.changes import Changes
+from virgule.ui.features.checking.listening import ListeningRecord
 from virgule.ui.features.interview import commands as interview
 from virgule.ui.features.interview.feature import Interview
 from virgule.ui.features.languages import commands as languages
@@ -45,6 +48,8 @@ from virgule.ui.shell.window import MainWindow
 FEATURES = (
     Accessibility,
     Captions,
+    ListeningRecord,
+    Changes,
     Interview,
     Languages,
     LoneLabel,
@@ -69,6 +74,7 @@ MENUS = merged(
     languages.MENUS,
     learning.MENUS,
     playback.MENUS,
+    checking.MENUS,
     marks.MENUS,
     spelling.MENUS,
     wording.MENUS,

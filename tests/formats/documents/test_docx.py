@@ -125,7 +125,7 @@ def test_an_archive_that_unpacks_too_far_is_refused(monkeypatch):
 )
 def test_speakers_and_times_are_optional(options, line):
     document = Document(BytesIO(write(read("[00:03] Ana: we <b> left"), "docx", **options)))
-    assert [paragraph.text for paragraph in document.paragraphs] == [line]
+    assert [paragraph.text for paragraph in document.paragraphs[2:]] == [line]
     assert not document.core_properties.author
 
 

@@ -1,4 +1,4 @@
-"""Saving, exporting and closing, with the questions that the session's rules call for."""
+"""Saving and closing, with the questions that the session's rules call for."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -8,11 +8,9 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from virgule.errors import VirguleError
 from virgule.formats.contract import Format
-from virgule.formats.losses import withheld
 from virgule.formats.project_file import FORMAT as PROJECT
 from virgule.formats.registry import format_for
 from virgule.ui.context import Context
-from virgule.ui.dialogs.export import ExportDialog
 from virgule.ui.wait import off_thread
 from virgule.ui.widgets import ask, counted, tell
 from virgule.ui.workspace.workspace import Workspace
@@ -27,7 +25,7 @@ def save(workspace: Workspace) -> bool:
         answer = ask(workspace.window(), objection.text, *objection.answers)
         if answer != objection.overruled_by:
             return bool(answer) and save_as(workspace)
-    return _settle_undecided(workspace, document.format, "Save") and _write(workspace, None)
+    return _settle_undecided(workspace, document.format) and _write(workspace, None)
 
 
 def save_as(workspace: Workspace) -> bool:
@@ -43,26 +41,7 @@ def save_as(workspace: Workspace) -> bool:
         return False
     if warning and not ask(window, warning, "Save Anyway"):
         return False
-    return _settle_undecided(workspace, target, "Save") and _write(workspace, path)
-
-
-def export(workspace: Workspace) -> None:
-    document, rules = workspace.document, workspace.session.saving
-    dialog = ExportDialog(workspace.window(), document.transcript, document.format)
-    agreed = dialog.exec()
-    dialog.deleteLater()
-    target, options = dialog.target, dialog.options
-    path = choose_path(workspace, "Export", [target], rules.export_tail) if agreed else None
-    if path is None or not _settle_undecided(workspace, target, "Export"):
-        return
-    workspace.remember_place()
-    try:
-        off_thread(partial(rules.export, path, target, options))
-        said = [f"Exported {path.name}", withheld(document.transcript)]
-        workspace.said.emit(". ".join(filter(None, said)))
-        workspace.exported.emit(target)
-    except VirguleError as error:
-        tell(workspace.window(), str(error))
+    return _settle_undecided(workspace, target) and _write(workspace, path)
 
 
 def close_document(context: Context) -> bool:
@@ -97,19 +76,19 @@ def ask_path(window: QWidget, title: str, formats: Sequence[Format], proposed: P
     return Path(chosen) if chosen else None
 
 
-def _settle_undecided(workspace: Workspace, target: Format, verb: str) -> bool:
+def _settle_undecided(workspace: Workspace, target: Format) -> bool:
     """Offer to accept the suggestions that the file would lack. Return whether to go on."""
     rules, worker = workspace.session.saving, workspace.session.worker
-    if not rules.leaves_undecided(target) or (verb == "Save" and not rules.warns_of_undecided):
+    if not rules.leaves_undecided(target) or not rules.warns_of_undecided:
         return True
     count = worker.count()
     text = (
         f"{counted(count, 'suggestion')} {'is' if count == 1 else 'are'} still undecided"
         f"{', and more may come' * worker.may_find_more}. Only accepted ones reach the file."
     )
-    without, accept = f"{verb} Without Accepting", f"Accept All and {verb}"
+    without, accept = "Save Without Accepting", "Accept All and Save"
     answer = ask(workspace.window(), text, without, accept)
-    if answer == without and verb == "Save":
+    if answer == without:
         rules.warns_of_undecided = False
     return workspace.bulk.above(0) if answer == accept else bool(answer)
 

@@ -4,7 +4,7 @@ from functools import partial
 
 from virgule.ui.command import Command, Menus, under
 from virgule.ui.context import Context
-from virgule.ui.dialogs import open_file, save_file, versions
+from virgule.ui.dialogs import export, open_file, save_file, versions
 from virgule.ui.settings import Settings
 from virgule.ui.shell.about import show_about
 from virgule.ui.shell.keys.shortcuts import Shortcuts
@@ -79,7 +79,7 @@ MENUS: Menus = {
         None,
         Command("save", "&Save", keys="Ctrl+S", on=Workspace, run=save_file.save),
         Command("save_as", "Sa&ve As…", keys="Ctrl+Shift+S", on=Workspace, run=save_file.save_as),
-        Command("export", "&Export…", keys="Ctrl+E", on=Workspace, run=save_file.export),
+        Command("export", "&Export…", keys="Ctrl+E", on=Workspace, run=export.export),
         Command(
             "versions", "Ear&lier Versions…", on=Context, run=versions.browse, enabled=_is_open
         ),

@@ -12,12 +12,14 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QWidget
 
 from virgule.captions.cue_rows import LINE_BREAK
+from virgule.session.pasting import inserting, turns_in
 from virgule.session.session import Session
 from virgule.transcript.clipboard import Cuttings
 from virgule.transcript.edit import Edit, Origin
 from virgule.transcript.suggestion import Aspect
 from virgule.transcript.tokens import script_joins, tokenize
 from virgule.transcript.transcript import LONGEST_WORD, MOST_WORDS
+from virgule.transcript.word import Word
 from virgule.ui.text.mirror import qt_length
 from virgule.ui.text.page import Page
 from virgule.ui.theme import Theme
@@ -210,6 +212,16 @@ class EditablePage(Page):
         self.setTextCursor(target)
         self.insertFromMimeData(event.mimeData())
 
+    def _insert_turns(self, turns: list[Word]) -> None:
+        if self.textCursor().hasSelection():
+            self.textCursor().removeSelectedText()
+        at = self.caret_word()
+        at += bool(
+            self.transcript.words
+        ) and self.textCursor().position() > self.mirror.position_of(at)
+        self.history.apply(inserting(self.transcript, at, turns))
+        self.move_caret(self.end_of(at + len(turns) - 1))
+
     def insertFromMimeData(self, source: QMimeData) -> None:
         cut = self._cuttings.find(bytes(source.data(_CUTTING).data()), source.text())
         given = cut.text if cut else source.text()
@@ -222,6 +234,9 @@ class EditablePage(Page):
             self.refused.emit(f"A word has at most {LONGEST_WORD:,} characters.")
             return
         self.history.end_typing()
+        if not (cut or self.transcript.is_captioned) and (turns := turns_in(text)):
+            self._insert_turns(turns)
+            return
         self.mirror.pasting = cut
         self.type_over(self.textCursor().selectionStart(), self.textCursor().selectionEnd(), text)
         self.mirror.pasting = None

@@ -87,13 +87,12 @@ class Gutter(QWidget):
                     painter.drawText(
                         row.adjusted(_PADDING, 0, 0, 0), middle, clock(paragraph.start)
                     )
-                # Paragraphs that were joined keep both their speakers.
-                if names := list(dict.fromkeys(w.speaker for w in paragraph.words if w.speaker)):
+                if name := paragraph.speaker:
                     place = row.adjusted(_PADDING + self._time_width(), 0, 0, 0)
                     painter.setFont(self._font(bold=True))
-                    painter.setPen(self.colour_of(names[0]))
+                    painter.setPen(self.colour_of(name))
                     elide = Qt.TextElideMode.ElideRight
-                    text = painter.fontMetrics().elidedText(", ".join(names), elide, place.width())
+                    text = painter.fontMetrics().elidedText(name, elide, place.width())
                     painter.drawText(place, middle, text)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

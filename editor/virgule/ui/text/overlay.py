@@ -12,10 +12,12 @@ from virgule.transcript.transcript import Change
 from virgule.transcript.word import Word
 from virgule.ui.text import shading
 from virgule.ui.text.chips import Chip, chips_of, side_by_side
+from virgule.ui.text.insets import Inset, inset_formats
 from virgule.ui.text.mirror import Mirror, qt_length
 from virgule.ui.theme import Theme
 
 Decorator = Callable[[int, Word], QTextCharFormat | None]
+InsetMaker = Callable[[int, Word], Sequence[Inset]]
 
 
 @dataclass
@@ -30,6 +32,7 @@ class Laid:
     """Where the chips lie, as far as that is known."""
     bands: list[tuple[QRectF, QColor]] | None = None
     """The backgrounds of decorated words, once they have been painted."""
+    has_insets: bool = False
 
 
 class Overlay:
@@ -37,6 +40,7 @@ class Overlay:
 
     def __init__(self, mirror: Mirror, font: Callable[[], QFont], theme: Callable[[], Theme]):
         self.decorators: list[Decorator] = []
+        self.inset_makers: list[InsetMaker] = []
         self.laid: dict[int, Laid] = {}
         """By paragraph."""
         self._mirror = mirror
@@ -61,8 +65,9 @@ class Overlay:
         chips = self.chips_for(suggestions, block.position())
         chips = [chip for chip in chips if 0 <= chip.start < block.length()]
         formats = list(self._word_formats(number, block.position()))
+        formats += (insets := self._inset_formats(number, block.position()))
         formats += shading.chip_formats(chips, self._font(), self._theme())
-        self.laid[number] = Laid(suggestions, chips, formats)
+        self.laid[number] = Laid(suggestions, chips, formats, has_insets=bool(insets))
         if formats != layout.formats():
             with self._mirror.writing():
                 layout.setFormats(formats)
@@ -92,6 +97,16 @@ class Overlay:
                     yield shading.word_format(start - origin, word, look)
             if word.style:
                 yield shading.style_format(start - origin, qt_length(word.text), word.style)
+
+    def _inset_formats(self, paragraph: int, origin: int) -> list[QTextLayout.FormatRange]:
+        span = self._mirror.shown.word_range(paragraph)
+        words = self._mirror.shown.words[span.start : span.stop]
+        insets = [
+            [inset for make in self.inset_makers for inset in make(index, word)]
+            for index, word in zip(span, words, strict=True)
+        ]
+        starts = [edge - origin for edge in self._mirror.word_edges(paragraph)]
+        return list(inset_formats(words, starts, insets, self._font()))
 
     def shift(self, block: QTextBlock, position: int, removed: int, added: int) -> None:
         """Move a paragraph's overlay along with typing, before Qt lays its lines out.

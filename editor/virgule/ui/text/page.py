@@ -10,11 +10,13 @@ from virgule.session.session import Session
 from virgule.suggest.review import Review
 from virgule.transcript.suggestion import Placed
 from virgule.transcript.transcript import Change
+from virgule.transcript.word import Word
 from virgule.ui.text import shading
 from virgule.ui.text.chips import Chip
 from virgule.ui.text.doubt_map import DoubtMap
 from virgule.ui.text.geometry import box_in, chip_box_in
 from virgule.ui.text.gutter import Gutter
+from virgule.ui.text.insets import Inset, leading_width, paint_insets
 from virgule.ui.text.mirror import Mirror, qt_length
 from virgule.ui.text.overlay import Overlay
 from virgule.ui.theme import Theme
@@ -46,6 +48,9 @@ class Page(QTextEdit):
         self._overlay = Overlay(self.mirror, self.font, lambda: self.theme)
         self.decorators = self._overlay.decorators
         """Each is asked for a look for every visible word, with its position, at every refresh."""
+        self.inset_makers = self._overlay.inset_makers
+        """Each is asked in the same way for texts to draw beside the word."""
+        self.inset_makers.append(self._speaker_inset)
         self.chips_for = self._overlay.chips_for
         self.gutter = Gutter(self, self.transcript, lambda: self.theme, self._first_lines)
         self.cue_margin: QWidget | None = None
@@ -188,7 +193,17 @@ class Page(QTextEdit):
     def chip_box(self, chip: Chip) -> QRectF:
         block, corner = self._block_at(chip.start)
         inside = chip.moved(-block.position())
-        return chip_box_in(block, inside, self.font()).translated(corner)
+        return self._chip_box_in(block, inside).translated(corner)
+
+    def _chip_box_in(self, block: QTextBlock, chip: Chip) -> QRectF:
+        """A suggested mark stays with its word, ahead of an inset that leads the next."""
+        box, laid = (
+            chip_box_in(block, chip, self.font()),
+            self._overlay.laid.get(block.blockNumber()),
+        )
+        if laid and laid.has_insets and chip.ghost and chip.start == chip.end:
+            box.translate(-leading_width(laid.formats, chip.end), 0)
+        return box
 
     def word_box(self, index: int) -> QRectF:
         start = self.mirror.position_of(index)
@@ -235,12 +250,25 @@ class Page(QTextEdit):
         for number, laid in self._overlay.laid.items():
             block = self.document().findBlockByNumber(number)
             if laid.chips and (whole := self.block_box(block)).intersects(near):
-                font, unplaced = self.font(), laid.chips[len(laid.boxes) :]
-                laid.boxes += [chip_box_in(block, chip, font) for chip in unplaced]
+                unplaced = laid.chips[len(laid.boxes) :]
+                laid.boxes += [self._chip_box_in(block, chip) for chip in unplaced]
                 origin, corner = block.position(), whole.topLeft()
                 for chip, box in zip(laid.chips, laid.boxes, strict=True):
                     if (box := box.translated(corner)).intersects(near):
                         yield origin, chip, box
+
+    def _speaker_inset(self, index: int, word: Word) -> list[Inset]:
+        """Name a speaker who begins inside a paragraph, as where turns were joined."""
+        before = self.mirror.shown.words[index - 1]
+        if not (index and word.speaker) or before.ends_paragraph or before.speaker == word.speaker:
+            return []
+        return [Inset(f"{word.speaker}:", self.gutter.colour_of(word.speaker), before=True)]
+
+    def _paint_insets(self, painter: QPainter) -> None:
+        for number, laid in self._overlay.laid.items():
+            if laid.has_insets:
+                block = self.document().findBlockByNumber(number)
+                paint_insets(painter, block, self.block_box(block).topLeft(), laid.formats)
 
     def _paint_bands(self, painter: QPainter) -> None:
         for number, laid in self._overlay.laid.items():
@@ -263,6 +291,7 @@ class Page(QTextEdit):
         chips, font = list(self._chips_in(event.rect())), self.font()
         with QPainter(self.viewport()) as painter:
             self._paint_bands(painter)
+            self._paint_insets(painter)
             spoken = self._spoken
             if spoken is not None and self.mirror.shown.paragraph_of(spoken) in self._visible:
                 painter.fillRect(self.word_box(spoken).adjusted(-2, -1, 2, 1), self.theme["spoken"])

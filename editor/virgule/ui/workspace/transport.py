@@ -57,21 +57,21 @@ class Transport(Panel):
         self._editor = editor
         self._was_playing = self._rewinds = False
         self._clock, self.message = label(), label("No recording is open.", muted=True)
-        self._bar = _SeekBar(Qt.Orientation.Horizontal)
-        self._bar.setMaximum(_BAR_STEPS)
-        self._bar.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self._bar.setAccessibleName("Position in the recording")
-        self._bar.sought.connect(self._seek_share)
+        self.bar = _SeekBar(Qt.Orientation.Horizontal)
+        self.bar.setMaximum(_BAR_STEPS)
+        self.bar.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.bar.setAccessibleName("Position in the recording")
+        self.bar.sought.connect(self._seek_share)
         self._choose = button("Open Recording…", self.audio_wanted.emit)
         self._back = button("Back to the Voice", self.show_voice)
         self._back.setStyleSheet("padding: 0 8px")
         row = QHBoxLayout(self)
         row.setContentsMargins(16, 7, 16, 7)
         row.setSpacing(14)
-        stretches = {self._bar: 100, self.message: 1}
-        for widget in (self._clock, self._bar, self._back, self.message, self._choose):
+        stretches = {self.bar: 100, self.message: 1}
+        for widget in (self._clock, self.bar, self._back, self.message, self._choose):
             row.addWidget(widget, stretches.get(widget, 0))
-        for widget in (self._clock, self._bar, self._back):
+        for widget in (self._clock, self.bar, self._back):
             widget.hide()
         self._timer = QTimer(self, interval=_TICK_MS)
         self._timer.timeout.connect(self._tick)
@@ -85,7 +85,7 @@ class Transport(Panel):
         self.player.seek(self._editor.transcript.playhead)
         self._choose.hide()
         self._clock.show()
-        self._bar.show()
+        self.bar.show()
         self._timer.start()
         self.attached.emit()
         self._tick()
@@ -215,7 +215,7 @@ class Transport(Panel):
         editor.transcript.playhead = position
         self._clock.setText(f"{clock(position)} / {clock(duration)}")
         self.message.setText(player.problem or self._doing(player))
-        self._bar.setValue(_BAR_STEPS * position // max(duration, 1))
+        self.bar.setValue(_BAR_STEPS * position // max(duration, 1))
         spoken = self.timeline.word_at(position) if player.playing or position else None
         editor.show_spoken(spoken)
         if spoken is not None:

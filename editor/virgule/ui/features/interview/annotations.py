@@ -15,6 +15,7 @@ from virgule.interviews.passages import (
 )
 from virgule.interviews.quotes import quotation
 from virgule.interviews.tags import in_order, joined_tags, tags_of
+from virgule.transcript.checked import is_checked
 from virgule.transcript.marks import Mark
 from virgule.transcript.record import count_off_record
 from virgule.transcript.suggestion import FOLLOWER_REACH, Placed
@@ -29,18 +30,18 @@ _REACTION_MS = 700
 
 
 def highlight(workspace: Workspace) -> None:
-    editor, span = workspace.editor, _meant(workspace)
+    editor, span = workspace.editor, meant_passage(workspace)
     if _just_heard(workspace) is None and all(map(highlight_of, _words(editor, span))):
         noted = any(word.note for word in _words(editor, span))
         tagged = any(word.tags for word in _words(editor, span))
         said = "Removed the highlight" + " and its note" * noted + " and its tags" * tagged
-        _mark(workspace, span, said, highlighted=False, note=None, tags=None)
+        _mark(workspace, span, said, highlighted=False, note=None, tags=None, checked=False)
     else:
         _mark(workspace, span, f"Highlighted {counted(len(span), 'word')}", highlighted=True)
 
 
 def annotate(workspace: Workspace) -> None:
-    span = _meant(workspace)
+    span = meant_passage(workspace)
     notes = dict.fromkeys(word.note for word in _words(workspace.editor, span) if word.note)
     typed = ask_text(workspace, "Note", "Your note on this passage:", "; ".join(notes))
     if typed is not None:
@@ -51,7 +52,7 @@ def annotate(workspace: Workspace) -> None:
 
 def tag(workspace: Workspace, known: Iterable[str]) -> None:
     """Offer the document's own tags, and these."""
-    span, editor = _meant(workspace), workspace.editor
+    span, editor = meant_passage(workspace), workspace.editor
     in_use = in_order([*known, *tags_of(editor.transcript.words)])
     dialog = TagDialog(workspace, tags_of(_words(editor, span)), in_use)
     if dialog.exec():
@@ -59,6 +60,15 @@ def tag(workspace: Workspace, known: Iterable[str]) -> None:
         said = f"Tagged: {tags}" if tags else "Highlighted, without tags"
         _mark(workspace, span, said, highlighted=True, tags=tags)
     dialog.deleteLater()
+
+
+def toggle_checked(workspace: Workspace) -> None:
+    span = meant_passage(workspace)
+    if is_checked(_words(workspace.editor, span)):
+        _mark(workspace, span, "No longer marked as checked", checked=False)
+    else:
+        said = "Marked as checked against the sound. An edit takes the mark off"
+        _mark(workspace, span, said, highlighted=True, checked=True)
 
 
 def toggle_off_record(workspace: Workspace) -> None:
@@ -76,7 +86,7 @@ def toggle_off_record(workspace: Workspace) -> None:
 
 def copy_quote(workspace: Workspace) -> None:
     editor, review = workspace.editor, workspace.session.review
-    span = _meant(workspace)
+    span = meant_passage(workspace)
     words = _words(editor, span)
     text = quotation(words, QLocale(review.pack.language if review else "en").quoteString)
     if not text:
@@ -114,7 +124,7 @@ def undecided_in(editor: Editor, span: range) -> list[Placed]:
     ]
 
 
-def _meant(workspace: Workspace) -> range:
+def meant_passage(workspace: Workspace) -> range:
     """The selection, or else the highlight or sentence that is playing or at the caret."""
     editor, heard = workspace.editor, _just_heard(workspace)
     index = editor.caret_word() if heard is None else heard

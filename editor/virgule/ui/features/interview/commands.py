@@ -7,10 +7,12 @@ from virgule.ui.features.interview.annotations import (
     annotate,
     copy_quote,
     highlight,
+    toggle_checked,
     toggle_off_record,
 )
 from virgule.ui.features.interview.export import export_highlights
 from virgule.ui.features.interview.feature import Interview
+from virgule.ui.features.interview.sound_export import export_clip, export_recording, has_recording
 from virgule.ui.workspace.workspace import Workspace
 
 
@@ -37,6 +39,7 @@ MENUS: Menus = {
             enabled=Interview.has_words,
         ),
         _on_words("copy_quote", "Copy &Quote", keys="Ctrl+Shift+C", run=copy_quote),
+        _on_words("checked", "Mark as Chec&ked", keys="Ctrl+Shift+Space", run=toggle_checked),
         _on_words("off_record", "&Off the Record", keys="Ctrl+Shift+X", run=toggle_off_record),
         None,
         Command(
@@ -52,6 +55,16 @@ MENUS: Menus = {
             keys="Ctrl+Shift+H",
             on=Workspace,
             run=export_highlights,
+        ),
+        Command(
+            "export_clip", "Export a &Clip…", on=Workspace, run=export_clip, enabled=has_recording
+        ),
+        Command(
+            "export_recording",
+            "Export the Recor&ding…",
+            on=Workspace,
+            run=export_recording,
+            enabled=has_recording,
         ),
     ]
 }

@@ -48,7 +48,7 @@ class Interview(Feature):
         tag(self.workspace, tags_among(quotes_of(story)) if story else ())
 
     def fill_menu(self, menu: QMenu, position: int) -> None:
-        for name in ("highlight", "note", "tag", "copy_quote", "off_record"):
+        for name in ("highlight", "note", "tag", "copy_quote", "checked", "off_record"):
             menu.addAction(
                 self.context.commands[name].text(), partial(self._run_at, position, name)
             )

@@ -33,6 +33,7 @@ _BUTTONS = {
     "note": "Note…",
     "tag": "Tags…",
     "copy_quote": "Copy Quote",
+    "checked": "Checked",
     "off_record": "Off the Record",
 }
 _HINT = (
@@ -73,8 +74,7 @@ class InterviewPanel(Panel):
         column.setContentsMargins(14, 14, 14, 12)
         column.addLayout(grid := QGridLayout())
         for number, (name, text) in enumerate(_BUTTONS.items()):
-            row, at, width = (0, 2 * number, 2) if number < 3 else (1, 3 * (number - 3), 3)
-            grid.addWidget(button(text, actions[name].trigger), row, at, 1, width)
+            grid.addWidget(button(text, actions[name].trigger), *divmod(number, 3))
         for widget in (self._hint, self.list, self._export, self.speakers, self._caveat):
             column.addWidget(widget, int(widget is self.list))
         self._editor.transcript.listeners.append(self._changed)

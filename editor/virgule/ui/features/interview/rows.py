@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem,
 
 from virgule.interviews.passages import MarkedPassage
 from virgule.interviews.quotes import source_of
+from virgule.transcript.checked import is_checked
 from virgule.transcript.omissions import with_omissions
 from virgule.transcript.transcript import Paragraph, one_line
 from virgule.ui.text.editor import Editor
@@ -35,7 +36,7 @@ class PassageRow(NamedTuple):
 
 def row_of(passage: MarkedPassage) -> PassageRow:
     words = [word for word in passage.words[:_WORDS_SHOWN] if word.text] or list(passage.words)
-    kind = "Off the record" if passage.off_record else ""
+    kind = "Off the record" if passage.off_record else "✓ Checked" * is_checked(passage.words)
     heading = " · ".join(filter(None, [source_of(Paragraph(words)), kind])) or "Highlight"
     note = "" if passage.off_record else " · ".join(filter(None, [words[0].tags, words[0].note]))
     # A highlight reads as its quote will, so that no one takes marked words for usable.

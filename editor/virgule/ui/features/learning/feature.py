@@ -4,9 +4,11 @@ from collections.abc import Callable
 from functools import partial
 
 from virgule.errors import VirguleError
+from virgule.formats.project_file import FORMAT as PROJECT
 from virgule.learning.personal_pack import news_of_upgrade
 from virgule.learning.summary import Survey
 from virgule.suggest.packs.pack import Pack
+from virgule.transcript.first_wording import erasing_first_wording
 from virgule.ui.context import Context, Feature
 from virgule.ui.features.learning.operations import switch_profile
 from virgule.ui.features.learning.panel import LearningPanel
@@ -82,7 +84,15 @@ class Learning(Feature):
             "Erase this document's corrections, and every version learned from it? Its autosaves "
             "hold its text too, but without them a crash loses what is unsaved now."
         )
+        if unwording := erasing_first_wording(self.session.transcript.words):
+            text += " The first wording of what you changed is erased too."
         if answer := ask(self.context.window, text, "Erase", "Erase, with Autosaves"):
+            if unwording:
+                self.session.history.apply(unwording)
+                if self.session.document.format is PROJECT:
+                    advice = "Until you save, the project's file still holds the first wording."
+                    save = {"Save": self.context.commands["save"].trigger}
+                    self.workspace.notices.post("saved", advice, save)
             erasing, document = self.recorder.forget(), self.session.document
             try:
                 family = off_thread(erasing.result)

@@ -8,7 +8,7 @@ MENUS: Menus = {
     "&View": [
         Command(
             "show_changes",
-            "Show C&hanged Words",
+            "Show Chan&ged Words",
             keys="Ctrl+D",
             on=Changes,
             run=Changes.toggle,

@@ -31,7 +31,7 @@ def by_phones(
     """Return the frames by number, and whether so many words were hard that a listener helps."""
     said = list(_said(transcript, positions))
     sure = anchors(said, sound, frames, part(progress, 0, 0.2 if listener else 0.5))
-    hard = len(said) - len(sure) > max(_HARD_SHARE * len(said), _FEWEST_HARD_WORDS)
+    hard = len(said) - len(sure) > _HARD_SHARE * len(said)
     spans = {number: (each.start, each.stop) for number, each in sure.items()}
     hints = Forced({}, set())
     if listener:
@@ -43,7 +43,9 @@ def by_phones(
             hints.spans.update({numbers[n]: span for n, span in found.spans.items()})
             hints.matched.update(numbers[n] for n in found.matched)
     rest = part(progress, 0.8 if listener else 0.5, 1)
-    return hints.spans | Filling(said, spans, hints, sound, frames, rest).filled(), hard
+    return hints.spans | Filling(said, spans, hints, sound, frames, rest).filled(), hard and len(
+        said
+    ) - len(sure) >= _FEWEST_HARD_WORDS
 
 
 def _hard_passages(

@@ -6,8 +6,9 @@ import numpy as np
 
 from virgule.suggest.stretch import Floats, Stretch
 
-_FLOOR = 0.01
-_WEIGHTS, _BIASES = np.array([0.5, 0.5, 0.5]), np.array([0.0, 0.0, 0.0])
+_FLOOR = 0.02
+_WEIGHTS = np.array([0.8, 0.8, 0.5])
+"""Below 1, as Whisper also judges by the text, which the tagger has weighed already."""
 
 
 def encoded(chances: Sequence[float]) -> str:
@@ -22,5 +23,5 @@ def heard_evidence(stretch: Stretch) -> Floats:
     if heard:
         chances = np.array([(stretch.spoken[at].heard_marks or "").split() for at in heard], float)
         odds = (chances + _FLOOR) / ((1 - chances.sum(axis=1, keepdims=True)).clip(0) + _FLOOR)
-        evidence[heard, 1:] = _WEIGHTS * np.log(odds) + _BIASES
+        evidence[heard, 1:] = _WEIGHTS * np.log(odds)
     return evidence

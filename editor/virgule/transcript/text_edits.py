@@ -65,7 +65,8 @@ def _stay_apart(left: Word, right: Word) -> bool:
         not left.space
         or left.ends_paragraph
         or bool(split_word(left.text).after)
-        or (left.speaker, left.cue) != (right.speaker, right.cue)
+        or (left.secret_after and right.secret_before)
+        or (left.speaker, left.cue, left.off_record) != (right.speaker, right.cue, right.off_record)
     )
 
 

@@ -1,5 +1,6 @@
 """Results go to standard output; messages and progress to standard error."""
 
+import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -7,10 +8,13 @@ from contextlib import contextmanager
 from virgule.errors import VirguleError, without_excerpts
 from virgule.tasks import Progress, unwatched
 
+# Not `str.isprintable`, which refuses the joiners and spaces that words are spelled with.
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
 
 def terminal_line(text: str) -> str:
     """Make one line of it. Control characters from a file must not reach the terminal."""
-    return "".join(each if each.isprintable() else " " for each in text)
+    return _CONTROLS.sub(" ", text)
 
 
 def say(message: str) -> None:

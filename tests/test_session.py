@@ -3,18 +3,21 @@
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 import pytest
 
 from habits import house_style
-from support import bare, read
+from support import bare, read, shown
 from virgule.errors import VirguleError
 from virgule.interviews.passages import marking
+from virgule.learning import store
 from virgule.project.document import Document
 from virgule.session.profile import Profile
 from virgule.session.session import Session
 from virgule.transcript.suggestion import Decision
+from virgule.transcript.text_edits import retype
 
 
 def review_save_and_learn():
@@ -74,3 +77,37 @@ def test_a_script_cannot_save_secrets_into_a_file_that_would_show_them(session):
     with pytest.raises(VirguleError, match="Save a project"):
         session.saving.save()
     assert session.document.path.read_text() == before
+
+
+def retyped(session, old, new):
+    transcript = session.transcript
+    text = shown(transcript).replace(old, new, 1)
+    session.history.end_typing()
+    session.history.apply(retype(transcript, 0, len(transcript.paragraph_starts), text))
+
+
+def queued(profile):
+    rows = profile.queue.submit(partial(store.read_rows, wanted=store.Filter())).result()
+    return " ".join(row.text for row in rows)
+
+
+@pytest.mark.parametrize("other", ["talk.txt", "copy.txt"])
+def test_a_window_stops_queuing_once_another_takes_words_off_the_record(tmp_path, other):
+    text = "we met Quokka at the pier " + " ".join(f"and saw boat {n}" for n in range(30))
+    for name in ("talk.txt", other):
+        (tmp_path / name).write_text(text)
+    original = Session(Document.open(tmp_path / "talk.txt"), Profile())
+    project = Session(Document.open(tmp_path / other), profile := Profile())
+    retyped(original, "pier", "pier,")
+    assert "Quokka" in queued(original.profile)
+    project.history.apply(marking(project.transcript, range(2, 3), off_record=True))
+    profile.queue.flush()
+    retyped(original, "we", "We")
+    original.recorder.catch_up()
+    assert "Quokka" not in queued(original.profile) and original.recorder.withheld
+    project.saving.save(tmp_path / "talk.virgule")
+    retyped(project, "boat 29", "boat 29.")
+    assert "boat 29." in queued(profile) and not project.recorder.withheld
+    for each in (original, project):
+        each.close()
+        each.profile.close()

@@ -37,12 +37,21 @@ class CorrectionQueue:
         """Run a job as one transaction, after those before it."""
         return self._thread.submit(self._run, job)
 
-    def record(self, scene: Scene, document: str, profile: str, packs: Choice | None) -> None:
+    def record(
+        self,
+        scene: Scene,
+        document: str,
+        profile: str,
+        packs: Choice | None,
+        is_withheld: Callable[[], bool] = bool,
+    ) -> None:
         """Queue an edit's corrections, in place of any that it had."""
 
         def write(database: sqlite3.Connection) -> None:
             _delete(scene.edit, database)
-            for each in () if store.is_excluded(database, document) else corrections(scene):
+            if store.is_excluded(database, document) or is_withheld():
+                return
+            for each in corrections(scene):
                 pack = packs.others.get(each.word_id, packs.pack) if packs else None
                 source = store.Provenance(document, profile, pack.language if pack else None)
                 correction = each._replace(model=pack.id if pack else None)
@@ -53,9 +62,15 @@ class CorrectionQueue:
 
         self.submit(write)
 
-    def record_reading(self, view: Surroundings, document: str, profile: str) -> None:
+    def record_reading(
+        self,
+        view: Surroundings,
+        document: str,
+        profile: str,
+        is_withheld: Callable[[], bool] = bool,
+    ) -> None:
         def write(database: sqlite3.Connection) -> None:
-            if not store.is_excluded(database, document):
+            if not (store.is_excluded(database, document) or is_withheld()):
                 queue_view(database, document, profile, view)
 
         self.submit(write)

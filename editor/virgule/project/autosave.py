@@ -4,7 +4,7 @@ import sqlite3
 import time
 from collections import deque
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -99,7 +99,10 @@ class Autosave:
         add = partial(self._journal.add_version, transcript, label, digest, state)
         self._thread.submit(self._write, _Write(add, True))
         if label in (_OPENED, SAVED):
-            self._thread.submit(catalogue.enter, transcript, self._stored_name)
+            self.enter_in_catalogue(transcript)
+
+    def enter_in_catalogue(self, snapshot: Transcript) -> Future[None]:
+        return self._thread.submit(catalogue.enter, snapshot, self._stored_name)
 
     def _state(self, unsaved: bool) -> State:
         return State(self._name, str(self._path) if self._path else None, unsaved, time.time())

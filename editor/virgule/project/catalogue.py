@@ -85,6 +85,14 @@ def family(known: Collection[str], transcript: Transcript | None) -> Family:
     return Family(frozenset((*known, *others)), identities, likeness)
 
 
+def secrets_elsewhere(
+    transcript: Transcript, likeness: Likeness, names: Collection[str], since: float
+) -> int:
+    """Return the most words that the document has had off the record under any other name."""
+    others = (each for each in _listings(since) if each.secrets and each.name not in names)
+    return max((each.secrets for each in _matching(others, (), transcript, likeness)), default=0)
+
+
 def _matching(
     listings: Iterable[Listing], names: Collection[str], transcript: Transcript, likeness: Likeness
 ) -> list[Listing]:
@@ -155,11 +163,11 @@ def names() -> set[str]:
     return {each.name for each in _listings()}
 
 
-def _listings() -> list[Listing]:
+def _listings(since: float = 0) -> list[Listing]:
     with suppress(sqlite3.Error, OSError, ValueError, TypeError):
         if (user_home() / _FILE).is_file():
             with _opened() as database:
-                rows = database.execute("SELECT * FROM files").fetchall()
+                rows = database.execute("SELECT * FROM files WHERE time >= ?", (since,)).fetchall()
             return [Listing._make((*row[:-1], json.loads(row[-1]))) for row in rows]
     return []
 

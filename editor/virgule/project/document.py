@@ -2,6 +2,7 @@
 
 import hashlib
 import sqlite3
+import time
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
@@ -35,6 +36,7 @@ class Document:
         self.stored_name = catalogue.stored_name(path or _title(name))
         """What the correction queue and the catalogue call it."""
         self.other_project: OtherProject | None = None
+        self.opened_at = time.time()
         self.format: Format | None = None
         self.notes: list[str] = []
         """What the user should be told on opening."""

@@ -12,10 +12,12 @@ from virgule.learning.read_passages import READ_BETWEEN, Surroundings
 from virgule.project import catalogue
 from virgule.project.catalogue import Family
 from virgule.project.document import Document
+from virgule.project.likeness import Likeness
 from virgule.session.profile import Profile
 from virgule.session.worker import TaggingWorker
 from virgule.suggest.packs.choice import Choice
 from virgule.transcript.edit import Edit, Origin
+from virgule.transcript.record import count_off_record
 from virgule.transcript.transcript import NO_LEARNING_FACT, Transcript
 
 
@@ -32,7 +34,9 @@ class Recorder:
         self.excluded = NO_LEARNING_FACT in document.transcript.facts
         self.withheld = bool(document.other_project and document.other_project.has_secrets)
         """Nothing is queued, as this file holds words that are off the record in its project."""
-        look_up = partial(self._look_up, self._name, document.transcript.copy())
+        self._as_opened, self._names = document.transcript.copy(), {self._name}
+        self._likeness = Likeness(self._as_opened.words)
+        look_up = partial(self._look_up, self._name, self._as_opened)
         self.earlier_profile: Future[str | None] = self._queue.submit(look_up)
         self._history.listeners.append(self._edited)
         profile.flushing.connect(self.catch_up)
@@ -46,6 +50,7 @@ class Recorder:
     def name(self) -> str:
         if (new := self._document.stored_name) != self._name:
             old, self._name, identity = self._name, new, str(self._history.transcript.identity)
+            self._names = self._names | {new}
             self._queue.submit(partial(store.rename, old=old, new=new, identity=identity))
         return self._name
 
@@ -66,6 +71,14 @@ class Recorder:
             erasure.forget_off_record(database, name, transcript)
         profiles = (store.last_profile(database, each) for each in (name, *names))
         return next(filter(None, profiles), None)
+
+    def _is_withheld(self) -> bool:
+        """Notice, on the queue's thread, that another window has taken words off the record."""
+        opened, since = self._as_opened, self._document.opened_at
+        secrets = catalogue.secrets_elsewhere(opened, self._likeness, self._names, since)
+        if secrets and secrets > count_off_record(opened.words):
+            self.withheld = True
+        return self.withheld
 
     def set_excluded(self, excluded: bool) -> None:
         """The queue remembers it too, as most formats cannot."""
@@ -89,13 +102,15 @@ class Recorder:
         before, after = (edit.old, edit.new) if stands else (edit.new, edit.old)
         hidden = {word.id for word in after if word.off_record}
         if hidden and any(word.id in hidden and not word.off_record for word in before):
-            job = partial(erasure.forget_off_record, name=self.name, transcript=transcript.copy())
-            self._queue.submit(job)
+            snapshot = transcript.copy()
+            entered = self._document.autosave.enter_in_catalogue(snapshot)
+            self._queue.submit(partial(_forget_off_record, self.name, snapshot, entered))
         if self.excluded or self.withheld or edit.origin is Origin.COMMAND:
             return
         if stands:
             scene = Scene.after(edit, transcript)
-            self._queue.record(scene, self.name, self._profile.name, self._packs(edit))
+            packs = self._packs(edit)
+            self._queue.record(scene, self.name, self._profile.name, packs, self._is_withheld)
         else:
             self._queue.withdraw(edit, self.name)
         if edit.origin in (Origin.TYPING, Origin.DECISION):
@@ -123,7 +138,15 @@ class Recorder:
         name, review = self.name, self._worker.review
         span, self._unread = self._unread, None
         if span and review and not self.excluded:
-            self._queue.record_reading(Surroundings.around(review, span), name, self._profile.name)
+            view = Surroundings.around(review, span)
+            self._queue.record_reading(view, name, self._profile.name, self._is_withheld)
+
+
+def _forget_off_record(
+    name: str, transcript: Transcript, entered: Future[None], database: sqlite3.Connection
+) -> None:
+    entered.result()  # So that other windows stop queuing before we erase.
+    erasure.forget_off_record(database, name, transcript)
 
 
 def _forget(

@@ -90,3 +90,11 @@ def test_with_frames_every_time_that_is_set_lies_on_one():
     times = [time for entry in work.entries for time in entry[:2]]
     assert times == [rate.time_of(rate.frame_at(time)) for time in times]
     assert texts(work.transcript) == texts(read(FILES["srt"]))
+
+
+def test_a_ttml_file_gains_the_region_that_a_moved_caption_needs():
+    content = write(read(subrip("one", "two")), "ttml").replace("<head>", "<head><!-- keep -->")
+    work = Work(read(content))
+    work.history.apply(set_place(work.track, range(1), 8))
+    saved = write(work.transcript, "ttml")
+    assert ("keep" in saved, [word.place for word in read(saved).words]) == (True, [8, None])

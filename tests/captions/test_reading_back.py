@@ -85,7 +85,7 @@ def said(transcript, name):
 
 
 @pytest.mark.parametrize("source", SOURCES)
-def test_random_edits_read_back_and_can_be_undone(source, seeds=range(25)):
+def test_random_edits_read_back_and_can_be_undone(source, seeds=(*range(25), 63, 306)):
     name, content = SOURCES[source]
     for seed in seeds:
         dice, work = random.Random(seed), Work(transcript := read(content))

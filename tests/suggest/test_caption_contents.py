@@ -3,6 +3,7 @@ import pytest
 import virgule
 from support import read, subrip, write
 from virgule.transcript.roles import contents_of
+from virgule.transcript.tokens import word_key
 from virgule.transcript.word import Role
 
 
@@ -56,3 +57,19 @@ def test_lyrics_are_neither_punctuated_nor_cleaned():
     result = restored("turn it up", *song, "who sang that", clean_read=True)
     assert all(line in result for line in song)
     assert "Who sang that?" in result
+
+
+@pytest.mark.parametrize(
+    "cue",
+    [
+        "– I saw the\n– The what?",
+        '<font color="#ff0000">But I</font>\n<font color="#ffff00">I know.</font>',
+        "- Are you coming?\n- Um.",
+        "-Um.\n-Are you coming?",
+    ],
+)
+def test_clean_read_neither_joins_two_speakers_nor_leaves_a_dash_alone(cue):
+    def words(**options):
+        return [word_key(word.text) for word in read(restored(cue, **options)).words]
+
+    assert words(clean_read=True) == words()

@@ -56,8 +56,23 @@ class Spoken:
             (first.speaker, first.off_record) == (last.speaker, last.off_record)
             and not (self.parts[index + 1].before or without_marks(self.parts[index].after))
             and not any(word.has_hard_break for word in words[:-1])
+            and not self._has_turn(index, index + 1)
             and all(word.text in ("--", "—", "–", "...", "…", ",") for word in words[1:-1])
         )
+
+    def _has_turn(self, index: int, following: int) -> bool:
+        """Tell whether a dash, a name or a colour shows a new speaker between two spoken words."""
+        start = self._positions[index] + 1 if index >= 0 else 0
+        stop = self._positions[following] + 1 if following < len(self.keys) else start
+        return not self.stretch.contents.turns.isdisjoint(range(start, stop))
+
+    def empties_a_turn(self, finding: Finding) -> bool:
+        """Such a removal would leave a caption's dash with no words after it."""
+        opens = not finding.text and self._has_turn(finding.start - 1, finding.start)
+        last = self._positions[finding.stop - 1]
+        following = self.stretch.words[last + 1 : last + 2]
+        ends_cue = not following or following[0].cue != self.stretch.words[last].cue
+        return opens and (ends_cue or self._has_turn(finding.stop - 1, finding.stop))
 
     def joins(self, index: int) -> bool:
         """Tell whether nothing at all stands between this word and the next."""
@@ -116,7 +131,11 @@ Finder = Callable[[Spoken], Iterable[Finding]]
 def adviser(finder: Finder, kind: Rewording) -> Adviser:
     def advise(stretch: Stretch, language: str) -> Iterator[Placed]:
         spoken = Spoken(stretch, rules_of(language))
-        asked = (each for each in finder(spoken) if each.start in stretch.asked)
+        asked = (
+            each
+            for each in finder(spoken)
+            if each.start in stretch.asked and not spoken.empties_a_turn(each)
+        )
         return (spoken.placed(each, kind) for each in asked)
 
     return advise

@@ -168,7 +168,8 @@ def _as_read(caption: Caption, original: Transcript) -> Word | None:
 
 def _moved(words: Sequence[Word], original: Sequence[Word], leaders: Sequence[int]) -> set[int]:
     """Find the blocks that words have left or entered, or whose lines or styling have changed."""
-    numbers: set[int | None] = set()
+    # The label of a part that was emptied would pass to the next speaker's words.
+    numbers = {word.cue for word in original} - {word.cue for word in words if word.text}
     for word in words:
         # A reader numbers its words from nought.
         was = original[word.id] if word.id < len(original) else word._replace(file_space=None)

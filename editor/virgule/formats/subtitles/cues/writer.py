@@ -33,6 +33,8 @@ class Writer(NamedTuple):
     blocks: Blocks | None
     names_speakers: bool = True
     """The format has a place of its own for a speaker, which is not shown."""
+    completed: Callable[[str], str] = str
+    """Declares what rewritten cues refer to, in a file that is changed in place."""
 
     def write(self, transcript: Transcript, options: Options) -> str:
         read = lru_cache(2)(lambda text: self.read(Input(text.encode(), encoding="utf-8")))
@@ -110,6 +112,7 @@ class Writer(NamedTuple):
             label if same_names else None,
             lambda caption: labelled([caption], label)[0] if in_text else caption,
         )
+        text = text and self.completed(text)
         if text and not options.speakers and _still_names(text, original.source, transcript):
             return None
         # Times and speakers may be inherited from outside a cue, so the reader is asked.

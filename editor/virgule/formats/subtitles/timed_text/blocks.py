@@ -16,11 +16,13 @@ from virgule.formats.subtitles.cues.places import row_of, side_of
 from virgule.formats.subtitles.cues.rebuild import Extent
 from virgule.formats.subtitles.timed_text.cues import CueFinder
 from virgule.formats.subtitles.timed_text.markup import Quirks, Tag, escape_quoted, pieces
-from virgule.formats.subtitles.timed_text.styling import STYLE_ATTRIBUTES
+from virgule.formats.subtitles.timed_text.styling import REGIONS, STYLE_ATTRIBUTES
 from virgule.transcript.word import Cue, Style
 
 _ATTRIBUTE = re.compile(r"""\s+(?:[\w.-]+:)?([\w.-]+)\s*=\s*(?:"[^"]*"|'[^']*')""")
 _SPAN_TIME = re.compile(r"""(\s(?:begin|end)=["'])([^"'<>]*)(?=[^<>]*>)""")
+ADDED = "virgule-"
+"""Begins the identifier of a region that is added to a file."""
 _TIMING = ("begin", "end", "dur")
 
 
@@ -86,7 +88,9 @@ class Paragraphs:
         if len(turns) > 1:
             agent, text = "", line_break.join(f"<{span}{a}>{said}</{span}>" for a, said in turns)
         dropped, placing = [*_TIMING, "agent", "timeContainer", "" if named else "id"], ""
-        if caption.place and (region := self._found.regions.get(row_of(caption.place))):
+        # Once a document has a region, what is in none is not shown.
+        if caption.place and (regions := self._found.regions):
+            region = regions.get(row := row_of(caption.place), ADDED + REGIONS[row][0])
             dropped += ["region", "textAlign"]
             side = {-1: "left", 1: "right"}.get(side_of(caption.place))
             placing = f' region="{escape_quoted(region)}"'

@@ -12,7 +12,7 @@ from virgule.formats.subtitles.cues.markup import Dialect
 from virgule.formats.subtitles.cues.places import BOTTOM, row_of
 from virgule.formats.subtitles.cues.reader import read_cues
 from virgule.formats.subtitles.cues.writer import Writer
-from virgule.formats.subtitles.timed_text.blocks import Paragraphs
+from virgule.formats.subtitles.timed_text.blocks import ADDED, Paragraphs
 from virgule.formats.subtitles.timed_text.cues import CueFinder, attributes
 from virgule.formats.subtitles.timed_text.markup import Quirks, escape, escape_quoted, runs
 from virgule.formats.subtitles.timed_text.styling import REGIONS, ROLES
@@ -25,6 +25,8 @@ _TEXT_STYLE = (
     ' tts:color="white" tts:textOutline="black 5%" tts:textAlign="center"'
 )
 _ROOT = re.compile(r"<((?:[\w-]+:)?)tt[\s>]")
+_END_OF_LAYOUT = re.compile(r"</((?:[\w-]+:)?)layout>")
+_STYLING_NAMESPACE = re.compile(r"""xmlns:[\w.-]+=["']([^"']*#styling)["']""")
 _DECLARATION = re.compile(r"\s*(<\?xml\s[^>]*>)")
 _DECLARES_NARROW_ENCODING = re.compile(r"""\s*<\?xml[^>]*encoding\s*=\s*["'](?!utf)""", re.I)
 
@@ -63,12 +65,25 @@ def _declaration(original: str) -> str:
     return f"{found[1]}\n" if (found := _DECLARATION.match(original)) else ""
 
 
-def _region(place: int) -> str:
+def _region(place: int, tag: str = "region", added: str = "") -> str:
     name, origin, extent, along = REGIONS[place]
     return (
-        f'<region xml:id="{name}" tts:origin="{origin}" tts:extent="{extent}"'
+        f'<{tag} xml:id="{added}{name}" tts:origin="{origin}" tts:extent="{extent}"'
         f' tts:displayAlign="{along}"/>'
     )
+
+
+def _with_regions(text: str) -> str:
+    """Declare the regions that moved captions need, in the file's own namespace for styles."""
+    end, styling = _END_OF_LAYOUT.search(text), _STYLING_NAMESPACE.search(text)
+    if not (end and styling):
+        return text
+    missing = (
+        _region(place, f'{end[1]}region xmlns:tts="{styling[1]}"', ADDED)
+        for place, (name, *_) in REGIONS.items()
+        if f'region="{ADDED}{name}"' in text and f'id="{ADDED}{name}"' not in text
+    )
+    return text[: end.start()] + "".join(missing) + text[end.start() :]
 
 
 def _afresh(declaration: str, transcript: Transcript, captions: Sequence[Caption]) -> str:
@@ -120,7 +135,8 @@ def _write(transcript: Transcript, options: Options) -> str:
     # The head of the file names the speakers, so it cannot be kept if they are withheld.
     withheld = not options.speakers and transcript.speakers
     blocks = None if withheld or not text else Paragraphs(dialect, text)
-    return Writer("ttml", dialect, _read, afresh, blocks).write(transcript, options)
+    writer = Writer("ttml", dialect, _read, afresh, blocks, completed=_with_regions)
+    return writer.write(transcript, options)
 
 
 FORMAT = Format(

@@ -68,7 +68,7 @@ def _misread(
         if (
             (other_speaker and not carried_on)
             # A time stamp that was typed among the words is meant to be read as a time.
-            or _squeezed(read) != _squeezed(INLINE_TIME.sub("", text))
+            or (read != text and _squeezed(read) != _squeezed(INLINE_TIME.sub("", text)))
             or (not index and opens_as_data(parts[0].lstrip()))
         ):
             yield index

@@ -98,13 +98,14 @@ def write_as_read(transcript: Transcript, source: Source, syntax: type[TextFile]
 class _Writer:
     def __init__(self, transcript: Transcript, source: Source, syntax: type[TextFile]) -> None:
         # A break of ours is written only where the sentence's end is itself a correction.
-        words = [
+        draft = transcript.copy()
+        draft.words = words = [
             word._replace(flowed=False)
             if word.flowed and not word.mark_settled and word.mark_confidence is None
             else word
             for word in transcript.words
         ]
-        self.paragraphs = list(Transcript(words).paragraphs())
+        self.paragraphs = list(draft.paragraphs())
         self._details, self._syntax, self._openings = source.details, syntax, _openings(source)
         self._spell = syntax.speller(source.details, self.paragraphs)
         self._timed = any(word.start is not None for word in words)
@@ -132,10 +133,11 @@ class _Writer:
         return [*parts[:-1], "".join(parts[-1:]) + ending]
 
     def _speech(self, paragraph: Paragraph, form: Labelling) -> Iterator[str]:
-        one_line, previous = form is Labelling.LABELLED, None
+        one_line, previous, finder = form is Labelling.LABELLED, None, self._finder
+        spell = self._syntax.spelled_afresh if one_line else self._spell
         for word in paragraph.words:
-            text = self._syntax.spelled_afresh(word) if one_line else self._spell(word)
-            line = previous and self._finder.for_word(word)
+            text = spell(word)
+            line = finder.for_word(word) if previous and word.id >= finder.next_first else None
             if not previous:
                 text = self._syntax.as_speech(text) if form else text
             # The heading of a paragraph that was joined to this one goes with its break.
@@ -191,6 +193,8 @@ class _Finder:
     def __init__(self, openings: Sequence[_Opening], word_count: int) -> None:
         self._openings, self._word_count = openings, word_count
         self._firsts = [opening.first for opening in openings]
+        self.next_first = 0
+        """No word with a lower id has an opening left."""
         self._used, self._asides_taken = 0, 1
 
     def for_paragraph(self, paragraph: Paragraph) -> _Opening | None:
@@ -207,6 +211,7 @@ class _Finder:
         while start > self._used and not self._openings[start].opens_paragraph:
             start -= 1
         self._used = stop
+        self.next_first = self._firsts[stop] if stop < len(self._firsts) else self._word_count
         fullest = max(
             reversed(self._openings[start:stop]),
             key=lambda each: (bool(each.name), each.has_heading, each.opens_paragraph),

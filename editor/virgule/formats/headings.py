@@ -35,8 +35,8 @@ _STAMP = (
     r"|\d{1,2}:\d{1,2}:\d{1,2}\.\d{1,3})"
 )
 _SECONDS = r"\d{1,6}\.\d{1,6}s?"
-# Bare seconds are a time only as a range with an arrow, or as a range in square brackets.
-_START = rf"{_STAMP}|{_SECONDS}(?= ?-+> ?\d| ?[-–] ?{_SECONDS}\])"
+# Bare seconds are a time only as a range: with an arrow, in square brackets, or between tabs.
+_START = rf"{_STAMP}|{_SECONDS}(?= ?-+> ?\d| ?[-–] ?{_SECONDS}\]|\t{_SECONDS}\t)"
 _RANGE = rf"(?P<time>{_START})(?:(?: ?(?:-+>?|–) ?|\t)(?P<until>{_STAMP}|{_SECONDS}))?"
 _BRACKETED = rf"[\[(#]{_RANGE}[\])#]"
 _TIME = rf"[\[(#]?{_RANGE}[\])#]?"
@@ -74,6 +74,8 @@ _LAYOUTS = [
         (rf"{_RANGE}\s(?:[-–] )?", _Needs.COLUMN),
     )
 ]
+_LABELLED = {at for at, (_, needs) in enumerate(_LAYOUTS) if _Needs.LABEL in needs}
+_LOOSELY_LABELLED = {at for at, (_, needs) in enumerate(_LAYOUTS) if _Needs.TURNS in needs}
 _MAY_BE_HEADED = re.compile(r"[:：\t]|\d;\d|\ds? ?[-–]")
 _NAME_ALONE = re.compile(_NAME)
 _LONGEST = 300
@@ -132,7 +134,7 @@ def _part(match: re.Match[str], group: str) -> str | None:
 
 
 def _loose_label(found: _Found) -> str | None:
-    return next((m["name"] for i, m in found.items() if _Needs.TURNS in _LAYOUTS[i][1]), None)
+    return next((m["name"] for i, m in found.items() if i in _LOOSELY_LABELLED), None)
 
 
 class _Judge:
@@ -143,10 +145,7 @@ class _Judge:
         stamps = (_part(m, group) for f in found for m in f.values() for group in ("time", "until"))
         self.clock = Clock(dict.fromkeys(filter(None, stamps)))
         names = [next(filter(None, (_part(m, "name") for m in f.values())), None) for f in found]
-        labels = [
-            next((m["name"] for i, m in f.items() if _Needs.LABEL in _LAYOUTS[i][1]), None)
-            for f in found
-        ]
+        labels = [next((m["name"] for i, m in f.items() if i in _LABELLED), None) for f in found]
         self._uses = Counter(names)
         self._labels = speaker_names(labels)
         odd = [label or _loose_label(f) for label, f in zip(labels, found, strict=True)]

@@ -51,9 +51,9 @@ class Likeness:
     def _own(self) -> set[int]:
         return set(shingles(word.text for word in self._words))
 
-    def holds(self, others: Collection[int]) -> bool:
-        """Tell whether most of these shingles are the text's own."""
-        return 2 * sum(each in self._own for each in others) > len(others)
+    def holds(self, others: Collection[int], share: float = 0.5) -> bool:
+        """Tell whether more than this share of these shingles are the text's own."""
+        return sum(each in self._own for each in others) > share * len(others)
 
     def has_length(self, words: int) -> bool:
         """An excerpt, or a collection that holds the text among others, is another document."""

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from virgule.project import catalogue
 from virgule.project.catalogue import Family
+from virgule.project.checkpoints import delete_checkpoints, delete_old_checkpoints
 from virgule.project.databases import delete_database, is_damage
 from virgule.project.journal import (
     SET_ASIDE,
@@ -33,6 +34,7 @@ class Unsaved(NamedTuple):
 def unsaved_work() -> list[Unsaved]:
     """List it, newest first. Other autosaves are deleted `KEPT_DAYS` after their last edit."""
     delete_stale_drafts()
+    delete_old_checkpoints()
     found, oldest = [], time.time() - KEPT_DAYS * 86_400
     for path in _autosaves():
         with suppress(JournalInUseError, OSError):
@@ -63,12 +65,16 @@ def discard(unsaved: Unsaved) -> None:
 def delete_autosaves(document: Family | None, but: Path | None = None) -> tuple[int, int]:
     """Erase a document's autosaves, or with None all, unless open or holding unsaved work.
 
-    Its stale drafts and its names in the catalogue go too. Return how many autosaves were erased,
-    and how many kept.
+    Its stale drafts, its interrupted transcriptions and its names in the catalogue go too. Return
+    how many files were erased, and how many autosaves kept.
     """
     files = list(map(Path, document.names if document else catalogue.names()))
     delete_stale_drafts(*{file.parent for file in files if file.is_absolute()})
-    keys, erased, kept = {journal_path(file).stem for file in files}, 0, 0
+    keys, erased, kept = (
+        {journal_path(file).stem for file in files},
+        delete_checkpoints(document),
+        0,
+    )
     for path in _autosaves():
         named = document is None or path.name.partition(".")[0] in keys
         if path == but or not (named or (document and _holds(path, document))):

@@ -3,15 +3,14 @@
 import hashlib
 import json
 import os
-import time
 from contextlib import suppress
 from pathlib import Path
 
+from virgule.project.checkpoints import FOLDER, delete_old_checkpoints
 from virgule.speech.recognise.job import Instalment, TranscriptionJob
 from virgule.storage import user_folder, user_home
 from virgule.transcript.word import Word
 
-_FOLDER, _KEPT_DAYS = "unfinished", 14
 _FIELDS = ("text", "space", "start", "end", "confidence", "language")
 
 
@@ -19,13 +18,11 @@ class Checkpoint:
     """A line of JSON for each part. It is only a cache, so failing to keep it stops nothing."""
 
     def __init__(self, job: TranscriptionJob) -> None:
-        with suppress(OSError):
-            for old in (user_home() / _FOLDER).glob("*.jsonl"):
-                if time.time() - old.stat().st_mtime > _KEPT_DAYS * 86_400:
-                    old.unlink()
+        delete_old_checkpoints()
         identity = (_version(job.audio), _version(job.model / "model.bin"), job.language, job.terms)
         name = hashlib.sha256(repr(identity).encode()).hexdigest()[:32]
-        self._path = user_home() / _FOLDER / f"{name}.jsonl"
+        self._path = user_home() / FOLDER / f"{name}.jsonl"
+        self._begun = False
 
     def parts(self) -> list[Instalment]:
         """A line that a kill cut short is dropped, and cut from the file."""
@@ -40,12 +37,16 @@ class Checkpoint:
                         parts.append(Instalment(words, language, until))
                     whole += len(line)
             file.truncate(whole)
+        self._begun = bool(parts)
         return parts
 
     def add(self, part: Instalment) -> None:
         rows = [[getattr(word, field) for field in _FIELDS] for word in part.words]
         with suppress(OSError):
-            user_folder(_FOLDER)
+            if self._begun and not self._path.exists():
+                return  # It was erased meanwhile, and a later run must not begin in the middle.
+            self._begun = True
+            user_folder(FOLDER)
             with self._path.open("a", encoding="ascii") as file:
                 file.write(json.dumps([rows, part.language, part.until]) + "\n")
                 file.flush()

@@ -127,7 +127,7 @@ def test_check_lists_the_captions_that_fail_a_preset():
         0,
         8,
     )
-    assert "42.2 characters a second, over 20" in finding["reason"]
+    assert "42.2 characters a second (limit 20)" in finding["reason"]
     assert "1 of 2 captions fails netflix: 1 too fast" in result.stderr
     assert run("check", "--preset", "bbc", given=subrip("That is fine.")).exit_code == 0
     assert run("check", "--preset", "bbc", "--fps", "23.976", given=subrip("Fine.")).exit_code == 1

@@ -172,11 +172,11 @@ def test_a_lone_label_is_a_speaker_unless_the_file_says_that_there_is_none():
     assert turns(read("[no speaker]:\nParis: we left\n")) == [(None, "Paris: we left")]
 
 
-def test_what_is_not_speech_is_reported_and_saved():
+def test_empty_turns_are_reported_and_all_that_is_not_speech_is_saved():
     text = "Ana  0:01\n\nBen  0:02\nhello\n\nAna  0:09\n\nTranscribed by https://otter.ai\n"
     transcript = read(text)
     assert turns(transcript) == [("Ben", "hello")]
-    assert [each.split(":")[0] for each in transcript.warnings] == ["line 1", "line 6", "line 8"]
+    assert [each.split(":")[0] for each in transcript.warnings] == ["line 1", "line 6"]
     assert write(transcript, "txt") == text
 
 

@@ -227,4 +227,4 @@ def test_an_export_says_how_many_captions_fail_and_the_report_names_them(app, ca
 
     app.will_answer(save, app.folder / "report.txt")
     app.push("Show the Report")
-    assert "! Line of 52 characters, over 42" in (app.folder / "report.txt").read_text()
+    assert "! Line too long: 52 characters (limit 42)" in (app.folder / "report.txt").read_text()

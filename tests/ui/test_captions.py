@@ -69,7 +69,7 @@ def test_a_caption_file_is_put_right_from_the_keyboard(app, captions):
     path = app.open(SRT, "film.srt")
     app.press("F9")
     app.wait(lambda: captions.panel.summary.text() == "3 captions · 2 to fix")
-    assert app.window.status.currentMessage() == "Caption 3: Lasts 0.40 s, under 0.83 s."
+    assert app.window.status.currentMessage() == "Caption 3: Too brief: 0.40 s (minimum 0.83 s)."
     app.will_answer(filled(End="+600ms"))
     app.press("Ctrl+R", "F9")
     app.caret_after("dawn,")
@@ -108,7 +108,10 @@ def test_the_checks_follow_typing_and_the_list_follows_the_caret(app, captions):
     app.caret_after("The tide")
     app.type(" that we have waited for all week")
     said = cue_list.currentIndex().data(Qt.ItemDataRole.AccessibleTextRole)
-    assert said.endswith("turns.. Line of 48 characters, over 42. 24 characters a second, over 20")
+    assert said.endswith(
+        "turns.. Line too long: 48 characters (limit 42). "
+        "Too fast to read: 24 characters a second (limit 20)"
+    )
     cue_list.setFocus()
     app.press("Shift+Down")
     assert app.editor.textCursor().selectedText().endswith("turns. Good.")

@@ -1,9 +1,10 @@
 """Recent files, help, the palette and small windows."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QPushButton
+from PySide6.QtWidgets import QLabel, QPushButton
 
 import virgule
+from support import subrip
 from virgule.ui.app import MENUS
 from virgule.ui.dialogs import open_file
 from virgule.ui.features.playback.waveform import Waveform
@@ -113,3 +114,36 @@ def test_about_gives_the_version_and_the_libraries_licences(app):
     assert "lgpl" in lines["pyside6_essentials"]
     assert "cffi" in lines
     assert "torch" not in lines
+
+
+def test_a_tool_set_puts_menus_and_tabs_away_but_keeps_their_keys(app):
+    app.window.commands["tools_for_captions"].trigger()
+    app.open(subrip("We left."), "film.srt")
+    tabs, menus = app.workspace.tabs, app.window.menuBar().actions()
+
+    def titles():
+        return [tabs.tabText(at) for at in range(tabs.count()) if tabs.isTabVisible(at)]
+
+    assert titles() == ["Review", "Captions", "Glossary"] and tabs.currentIndex() == 1
+    assert [each.text() for each in menus if not each.isVisible()] == ["&Interview"]
+    app.press("Ctrl+H", "Ctrl+I")
+    assert app.words[0].highlighted and "Interview" in titles()
+
+
+def test_a_clean_read_that_is_still_on_says_so(app):
+    app.window.commands["clean_read"].trigger()
+    app.open("So, um, we left.")
+    assert "suggesting a clean read" in app.window.status.summary.text()
+    app.push("Turn Off")
+    assert "clean read" not in app.window.status.summary.text()
+
+
+def test_the_review_tab_follows_suggestions_that_come_while_typing(app):
+    def said():
+        return [each.text().strip() for each in app.workspace.panel.findChildren(QLabel)]
+
+    app.open("We are back.")
+    app.wait(lambda: "Nothing to review" in said())
+    app.press("Ctrl+End")
+    app.type(" so we left")
+    app.wait(lambda: "Nothing to review" not in said())

@@ -120,7 +120,7 @@ def test_the_tooltip_gives_the_probability_and_the_runner_up(app):
     assert (
         f"Full stop</b>, {int(100 * chip.placed.suggestion.confidence)}% likely" in QToolTip.text()
     )
-    assert "Runner-up: comma" in QToolTip.text()
+    assert "Otherwise: comma" in QToolTip.text()
     QToolTip.hideText()
 
 
@@ -128,7 +128,7 @@ def test_the_tooltip_gives_the_probability_and_the_runner_up(app):
 def test_accepting_above_a_threshold_shows_the_count_first_and_is_one_step(app):
     app.open(TURNS)
     raw, sure = app.text, app.session.worker.count(0.9)
-    assert app.window.tools.accept.text() == f"Accept ({sure})"
+    assert app.window.tools.accept.text() == f"Accept {sure} Suggestions"
     app.will_answer("Accept")
     app.press("Ctrl+Shift+A")
     assert app.asked == [f"Accept {sure} suggestions at least 90% likely?"]

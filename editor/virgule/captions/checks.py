@@ -52,23 +52,24 @@ def problems(track: Track, row: int, rules: CueRules) -> list[Breach]:
 def _of_lines(lines: Sequence[str], rules: CueRules) -> list[Breach]:
     found, longest, unit = [], max(map(width, lines)), columns_a_character(lines)
     if longest > rules.line_length:
-        text = f"Line of {longest / unit:g} characters, over {rules.line_length / unit:g}"
+        text = f"Line too long: {longest / unit:g} characters (limit {rules.line_length / unit:g})"
         found.append(Breach("length", text))
     if len(lines) > rules.lines:
-        found.append(Breach("lines", f"{len(lines)} lines, over {rules.lines}"))
+        found.append(Breach("lines", f"Too many lines: {len(lines)} (limit {rules.lines})"))
     return found
 
 
 def _of_times(entry: ShownCaption, rules: CueRules) -> list[Breach]:
     found, lasts, unit = [], entry.end - entry.start, columns_a_character(entry.lines)
     if lasts + _ROUNDING_MS < rules.shortest_ms:
-        text = f"Lasts {lasts / 1000:.2f} s, under {rules.shortest_ms / 1000:.2f} s"
+        text = f"Too brief: {lasts / 1000:.2f} s (minimum {rules.shortest_ms / 1000:.2f} s)"
         found.append(Breach("duration", text))
     if lasts - _ROUNDING_MS > rules.longest_ms:
-        text = f"Lasts {lasts / 1000:.2f} s, over {rules.longest_ms / 1000:g} s"
+        text = f"On screen too long: {lasts / 1000:.2f} s (limit {rules.longest_ms / 1000:g} s)"
         found.append(Breach("duration", text))
     if lasts > 0 and (speed := round(reading_speed(entry), 1)) > rules.reading_speed:
-        text = f"{speed / unit:g} characters a second, over {rules.reading_speed / unit:g}"
+        limit = rules.reading_speed / unit
+        text = f"Too fast to read: {speed / unit:g} characters a second (limit {limit:g})"
         found.append(Breach("speed", text))
     return found
 
@@ -86,6 +87,7 @@ def _of_gap(track: Track, row: int, rules: CueRules) -> list[Breach]:
         if gap < 0:
             return [Breach("gap", f"Overlaps the next by {-gap:,} ms")]
         if gap + _ROUNDING_MS < rules.gap_ms:
-            return [Breach("gap", f"Gap of {gap} ms, under {rules.gap_ms} ms")]
+            text = f"Too close to the next: {gap} ms (minimum {rules.gap_ms} ms)"
+            return [Breach("gap", text)]
         break
     return []

@@ -21,7 +21,7 @@ _LONGEST_HEADER, _LONGEST_LINE = 8, 300
 def furniture(
     lines: Sequence[str], headings: Sequence[Heading | None]
 ) -> Iterator[tuple[range, str]]:
-    """Yield the numbers of such lines, with a description of them."""
+    """Yield the numbers of such lines, with a description if they are worth a message."""
     first = next((number for number, each in enumerate(headings) if each), None)
     if first is None:
         return
@@ -51,9 +51,9 @@ def furniture(
         _HEADER_LINE.fullmatch(lines[number][:_LONGEST_LINE]) or is_event(number)
         for number in range(first)
     ):
-        yield range(first), "the header"
+        yield range(first), "the heading above the transcript"
     for number in range(first, len(lines)):
         if is_event(number):
-            yield range(number, number + 1), "Teams' note on the transcription"
+            yield range(number, number + 1), ""
     if lines[-1] == _OTTERS_FOOTER:
-        yield range(len(lines) - 1, len(lines)), "Otter's closing line"
+        yield range(len(lines) - 1, len(lines)), ""

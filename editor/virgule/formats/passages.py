@@ -120,7 +120,9 @@ class Passages:
         skipped: set[int] = set()
         for numbers, what in furniture(texts, headings):
             skipped.update(numbers)
-            self.warnings.append((lines[numbers[0]].start(), f"{what} is not speech"))
+            if what:
+                remark = f"{what} is not shown, as nobody said it"
+                self.warnings.append((lines[numbers[0]].start(), remark))
         origin = next((each.time or 0 for each in headings if each and each.of_day), 0)
         if origin >= _HOUR:
             self.warnings.append((0, "the times are times of day; they are counted from the first"))

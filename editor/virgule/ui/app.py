@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication
 
 from virgule.errors import VirguleError
 from virgule.ui.dialogs import open_file
+from virgule.ui.features import tool_sets
 from virgule.ui.features.accessibility import Accessibility
 from virgule.ui.features.captions import commands as captions
 from virgule.ui.features.captions.feature import Captions
@@ -37,6 +38,7 @@ from virgule.ui.features.spelling.feature import Spelling
 from virgule.ui.features.story import commands as story
 from virgule.ui.features.story.feature import StoryFeature
 from virgule.ui.features.story.review_note import ReviewNote
+from virgule.ui.features.tool_sets import ToolSets
 from virgule.ui.features.wording import commands as wording
 from virgule.ui.features.wording.feature import Wording
 from virgule.ui.features.wording.findings import Findings
@@ -63,6 +65,7 @@ FEATURES = (
     Playback,
     ReviewNote,
     StoryFeature,
+    ToolSets,
 )
 """In the order of their tabs, and of their parts of the context menu and the status bar."""
 MENUS = merged(
@@ -75,6 +78,7 @@ MENUS = merged(
     learning.MENUS,
     playback.MENUS,
     checking.MENUS,
+    tool_sets.MENUS,
     marks.MENUS,
     spelling.MENUS,
     wording.MENUS,

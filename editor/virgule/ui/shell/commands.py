@@ -158,14 +158,14 @@ MENUS: Menus = {
         ),
         Command(
             "accept_above",
-            "Accept Above &Threshold…",
+            "Accept All &That Are Likely…",
             keys="Ctrl+Shift+A",
             on=BulkAccept,
             run=BulkAccept.above_threshold,
         ),
         Command(
             "threshold",
-            "C&hange the Threshold",
+            "C&hange How Likely They Must Be",
             on=ToolBar,
             run=ToolBar.go_to_threshold,
             enabled=ToolBar.has_threshold,
@@ -218,7 +218,7 @@ MENUS: Menus = {
         ),
         Command(
             "notice",
-            "Go to the &Notice",
+            "Go to the Message's Butto&ns",
             on=Notices,
             run=Notices.take_focus,
             enabled=Notices.has_any,

@@ -16,7 +16,7 @@ class StatusBar(QStatusBar):
         self.summary, self._doing = label(), label()
         self.progress = QProgressBar(textVisible=False)
         self.progress.setFixedWidth(140)
-        self.progress.setAccessibleName("Progress of the tagger")
+        self.progress.setAccessibleName("Progress of finding suggestions")
         self.addWidget(self.summary, 1)
         self.addPermanentWidget(self._doing)
         self.addPermanentWidget(self.progress)
@@ -34,7 +34,7 @@ class StatusBar(QStatusBar):
                 parts = [
                     f"{review.count() + review.count_wordings():,} to review",
                     f"{doubtful:,} doubtful",
-                    here.name if here else "No language pack here",
+                    here.name if here else "no suggestions for this language",
                 ]
             document = workspace.document
             parts.append("unsaved" if document.history.modified or not document.path else "saved")

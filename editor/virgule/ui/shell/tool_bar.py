@@ -44,8 +44,9 @@ class ToolBar(QToolBar):
         self.addWidget(self._speed)
         self._add("faster")
         self.addSeparator()
-        for widget in (label("Above "), self.threshold, self.accept, gap := QWidget()):
+        for widget in (self.accept, label(" at least "), self.threshold, label(" likely")):
             self.addWidget(widget)
+        self.addWidget(gap := QWidget())
         gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self._actions["find"].setIconText("Find")
         self._add("find", titled=True)
@@ -82,8 +83,10 @@ class ToolBar(QToolBar):
     def describe(self, workspace: Workspace | None) -> None:
         theme = self._context.themes.current
         count = workspace.session.worker.count(self.threshold.value() / 100) if workspace else 0
-        self.accept.setText(f"Accept ({count:,})" if workspace else "Accept")
-        self.accept.setToolTip(f"Accept the {counted(count, 'suggestion')} at least this likely")
+        self.accept.setText(
+            f"Accept {counted(count, 'Suggestion')}" if workspace else "Accept Suggestions"
+        )
+        self.accept.setToolTip("Accepts marks and capitals alone, and never changes a word")
         self.accept.setEnabled(count > 0)
         self.threshold.setEnabled(workspace is not None)
         player = workspace.transport.player if workspace else None

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QHBoxLayout, QVBoxLayout, QWidget
 
 from virgule.ui.context import Context
 from virgule.ui.rows import Row, RowList
+from virgule.ui.settings import TOOL_SETS, Settings
 from virgule.ui.widgets import Panel, button, label
 
 _CENTRE = Qt.AlignmentFlag.AlignCenter
@@ -33,8 +34,15 @@ class Welcome(Panel):
         for name, text in offers.items():
             row.addWidget(button(text, context.commands[name].trigger, primary=name == "open"))
         row.addStretch()
+        self.tool_set = QComboBox()
+        self.tool_set.setAccessibleName("Kind of work to show the tools for")
+        for name, tools in TOOL_SETS.items():
+            self.tool_set.addItem(f"Show Tools for {tools.title}", name)
+        self.tool_set.activated.connect(self._choose_tools)
+        self._show_tools()
+        context.restyled.connect(self._show_tools)
         self._small_print = label(
-            "Sound, video, text, Word, captions and recognisers' JSON all open.\n"
+            "Sound, video, text, Word, captions and speech-to-text files all open.\n"
             "A folder opens as a story, to search and quote as a whole.\n"
             "Nothing leaves this computer.",
             muted=True,
@@ -51,9 +59,18 @@ class Welcome(Panel):
             each.setAlignment(_CENTRE)
             column.addWidget(each)
         column.insertWidget(column.indexOf(self._small_print), self._buttons)
+        column.insertWidget(column.indexOf(self._small_print), self.tool_set, 0, _CENTRE)
         column.addWidget(self.recent, 100, Qt.AlignmentFlag.AlignHCenter)
         column.addStretch(3)
         context.story_changed.connect(self._arrange)
+
+    def _choose_tools(self) -> None:
+        self._context.prefer(Settings, "tool_set", self.tool_set.currentData())
+
+    def _show_tools(self) -> None:
+        self.tool_set.setCurrentIndex(
+            max(self.tool_set.findData(self._context.settings.tool_set), 0)
+        )
 
     def show_recent(self, rows: Sequence[Row]) -> None:
         self.recent.show_rows(len(rows), rows.__getitem__)
@@ -75,6 +92,7 @@ class Welcome(Panel):
         self._picture.setHidden(crowded)
         self._buttons.setHidden(in_story)
         self._small_print.setHidden(in_story or crowded)
+        self.tool_set.setHidden(in_story or crowded)
         self._recent_title.setVisible(lists)
         self.recent.setVisible(lists)
 

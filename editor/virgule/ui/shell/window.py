@@ -167,8 +167,9 @@ class MainWindow(QMainWindow):
         self.status.describe(workspace, [feature.status() for feature in self._features])
         if workspace:
             workspace.editor.verticalScrollBar().update()
+            workspace.panel.follow_count()
             workspace.report("Autosave", workspace.document.autosave.problem)
-            workspace.report("The correction queue", self.context.profile.queue.problem)
+            workspace.report("The store of your corrections", self.context.profile.queue.problem)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):

@@ -150,7 +150,7 @@ def odds(placed: Placed) -> tuple[str, str]:
     if suggestion.kind in (Rewording.MISHEARD, Rewording.DOUBTED):
         return (
             f"{percent(suggestion.confidence)} likely to be wrong",
-            "Step here and type to replace it.",
+            "Tab to it, and type what was said.",
         )
     if suggestion.aspect is Aspect.WORDING:
         return f"{percent(suggestion.confidence)} likely", "This changes the words."
@@ -158,7 +158,7 @@ def odds(placed: Placed) -> tuple[str, str]:
         return f"{percent(suggestion.confidence)} likely", "Optional: many do without it."
     return (
         f"{percent(suggestion.confidence)} likely",
-        f"Runner-up: {_named(suggestion.runner_up)}, {percent(suggestion.runner_up_confidence)}",
+        f"Otherwise: {_named(suggestion.runner_up)}, {percent(suggestion.runner_up_confidence)}",
     )
 
 

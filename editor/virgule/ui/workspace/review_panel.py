@@ -25,7 +25,7 @@ _KEYS = {
     "accept": "Accept, then next",
     "reject": "Reject",
     "next": "Next suggestion",
-    "next_doubt": "Next doubt, with audio",
+    "next_doubt": "Next doubtful one, with sound",
     "accept_rest": "Accept the paragraph",
     "play": "Play or pause",
 }
@@ -77,6 +77,11 @@ class ReviewPanel(Panel):
     def _how_to_begin(self) -> str:
         key = self.keys["accept"].text()
         return f"Press {key}, or click a shaded" if key else "Click a shaded"
+
+    def follow_count(self) -> None:
+        """Suggestions come and go while the caret is on none."""
+        if not self._editor.current:
+            self._show_current()
 
     def _show_current(self) -> None:
         current, review = self._editor.current, self._editor.review

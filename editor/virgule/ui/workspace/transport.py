@@ -228,7 +228,7 @@ class Transport(Panel):
 
     def _doing(self, player: Player) -> str:
         if player.waiting:
-            return "Decoding up to here…"
+            return "Loading the sound up to here…"
         if player.device_is_absent:
             return f"{player.device} is not plugged in, so the default output plays."
         return f"{self._name} · looping" if self.loop else self._name

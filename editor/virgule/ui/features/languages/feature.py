@@ -36,7 +36,7 @@ class Languages(Feature):
         self.workspace.notices.dismiss("tagger")
         self._tell_of_skipped(review.choice.skipped)
         if unserved := " or ".join(map(_name, review.choice.unserved)):
-            text = f"Nothing is suggested in the paragraphs in {unserved}, as there is no pack."
+            text = f"Nothing is suggested in the paragraphs in {unserved}: it has no language pack."
             self._offer_choice(text)
 
     def _failed(self, error: VirguleError) -> None:

@@ -130,7 +130,7 @@ class Browser(QDialog):
         self._load()
 
     def _load(self) -> None:
-        rows = wait_for(self, "Reading the queue…", lambda _: _queued_rows(self._profile))
+        rows = wait_for(self, "Reading your corrections…", lambda _: _queued_rows(self._profile))
         self._rows, chosen = sorted(rows or (), key=lambda r: -r.time), self.document.currentData()
         self.document.clear()
         self.document.addItem("Any document")

@@ -6,6 +6,7 @@ from functools import partial
 from virgule.errors import VirguleError
 from virgule.formats.project_file import FORMAT as PROJECT
 from virgule.learning.personal_pack import news_of_upgrade
+from virgule.learning.profiles import DEFAULT
 from virgule.learning.summary import Survey
 from virgule.suggest.packs.pack import Pack
 from virgule.transcript.first_wording import erasing_first_wording
@@ -38,13 +39,15 @@ class Learning(Feature):
         profile, learner = self.context.profile, self.context.profile.learner
         self.panel.show_progress()
         self.panel.excluded.setChecked(self.is_excluded())
-        queued = f"{counted(profile.queue.sizes[profile.name], 'correction')} queued"
+        count = profile.queue.sizes[profile.name]
+        kept = f"{counted(count, 'correction')} kept on this computer" * (count > 0)
+        withheld = self.is_excluded() or self.recorder.withheld
         parts = [
-            "not learned from" if self.is_excluded() or self.recorder.withheld else queued,
-            f"profile {profile.name}",
+            "not learning from this document" if withheld else kept,
+            f"profile {profile.name}" * (profile.name != DEFAULT),
             *[f"learning, {learner.progress:.0%}"] * (learner.running and not learner.trial_only),
         ]
-        return " · ".join(parts)
+        return " · ".join(filter(None, parts))
 
     def _surveyed(self, survey: Survey) -> None:
         if self.panel.isVisible():
@@ -74,7 +77,7 @@ class Learning(Feature):
 
     def toggle_exclusion(self) -> None:
         text = (
-            "Erase this document's corrections and all that was learned from it, and queue no more?"
+            "Erase this document's corrections and all that was learned from it, and keep no more?"
         )
         if self.is_excluded() or ask(self.context.window, text, "Erase"):
             self.recorder.set_excluded(not self.is_excluded())

@@ -97,7 +97,13 @@ class LearningPanel(QScrollArea):
         column.addLayout(_row(self._quick, self._deep))
         column.addLayout(_row(self.progress, self._stop, stretched=0))
         browse = button("Corrections…", commands["corrections"].trigger)
-        for widget in (self.message, _heading("Queue"), self.queued, self.excluded, browse):
+        for widget in (
+            self.message,
+            _heading("Kept on this computer"),
+            self.queued,
+            self.excluded,
+            browse,
+        ):
             column.addWidget(widget)
         column.addStretch()
         self.setWidget(page)

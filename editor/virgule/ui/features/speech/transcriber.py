@@ -185,7 +185,7 @@ class Transcriber(Feature):
             share = self.queue.share
             parts += [] if share is None else [f"Transcribing {waiting[0].audio.name}: {share:.0%}"]
             if rest := len(waiting) - (share is not None):
-                parts.append(f"{counted(rest, 'recording')} queued")
+                parts.append(f"{counted(rest, 'recording')} waiting")
         return " · ".join(filter(None, parts))
 
     def _time_left(self, live: LiveTranscription) -> str:

@@ -1,6 +1,7 @@
 """The Glossary tab, and the commands that fill and empty it."""
 
 from pathlib import Path
+from weakref import WeakSet
 
 from PySide6.QtWidgets import QFileDialog, QMenu
 
@@ -22,6 +23,8 @@ from virgule.wording.term_proposals import propose
 
 _LISTS = "Lists of terms (*.txt *.csv *.tsv);;All files (*)"
 _BUTTONS = {"Propose": "propose_terms", "Import…": "import_terms", "Export…": "export_terms"}
+_REMINDED = WeakSet[Context]()
+"""The windows that have said which kinds of suggestion are still switched on."""
 
 
 class Wording(Feature):
@@ -35,6 +38,23 @@ class Wording(Feature):
         workspace.add_tab(self.panel, "Glossary")
         self._glossary.accessed.connect(self._show_problem)
         self._show_problem()
+        if (kinds := self._extra_kinds()) and context not in _REMINDED:
+            _REMINDED.add(context)
+            text = f"Virgule is also suggesting {kinds}, as you chose earlier."
+            workspace.notices.post("wording", text, {"Turn Off": self._turn_off})
+
+    def _extra_kinds(self) -> str:
+        wanted = self.context.preferences(WordingPreferences)
+        kinds = ["a clean read"] * wanted.clean_read + ["figures for numbers"] * wanted.figures
+        return " and ".join(kinds)
+
+    def _turn_off(self) -> None:
+        for kind in ("clean_read", "figures"):
+            self.context.prefer(WordingPreferences, kind, False)
+
+    def status(self) -> str:
+        kinds = self._extra_kinds()
+        return kinds and f"suggesting {kinds}"
 
     def restyle(self) -> None:
         self.session.wording.prefer(self.context.preferences(WordingPreferences))

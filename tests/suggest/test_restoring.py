@@ -102,7 +102,8 @@ def test_in_captions_sounds_are_not_speech_and_chevrons_change_the_speaker():
 def test_an_aside_inside_a_segment_is_speech_as_in_plain_text():
     raw = "we drove up north (my brother peter works in london) for the weekend"
     segments = read(json.dumps({"segments": [{"start": 0, "end": 5, "text": raw}]}))
-    assert "Peter works in London)" in virgule.restore(segments).text
+    result = virgule.restore(segments).text
+    assert "north (my brother" in result and "works in London) for" in result
 
 
 def test_a_bare_stretch_is_restored_and_the_punctuated_rest_left_almost_alone():

@@ -57,6 +57,7 @@ def author_of(review):
         "The rope is approx. ten feet long, as shown in fig. three. See vol. two for the knots.",
         "Creen que las FF. AA. no van a llegar a tiempo para ayudar a los vecinos del pueblo.",
         "I left the keys on teh table, I think.",
+        "Read ch. two, sec. four, p. six and fig. one first. It takes ca. ten minutes.",
         "Wij gaan morgen met de fiets naar zee.",
         "She opened the door and the wind came in and the lamp went out and nobody said a word "
         "until her brother came back with the matches and then we all laughed.",

@@ -3,6 +3,7 @@
 import numpy as np
 
 from virgule.suggest.decode import evidence
+from virgule.suggest.decode.abbreviations import may_be_abbreviated
 from virgule.suggest.decode.forms import case_is_fixed, forms_of
 from virgule.suggest.decode.marks import MarkDecoder
 from virgule.suggest.decode.names import Names
@@ -175,7 +176,10 @@ class CaseDecoder:
                 return _BY_RULE
             if cased and without_marks(parts.after):
                 return None
-            if not cased:
+            abbreviated = self._speech.marks[before] is Mark.STOP and may_be_abbreviated(
+                self._stretch, before, self._marks.by_hand[before]
+            )
+            if not cased and (ends_turn or not abbreviated or parts.core.istitle()):
                 return float(self._marks.families[before, 2:].sum())
             # Among capitalised sentences, a small letter hints that the dot is an abbreviation's.
             end = float(self._marks.unaided_end[before])

@@ -39,6 +39,7 @@ from virgule.transcript.tokens import QUOTES, UNITS, is_han
 # is nearly as likely as none.
 _PREFERENCE = np.array([0.65, 1, 1, 1])
 _LIGHT_COMMA_ODDS = 3
+_LONGEST_ASIDE = 40
 _LONGEST_EXCLAMATION, _EXCLAIMED = 8, 0.65
 """Writers often make do with a full stop, so an exclamation by rule is always a doubt."""
 _MARKS = tuple(Mark)
@@ -92,6 +93,17 @@ class MarkDecoder:
         differs = best != present
         for index in np.flatnonzero((differs | stretch.turn_ends) & self.tagged).tolist():
             self.wanted[index] = self._best_mark(index, FAMILIES[best[index]])
+        for index, parts in enumerate(self._speech.parts[1:]):
+            if "(" in parts.before and not present[index] and self._goes_on_round_aside(index):
+                self.wanted[index] = Mark.NONE
+
+    def _goes_on_round_aside(self, index: int) -> bool:
+        """Brackets set an aside off by themselves, unless it is a sentence of its own."""
+        rest = range(index + 1, min(index + _LONGEST_ASIDE, len(self._speech)))
+        last = next((at for at in rest if ")" in self._speech.parts[at].after), None)
+        if last is None or self._stretch.turn_ends[index]:
+            return False
+        return not (self.wanted[index].ends_sentence and self.wanted[last].ends_sentence)
 
     def past_sign(self, index: int) -> int:
         """Return 1 if a unit or a closing quotation mark stands alone next, and takes the mark."""

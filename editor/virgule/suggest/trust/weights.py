@@ -25,7 +25,6 @@ SPEECH_TRAITS = ("fillers", "repeats", "doubt")
 FITTED_LENGTH, _SHORT_TEXT = 1500, 300
 _BEYOND_ANY_RECOGNISER = 4
 """In log odds. A person's house style can mimic every other trait of a machine."""
-_RECOGNISER_FROM = 0.55
 # To rework a person's marks does more harm than to leave a recogniser's, so a text is trusted
 # as a person's up to the first probability of a recogniser, and not at all from the second.
 _DOUBT = (0.65, 0.9)
@@ -96,7 +95,7 @@ class Weights:
 
     def author(self, survey: Survey, pack: Pack) -> Author:
         """Another language's tagger errs too often for its disagreement to tell a machine."""
-        likely = self.serves(pack) and 1 - self.kinds(survey)[PERSON] >= _RECOGNISER_FROM
+        likely = self.serves(pack) and 1 - self.kinds(survey)[PERSON] > _DOUBT[0]
         return Author.RECOGNISER if likely or _is_bare(survey) else Author.PERSON
 
     def trust(self, survey: Survey, pack: Pack, known: Author | None = None) -> Trust:

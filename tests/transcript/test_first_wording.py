@@ -8,6 +8,7 @@ import virgule
 from support import read, replace_text, shown, subrip, texts, timed, write
 from virgule.formats.project_file import project_bytes
 from virgule.interviews.passages import marking
+from virgule.project.document import Document
 from virgule.transcript.checked import is_checked
 from virgule.transcript.clipboard import Cuttings, with_cutting
 from virgule.transcript.first_wording import rewritten
@@ -98,8 +99,17 @@ def test_any_typing_keeps_the_first_words_and_undoes(seed):
 
 
 def test_an_exported_project_holds_none(tmp_path):
-    virgule.save(edited(timed("we met Quokka"), ("Quokka", "him")), path := tmp_path / "a.virgule")
+    document = Document.untitled(read(timed("we met Quokka")), "talk")
+    replace_text(document.transcript, "Quokka", "him", document.history)
+    virgule.save(document.transcript, path := tmp_path / "a.virgule")
+    document.close()
     assert [word.first_wording for word in virgule.load(path).words] == [None] * 3
+
+
+def test_a_project_that_a_command_cleans_keeps_it(tmp_path):
+    cleaned = virgule.restore(read("so um we left the town early"), clean_read=True)
+    virgule.save(cleaned, path := tmp_path / "a.virgule")
+    assert "um" not in cleaned.text and " um" in verbatim(virgule.load(path))
 
 
 @pytest.mark.parametrize(

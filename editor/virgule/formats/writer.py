@@ -25,8 +25,11 @@ def rendered(transcript: Transcript, target: Format, options: Options) -> str | 
 
 
 def _public(transcript: Transcript, target: Format, options: Options) -> Transcript:
-    worded = in_wording(transcript, options.verbatim)
-    return on_record(worded, options.omission_signs and shows_omissions(target))
+    # Without an identity, it has never been edited in the window: a command made all its changes.
+    starts_project = target is project_file.FORMAT and not transcript.identity
+    if options.verbatim or not starts_project:
+        transcript = in_wording(transcript, options.verbatim)
+    return on_record(transcript, options.omission_signs and shows_omissions(target))
 
 
 def shows_omissions(target: Format) -> bool:

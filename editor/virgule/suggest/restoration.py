@@ -11,6 +11,7 @@ from virgule.suggest.taggers.tagger import load_tagger
 from virgule.tasks import Progress, unwatched
 from virgule.transcript.decisions import accepted, decide
 from virgule.transcript.edit import Origin
+from virgule.transcript.history import History
 from virgule.transcript.transcript import Transcript
 
 _MOST_THREADS = 8
@@ -54,6 +55,5 @@ def accept_all(review: Review, min_confidence: float = 0) -> Transcript:
     result = transcript.copy()
     result.tagging = review.tagging()
     if chosen:
-        edit = decide(result, accepted(chosen), Origin.BULK)
-        result.splice(edit.start, len(edit.old), edit.new)
+        History(result).apply(decide(result, accepted(chosen), Origin.BULK))
     return result

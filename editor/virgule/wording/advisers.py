@@ -10,6 +10,7 @@ from virgule.suggest.words.advice import Adviser
 from virgule.tasks import Progress, unwatched
 from virgule.transcript.decisions import accepted, decide
 from virgule.transcript.edit import Origin
+from virgule.transcript.history import History
 from virgule.transcript.suggestion import Rewording
 from virgule.transcript.transcript import Transcript
 from virgule.wording.clean_read import find_disfluencies
@@ -99,5 +100,5 @@ def _accept(review: Review, asked: Sequence[Adviser], min_confidence: float) -> 
     found = review.wordings() if asked else []
     if chosen := [each for each in found if each.suggestion.confidence >= min_confidence]:
         edit = decide(review.transcript, accepted(chosen), Origin.BULK)
-        review.transcript.splice(edit.start, len(edit.old), edit.new)
+        History(review.transcript).apply(edit)
     return bool(chosen)

@@ -150,3 +150,27 @@ def test_typing_at_the_start_of_a_cue_stays_in_that_cue(closing, erased, typed):
         caret += key != "\b"
     expected = first + second.format(typed + "How so"[erased:])
     assert write(transcript, "srt").strip() == expected.strip()
+
+
+def test_edits_made_as_one_step_are_undone_and_redone_together():
+    history = History(transcript := conversation())
+    history.apply(rename_speaker(transcript, "A", "Ann"))
+    with history.one_step():
+        history.apply(rename_speaker(transcript, "Ann", "Anna"))
+        history.apply(rename_speaker(transcript, "B", "Ben"))
+    history.apply(rename_speaker(transcript, "Ben", "Bo"))
+    steps = [["Ann", "B"], ["Anna", "Ben"], ["Anna", "Bo"]]
+    assert [history.undo() and transcript.speakers for _ in steps] == [*steps[1::-1], ["A", "B"]]
+    assert [history.redo() and transcript.speakers for _ in steps] == steps
+
+
+def test_a_splice_tells_where_it_changed_text_alone():
+    transcript, changes = conversation(), []
+    transcript.listeners.append(changes.append)
+    others = {"space": "\n", "flowed": True, "start": 1, "speaker": "C", "text": ""}
+    for field, value in [("text", "Left,"), *others.items()]:
+        words = list(transcript.words)
+        words[1] = words[1]._replace(**{field: value})
+        transcript.splice(0, len(words), words)
+        assert transcript.paragraph_starts == type(transcript)(words).paragraph_starts
+    assert [change.retexted for change in changes] == [[1], *[None] * len(others)]

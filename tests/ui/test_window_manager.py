@@ -112,6 +112,11 @@ def dragged_words_stay_secret(window, path):
     drag(14, 3)
     until(lambda: editor.toPlainText().startswith("We mayor know the signed"))
     assert next((word.text, word.start) for word in words if word.off_record) == ("mayor", 1050)
+    editor.undo()
+    assert editor.toPlainText().startswith("We know the mayor signed")
+    assert [word.text for word in words if word.off_record] == ["mayor"]
+    editor.redo()
+    assert editor.toPlainText().startswith("We mayor know the signed")
 
 
 @pytest.mark.parametrize(("screen", "scale"), [("1440x900", "1"), ("2560x1440", "1.5")])

@@ -30,6 +30,8 @@ class Timeline:
         transcript.listeners.append(self._follow)
 
     def _follow(self, change: Change) -> None:
+        if change.retexted is not None:
+            return
         stop = change.start + len(change.old)
         first, last = np.searchsorted(self._offsets[:-1], [change.start, stop], "right") - 1
         times, offset = np.concatenate(self._runs[first : last + 1]), self._offsets[first]

@@ -109,7 +109,7 @@ class WordFindings:
             self._worker.wake()
 
     def _spliced(self, change: Change) -> None:
-        if len(change.new) >= _WORDS_NOT_TYPED:
+        if change.retexted is None and len(change.new) >= _WORDS_NOT_TYPED:
             known = {word.id for word in change.old}
             fresh = sum(
                 word.id not in known and word.id not in self._checked for word in change.new

@@ -92,10 +92,8 @@ class TaggingWorker:
 
     def _edited(self, change: Change) -> None:
         pasted = len(change.new) - len(change.old) >= _WORDS_THAT_MAY_CHANGE_LANGUAGE
-        if pasted or any(
-            old.id == new.id and old.language != new.language
-            for old, new in zip(change.old, change.new, strict=False)
-        ):
+        pairs = zip(change.old, change.new, strict=False) if change.retexted is None else ()
+        if pasted or any(old.id == new.id and old.language != new.language for old, new in pairs):
             self.choose_again()
         elif self.review and not self._settling:
             self.wake()

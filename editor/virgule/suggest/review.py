@@ -202,23 +202,24 @@ class Review:
     def _follow(self, change: Change) -> None:
         if change.only_moves_a_break:
             return
-        old, new = list(map(_heard, change.old)), list(map(_heard, change.new))
-        if old != new:
-            head, tail = common_ends(old, new)
-            added = change.new[head : len(new) - tail]
-            self._replace(change.start + head, change.old[head : len(old) - tail], added)
+        start, old, new = change.start, change.old, change.new
+        places = range(len(new)) if change.retexted is None else change.retexted
+        same = len(old) == len(new) and all(_heard(old[at]) == _heard(new[at]) for at in places)
+        if not same:
+            head, tail = common_ends(list(map(_heard, old)), list(map(_heard, new)))
+            self._replace(start + head, old[head : len(old) - tail], new[head : len(new) - tail])
         expected, self._expected = self._expected, None
-        due = self._dated if expected and old == new else self._undecoded
-        reach = REACH if old == new else max(REACH, self.longest_wording)
-        due[max(change.start - reach, 0) : change.start + len(new) + reach] = True
-        if expected and old == new:
+        due = self._dated if expected and same else self._undecoded
+        reach = REACH if same else max(REACH, self.longest_wording)
+        due[max(start - reach, 0) : start + len(new) + reach] = True
+        if expected and same:
             rest = [
                 each for each in self._suggestions[expected.position] if each != expected.suggestion
             ]
             self._suggestions[expected.position] = tuple(rest)
             self._confidences[expected.position, _COLUMNS[expected.suggestion.aspect]] = -1
         words = self.transcript.words
-        self.redecode_uses(self._names.follow(words, change.start, len(old), len(new)))
+        self.redecode_uses(self._names.follow(words, start, len(old), len(new), places))
 
     def redecode_uses(self, keys: set[str]) -> None:
         if keys:

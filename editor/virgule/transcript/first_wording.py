@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from virgule.transcript.edit import Edit, Origin, difference, widened
 from virgule.transcript.marks import mark_after
+from virgule.transcript.suggestion import Aspect
 from virgule.transcript.tokens import word_key
 from virgule.transcript.transcript import Transcript, one_line
 from virgule.transcript.word import Word
@@ -62,6 +63,8 @@ def erasing_first_wording(words: Sequence[Word]) -> Edit | None:
 
 def with_first_wording(edit: Edit, transcript: Transcript) -> Edit:
     """Return the edit, which is about to be made, with what it changes kept on the words."""
+    if edit.decisions and all(d.suggestion.aspect is not Aspect.WORDING for d in edit.decisions):
+        return edit
     words, stop = transcript.words, edit.start + len(edit.old)
     if (was := _spoken(edit.old)) == (now := _spoken(edit.new)):
         return _without_moved_secrets(edit, words)

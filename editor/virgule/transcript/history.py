@@ -1,6 +1,7 @@
 """One undo history for typing and decisions."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from virgule.transcript.checked import with_checks_undone
 from virgule.transcript.edit import Edit, Origin
@@ -18,6 +19,8 @@ class History:
         """Called with an edit and whether it now stands. Typing repeats an id as it grows."""
         self._done: list[Edit] = []
         self._undone: list[Edit] = []
+        self._joined: set[str] = set()
+        """The ids of edits that are one step with the edit before them."""
         self._saved: str | None = ""
         self._typing = False
 
@@ -48,6 +51,15 @@ class History:
         """Make the next keystroke a step of its own."""
         self._typing = False
 
+    @contextmanager
+    def one_step(self) -> Iterator[None]:
+        """Have the edits that are made meanwhile undone and redone together."""
+        self.end_typing()
+        first = len(self._done)
+        yield
+        self._joined.update(edit.id for edit in self._done[first + 1 :])
+        self.end_typing()
+
     def apply(self, edit: Edit) -> None:
         edit, typed = guarded(edit, self.transcript), edit.origin is Origin.TYPING
         edit = with_checks_undone(with_first_wording(edit, self.transcript), self.transcript)
@@ -67,7 +79,7 @@ class History:
         self._undone.append(edit)
         self.transcript.splice(edit.start, len(edit.new), edit.old, edit.old_cueing)
         self._tell(edit, stands=False)
-        return edit
+        return self.undo() if edit.id in self._joined else edit
 
     def redo(self) -> Edit | None:
         if not self._undone:
@@ -76,7 +88,7 @@ class History:
         self._done.append(edit)
         self.transcript.splice(edit.start, len(edit.old), edit.new, edit.new_cueing)
         self._tell(edit, stands=True)
-        return edit
+        return self.redo() if self._undone and self._undone[-1].id in self._joined else edit
 
     def _tell(self, edit: Edit, stands: bool) -> None:
         for listener in self.listeners:

@@ -4,6 +4,8 @@ import copy
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import compress
+from operator import attrgetter, is_not
 from pathlib import Path
 from typing import NamedTuple
 
@@ -49,6 +51,8 @@ class Change(NamedTuple):
     old_paragraphs: int
     new_paragraphs: int
     cueing: Cueing = NO_CUEING
+    retexted: Sequence[int] | None = None
+    """What `retexted_places` found, so that no listener need read all of a bulk accept."""
 
     @property
     def only_moves_a_break(self) -> bool:
@@ -201,12 +205,32 @@ class Transcript:
         old = self.words[start : start + count]
         first, last = self.paragraph_of(start), self.paragraph_of(start + count)
         self.words[start : start + count] = new
-        inner, shift = _starts_after(new, start), len(new) - count
+        retexted, shift = retexted_places(old, new), len(new) - count
+        kept = self.paragraph_starts[first + 1 : last + 1]
+        inner = _starts_after(new, start) if retexted is None else kept
         later = [index + shift for index in self.paragraph_starts[last + 1 :]]
         self.paragraph_starts[first + 1 :] = inner + later
-        change = Change(start, old, new, first, last - first + 1, len(inner) + 1, cueing)
+        change = Change(start, old, new, first, last - first + 1, len(inner) + 1, cueing, retexted)
         for listener in self.listeners:
             listener(change)
+
+
+_ALL_BUT_TEXT = attrgetter("id", "space", "flowed", "start", "end", "speaker", "language")
+
+
+def retexted_places(old: Sequence[Word], new: Sequence[Word]) -> list[int] | None:
+    """Return where two runs differ, if each word keeps its id, space, times, speaker and language.
+
+    Accepting marks and capitals is such a change. It may span the document and alter few words.
+    """
+    if len(old) != len(new):
+        return None
+    places = list(compress(range(len(new)), map(is_not, old, new)))
+    for at in places:
+        was, now = old[at], new[at]
+        if not (was.text and now.text and _ALL_BUT_TEXT(was) == _ALL_BUT_TEXT(now)):
+            return None
+    return places
 
 
 def _starts_after(words: Sequence[Word], start: int) -> list[int]:

@@ -41,7 +41,7 @@ class Names:
         self._terms: dict[str, set[str]] = {}
         self._firm: set[str] = set()
         self._phrases: dict[str, list[tuple[list[str], list[NameForm]]]] = {}
-        self.follow(words, 0, 0, len(words))
+        self.follow(words, 0, 0, len(words), range(len(words)))
 
     def set_terms(self, origin: str, terms: Iterable[str], firm: bool = False) -> set[str]:
         """Take an origin's names and phrases, and return the keys whose form may have changed.
@@ -75,12 +75,19 @@ class Names:
                 added[at, case_of(found.form)] = found.weight
         return usages, added
 
-    def follow(self, words: Sequence[Word], start: int, removed: int, added: int) -> set[str]:
-        """Take in a splice, and return the keys whose usual form has changed."""
-        after = min(start + added + 1, len(words))  # The next word may now open a sentence.
-        place = slice(start, after - added + removed)
-        old, new = self._votes[place], [_vote(words, index) for index in range(start, after)]
-        self._votes[place] = new
+    def follow(
+        self, words: Sequence[Word], start: int, removed: int, added: int, altered: Sequence[int]
+    ) -> set[str]:
+        """Take in a splice that alters these of its words. Return the keys whose form changed."""
+        old, new = [], []
+        if removed != added:
+            old = self._votes[start : start + removed]
+            self._votes[start : start + removed] = [None] * added
+        # The word after an altered one may now open a sentence.
+        for at in {*altered, *[at + 1 for at in altered], added} - {len(words) - start}:
+            old.append(self._votes[start + at])
+            new.append(vote := _vote(words, start + at))
+            self._votes[start + at] = vote
         touched = set()
         for votes, change in ((old, -1), (new, 1)):
             for vote in filter(None, votes):

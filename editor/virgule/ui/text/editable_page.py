@@ -204,21 +204,21 @@ class EditablePage(Page):
         self.dragLeaveEvent(QDragLeaveEvent())
         event.acceptProposedAction()
         target, selected = self.cursorForPosition(event.position().toPoint()), self.textCursor()
-        if event.source() is self.viewport():
-            if selected.selectionStart() <= target.position() <= selected.selectionEnd():
-                return
-            if event.dropAction() is Qt.DropAction.MoveAction:
+        is_ours = event.source() is self.viewport()
+        if is_ours and selected.selectionStart() <= target.position() <= selected.selectionEnd():
+            return
+        with self.history.one_step():
+            if is_ours and event.dropAction() is Qt.DropAction.MoveAction:
                 selected.removeSelectedText()
-        self.setTextCursor(target)
-        self.insertFromMimeData(event.mimeData())
+            self.setTextCursor(target)
+            self.insertFromMimeData(event.mimeData())
 
     def _insert_turns(self, turns: list[Word]) -> None:
         if self.textCursor().hasSelection():
             self.textCursor().removeSelectedText()
         at = self.caret_word()
-        at += bool(
-            self.transcript.words
-        ) and self.textCursor().position() > self.mirror.position_of(at)
+        if self.transcript.words and self.textCursor().position() > self.mirror.position_of(at):
+            at += 1
         self.history.apply(inserting(self.transcript, at, turns))
         self.move_caret(self.end_of(at + len(turns) - 1))
 
@@ -233,11 +233,10 @@ class EditablePage(Page):
         if len(text) > LONGEST_WORD and any(len(w) > LONGEST_WORD for w, _ in tokenize(text)):
             self.refused.emit(f"A word has at most {LONGEST_WORD:,} characters.")
             return
-        self.history.end_typing()
-        if not (cut or self.transcript.is_captioned) and (turns := turns_in(text)):
-            self._insert_turns(turns)
-            return
-        self.mirror.pasting = cut
-        self.type_over(self.textCursor().selectionStart(), self.textCursor().selectionEnd(), text)
-        self.mirror.pasting = None
-        self.history.end_typing()
+        with self.history.one_step():
+            if not (cut or self.transcript.is_captioned) and (turns := turns_in(text)):
+                self._insert_turns(turns)
+            else:
+                cursor, self.mirror.pasting = self.textCursor(), cut
+                self.type_over(cursor.selectionStart(), cursor.selectionEnd(), text)
+                self.mirror.pasting = None

@@ -91,6 +91,8 @@ class Page(QTextEdit):
         if self._overlay.follow(change):
             self._soon.start()
         self._after_pause.start()
+        if change.retexted is None and self.gutter.follow(change.old, change.new):
+            self.fit()
 
     def _scrolled(self) -> None:
         self.catch_up()

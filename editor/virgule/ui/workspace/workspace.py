@@ -156,10 +156,8 @@ class Workspace(QWidget):
             if problem:
                 self.notices.post(what, f"{what} cannot write to the disk: {problem}.")
 
-    def _edited(self, edit: Edit, _stands: bool) -> None:
+    def _edited(self, _edit: Edit, _stands: bool) -> None:
         self.notices.dismiss("saved")
-        if self.editor.gutter.follow(edit.old, edit.new):
-            self.editor.fit()
         self.changed.emit()
 
     def remember_place(self) -> None:

@@ -77,7 +77,8 @@ class Weights:
         share = min(FITTED_LENGTH / max(words, 1), 1)
         counts = [(*survey.get(trait, (0, 0)), self.usual[trait]) for trait in traits]
         ratios = [(share * n + 1) / (share * of * rate + 1) for n, of, rate in counts]
-        return np.r_[1, np.log(ratios) * share * words / (share * words + _SHORT_TEXT)]
+        weight = share * words / (share * words + _SHORT_TEXT)
+        return np.concatenate([[1], weight * np.log(ratios)])
 
     def kinds(self, survey: Survey) -> Floats:
         """Return the probability of each kind of author."""

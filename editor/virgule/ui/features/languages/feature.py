@@ -79,7 +79,7 @@ class Languages(Feature):
 
 
 def choose_default(context: Context) -> None:
-    question = "A text too short to tell is taken for:"
+    question = "If a text is too short to tell its language, assume:"
     if code := _ask(context.window, question, LanguagePreferences.load().default, automatic=False):
         LanguagePreferences(code).store()
         if context.workspace:

@@ -48,8 +48,10 @@ MENUS: Menus = {
                 run=_switch_commas,
                 ticked=_has_light_commas,
             ),
-            _author("marks_by_person", "Take the Text for a &Person’s", Author.PERSON),
-            _author("marks_by_recogniser", "Take the Text for a &Recogniser’s", Author.RECOGNISER),
+            _author("marks_by_person", "Treat the Punctuation as a &Person’s", Author.PERSON),
+            _author(
+                "marks_by_recogniser", "Treat the Punctuation as a &Recogniser’s", Author.RECOGNISER
+            ),
         )
     ]
 }

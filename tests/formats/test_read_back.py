@@ -170,3 +170,11 @@ def test_a_short_text_with_control_characters_reopens(tmp_path, pasted):
 def test_restoring_alone_adds_no_label():
     transcript = replace_text(read("paris: we left\n"), "paris", "Paris")
     assert write(transcript, "txt") == "Paris: we left\n"
+
+
+@pytest.mark.parametrize("name", ["srt", "sbv"])
+def test_captions_keep_a_name_with_brackets_and_take_no_aside_for_a_label(name):
+    transcript = read(write(read(WORDS), name), f".{name}")
+    History(transcript).apply(rename_speaker(transcript, "Bob", "Witness [redacted]"))
+    transcript = replace_text(transcript, "left at", "left (speaker 2) at")
+    assert said(read(write(transcript, name), f".{name}")) == said(transcript)

@@ -7,16 +7,17 @@ from virgule.formats.labels import LABEL, speaker_names
 from virgule.formats.subtitles.cues.markup import JOINER, NOBODY, Shown
 from virgule.formats.subtitles.cues.raw_cue import BLANK, RawCue, Voice
 
-_LABEL = re.compile(
-    rf"(?<![^\r\n])[ \t]*+(?:\[(?P<bracketed>[^\[\]\r\n]{{1,200}})\]:(?=\s|$)|{LABEL})"
-)
-# As whisper.cpp writes it.
-_NUMBERED = re.compile(rf"\(speaker (?:(\d{{1,3}})|\?)\)|{NOBODY}")
+_IN_BRACKETS = r"(?:[^\[\]\r\n]|\[[^\[\]\r\n]{0,200}\]){1,200}"
+_LABEL = re.compile(rf"(?<![^\r\n])[ \t]*+(?:\[(?P<bracketed>{_IN_BRACKETS})\]:(?=\s|$)|{LABEL})")
+# As whisper.cpp writes it, at the start of a line.
+_NUMBERED = re.compile(rf"(?<![^\r\n])\(speaker (?:(\d{{1,3}})|\?)\)|{NOBODY}")
 _Found = list[tuple[Voice, bool]]
 
 
 def bracketed(name: str) -> str:
     """Return the form of a name that is taken for a label whatever the name is."""
+    if re.fullmatch(_IN_BRACKETS, name):
+        return f"[{name}]"
     return "[" + name.replace("[", "(").replace("]", ")") + "]"
 
 

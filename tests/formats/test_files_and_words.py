@@ -108,3 +108,8 @@ def test_the_cues_of_overlapping_turns_are_in_order_and_labelled():
 def test_an_encoding_that_is_also_valid_utf_8_is_still_told(encoding):
     text = "we say 大好 and 再会 to them, 大好 and 再会 again"
     assert read(text.encode(encoding)).text == text
+
+
+def test_a_pdf_is_refused_by_name_though_it_is_not_text():
+    with pytest.raises(FormatError, match="PDF cannot be opened"):
+        read(b"%PDF-1.4\n%\xe2\xe3\xcf\xd3\n" + bytes(range(256)) * 8, ".pdf")

@@ -60,6 +60,8 @@ def _too_large(name: str) -> FormatError:
 
 
 def read_input(file: Input) -> Opened:
+    if file.data.startswith(b"%PDF-"):
+        raise FormatError("PDF cannot be opened; save the document as DOCX or plain text")
     title = "file"
     try:
         found = next(each for each in READABLE if each.detect and each.detect(file))
@@ -95,8 +97,6 @@ def _refuse_if_not_prose(file: Input) -> None:
         raise FormatError("line 1: remove the comment or code fence that stands before the JSON")
     if file.xml is not None:
         raise FormatError("this XML is in no transcript layout that Virgule knows")
-    if file.head.startswith("%PDF"):
-        raise FormatError("PDF cannot be opened; save the document as DOCX or plain text")
     odd = [c for c in set(file.head) if unicodedata.category(c) in _NOT_TEXT and not c.isspace()]
     # Bytes that are not text can be decoded in most old encodings, but are hardly ever UTF-8.
     share = 1 / 3 if file.encoding.lower().startswith("utf-8") else 1 / 100

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 import virgule
 from support import read, replace_text, run_virgule, shown, texts, timed, write
 from virgule.audio.clips import off_record_times
+from virgule.evaluation.references import read_references
 from virgule.formats import project_file
 from virgule.formats.registry import WRITABLE
 from virgule.project.document import Document
@@ -102,6 +103,11 @@ def test_the_commands_leave_them_out_and_say_so(tmp_path, command):
     done = run_virgule(command, project(tmp_path))
     assert "noon" in done.stdout and leaks(done.stdout.encode()) == []
     assert "3 words are off the record" in done.stderr
+
+
+def test_their_signs_are_not_scored_as_a_references_marks(tmp_path):
+    (reference,) = read_references(project(tmp_path))
+    assert texts(reference.transcript) == "we met the at noon and left".split()
 
 
 def test_a_project_written_over_itself_is_saved_and_elsewhere_exported(tmp_path):

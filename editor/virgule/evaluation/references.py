@@ -37,7 +37,7 @@ def read_references(path: Path) -> Iterator[Reference]:
         elif re.match(rb'\{\s*"id":.{1,300}"(?:turns|words|machine)":\s*\[', first):
             yield from map(corpus_reference, corpus_documents(path))
         else:
-            yield Reference(on_record(read_file(path).transcript), {})
+            yield Reference(on_record(read_file(path).transcript, signs=False), {})
     except OSError as error:
         raise VirguleError(f"{path}: cannot be opened: {error.strerror}") from error
     except (ValueError, KeyError, TypeError, EOFError, lzma.LZMAError) as error:

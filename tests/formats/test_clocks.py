@@ -120,3 +120,9 @@ def test_audacitys_labels_are_seconds_between_tabs():
     assert [word.text for word in words] == ["the", "ferry", "left", "1.5", "hours", "late"]
     assert (words[0].start, words[3].start, words[-1].end) == (2500, 70_000, 72_250)
     assert write(transcript, "txt") == text
+
+
+def test_a_segment_that_lacks_its_start_keeps_its_end():
+    first = '{"start": null, "end": 4.5, "text": "we left"}'
+    words = read(f'[{first}, {{"start": 70, "end": 72, "text": "so late"}}]', ".json").words
+    assert (words[0].start, words[1].end, words[2].start) == (3800, 4500, 70_000)

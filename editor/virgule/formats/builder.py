@@ -8,7 +8,7 @@ from virgule.errors import excerpt
 from virgule.formats.contract import FormatError
 from virgule.transcript.flow import flowed
 from virgule.transcript.source import Source
-from virgule.transcript.times import shares, with_estimated_times
+from virgule.transcript.times import TYPICAL_WORD_MS, shares, with_estimated_times
 from virgule.transcript.tokens import script_joins, tokenize
 from virgule.transcript.transcript import LONGEST_WORD, MOST_WORDS, Transcript
 from virgule.transcript.word import Cue, Style, Word
@@ -35,9 +35,11 @@ def milliseconds(seconds: object) -> int | None:
 def shared_times(
     texts: list[str], start: int | None, end: int | None
 ) -> Sequence[tuple[int | None, int | None]]:
-    """Without an end, only the first word has a time."""
+    """Without an end, only the first word has a time, and without a start only the last."""
     if start is not None and end is not None:
         return shares(texts, start, end)
+    if end is not None and len(texts) > 1:
+        return [*[(None, None)] * (len(texts) - 1), (max(end - TYPICAL_WORD_MS, 0), end)]
     return [(None if index else start, None) for index in range(len(texts))]
 
 

@@ -50,7 +50,7 @@ class ItemTimes:
         unit, alone = self._units[listing.name], len(listing.items) == 1
         start, end = self._read(item.start, unit, item), self._read(item.end, unit, item)
         if start is None:
-            return None, None
+            return None, end if end and end <= LATEST_MS else None
         if item.duration and (length := self._read(item.duration, unit, item)) is not None:
             end = start + length
         if start > LATEST_MS and alone:  # The date of the whole file.

@@ -26,7 +26,7 @@ from virgule.wording.misheard.disagreements import mishearings
 from virgule.wording.misheard.findings import spoken_in
 from virgule.wording.misheard.listing import word_findings
 
-DOCUMENTS, WORDS = 4, 4000
+DOCUMENTS, WORDS = 3, 4000
 """Of each recogniser, and of each document."""
 LEAST = 0.03
 

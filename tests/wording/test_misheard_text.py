@@ -32,6 +32,10 @@ def test_a_replacement_is_offered_in_the_case_of_its_place(pack, text, heard, me
     assert offers(text, pack)[heard] == meant
 
 
+def test_the_usual_spelling_of_a_name_does_not_give_way_to_a_slip(pack):
+    assert "Novatsky" not in offers(MEETING + "Did Novatsky sign it?", pack, least=0.02).values()
+
+
 def test_british_spelling_is_no_mishearing(pack):
     text = "My neighbour did not realise that the colour of the theatre had changed."
     assert offers(text, pack, least=0.2) == {}

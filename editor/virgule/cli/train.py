@@ -59,7 +59,7 @@ def _build_mishearings(corpus: Path, output: Path | None) -> None:
         from virgule.training.mishearings import build_mishearing_model
     except ImportError as error:
         raise VirguleError(f"training needs {error.name}: {GET_TRAINING}") from error
-    build_mishearing_model(corpus, shipped_packs()["en"]).save(output)
+    build_mishearing_model(corpus, shipped_packs()["en"], output)
 
 
 def _build(

@@ -62,6 +62,12 @@ class Head:
             weights, bias = _widened(weights, 0), _widened(bias, RULED_OUT)
         return cls(weights, bias, timing)
 
+    def with_detector(self, detector: Floats) -> "Head":
+        """Take the `MISHEARD` logit from a weight for each of the vector's values, then a bias."""
+        weights, bias = self.weights.copy(), self.bias.copy()
+        weights[:, MISHEARD], bias[MISHEARD] = np.outer(detector[:-1], [0, 1]), (0, detector[-1])
+        return Head(weights, bias, self.timing)
+
     def save(self, path: Path) -> None:
         np.savez(path, weights=self.weights, bias=self.bias, timing=self.timing)
 

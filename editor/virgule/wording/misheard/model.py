@@ -57,7 +57,6 @@ class MishearingModel(NamedTuple):
         return cls(confusions, networks)
 
     def save(self, folder: Path) -> None:
-        folder.mkdir(parents=True, exist_ok=True)
         lines = (
             json.dumps({" ".join(heard): {" ".join(said): n for said, n in shares.items()}})[1:-1]
             for heard, shares in sorted(self.confusions.items())

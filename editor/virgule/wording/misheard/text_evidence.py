@@ -13,7 +13,7 @@ from virgule.suggest.stretch import Floats, Stretch, sums_around
 from virgule.suggest.taggers.tagger import load_tagger
 from virgule.transcript.word import Word
 from virgule.wording.misheard.candidates import Candidate, Candidates, is_plain
-from virgule.wording.misheard.language_model import frequency
+from virgule.wording.misheard.language_model import frequency, is_rare
 from virgule.wording.misheard.model import MishearingModel
 from virgule.wording.misheard.respacings import Respacings
 from virgule.wording.misheard.usage import DocumentUsage
@@ -21,9 +21,9 @@ from virgule.wording.spoken import Spoken
 
 LOWEST = -9.0
 """The logit that stands for no chance."""
-_SUSPECT_FROM, _DETECTED_FROM = -3.0, -4.0
+_SUSPECT_FROM, _DETECTED_FROM = -3.0, -3.0
 _RARE_BELOW = -13.0
-_SHORTLISTED, _SHORTLIST_FROM = 2, -3.5
+_SHORTLISTED, _SHORTLIST_FROM = 2, -4.0
 _REREAD_AROUND = 8
 _NEIGHBOURHOOD = 400
 _RESPACED_FROM, _SUREST_RESPACING = -0.5, 2.5
@@ -78,6 +78,7 @@ class TextEvidence:
     def verdicts(self, span: Sequence[int]) -> Verdicts:
         suspects = self.suspects(span)
         rated = self.rate_candidates(suspects)
+        rated = {each: logit for each, logit in rated.items() if not self._is_outvoted(each)}
         shortlist = self.shortlist(rated)
         rows = [self.replacement_evidence(each, rated[each]) for each in shortlist]
         replacements = dict(zip(shortlist, self._networks["replacement"].logits(rows), strict=True))
@@ -88,6 +89,13 @@ class TextEvidence:
         for index, logit in _best_by_word(likely).items():
             words[index] = max(words.get(index, LOWEST), logit)
         return Verdicts(words, replacements | respacings, list(likely))
+
+    def _is_outvoted(self, candidate: Candidate) -> bool:
+        """Of two spellings of a name, the rarer one in the document gives way."""
+        start, stop, phrase = candidate
+        heard, counts = tuple(self._spoken.keys[start:stop]), self._usage.counts
+        names = len(phrase) == len(heard) == 1 and is_rare(phrase[0]) and is_rare(heard[0])
+        return names and 0 < counts[phrase] < counts[heard]
 
     def _respaced(
         self, span: Iterable[int], words: dict[int, float]

@@ -99,20 +99,26 @@ def restore(
     """
     from virgule.formats.text import read_text
     from virgule.formats.text_layout import write_as_read
-    from virgule.session.pack_choice import packs_for
+    from virgule.session.restorer import Restorer
     from virgule.transcript.authorship import with_choices
-    from virgule.wording.advisers import Wishes, restored
+    from virgule.wording.advisers import Wishes
 
     if not isinstance(text, str | Transcript):
         raise TypeError("restore() takes a string or a Transcript; load() reads a file")
     if not 0 <= min_confidence <= 1:
         raise ValueError("min_confidence is a probability, from 0 to 1")
     wishes = Wishes(clean_read, figures, _terms(glossary))
+    restorer = Restorer(
+        language,
+        Path(model) if model else None,
+        wishes=wishes,
+        min_confidence=min_confidence,
+        use_timing=timing,
+    )
     transcript = with_choices(read_text(text) if isinstance(text, str) else text, marks_by, commas)
-    warn = partial(warnings.warn, stacklevel=3)
-    if not (choice := packs_for(transcript, language, Path(model) if model else None, warn)):
+    if not (choice := restorer.packs(transcript, partial(warnings.warn, stacklevel=3))):
         return text if isinstance(text, str) else text.copy()
-    result = restored(transcript, choice, wishes, min_confidence, timing)
+    result = restorer.restored(transcript, choice)
     if isinstance(text, Transcript):
         return result
     assert result.source
@@ -135,13 +141,15 @@ def transcribe(
 
     A speech model that is not on this machine is fetched only with `download`.
     """
-    from virgule.learning.personal_pack import learned_names, personalised
+    from virgule.learning.personal_pack import expected_names
+    from virgule.session.restorer import Restorer
     from virgule.speech import transcription
     from virgule.speech.errors import RecogniserNeededError
     from virgule.speech.limits import MOST_SPEAKERS
     from virgule.speech.recognise import models
     from virgule.speech.recognise.checkpoint import Checkpoint
     from virgule.speech.recognise.job import TranscriptionJob
+    from virgule.wording.advisers import Wishes
 
     if count is not None and not 1 <= count <= MOST_SPEAKERS:
         raise ValueError(f"count is from 1 to {MOST_SPEAKERS}")
@@ -152,12 +160,9 @@ def transcribe(
         raise RecogniserNeededError(
             f"transcribing needs a model; download=True fetches {wanted.offer}"
         )
-    names = (*(term.text for term in terms), *learned_names())
-    checkpoint = Checkpoint(
-        job := TranscriptionJob(Path(path), folder, language, names, speakers, count)
-    )
-    heard = transcription.transcribe(job, checkpoint)
-    result = transcription.punctuated(heard, language, terms, personalised)
+    job = TranscriptionJob(Path(path), folder, language, expected_names(terms), speakers, count)
+    heard = transcription.transcribe(job, checkpoint := Checkpoint(job))
+    result = Restorer(language, wishes=Wishes(terms=terms)).punctuated(heard)
     checkpoint.discard()
     return result
 

@@ -93,7 +93,7 @@ def test_a_quote_is_checked_until_it_is_edited(app):
         panel = app.window.target(Interview).panel
         app.workspace.show_tab(panel.parent().parent())
         app.wait(lambda: not panel.outdated)
-        return panel.list.item(0).text()
+        return panel.list.row(0).spoken
 
     app.open(TALK, "talk.jsonl")
     select(app, "I", "not.")

@@ -29,7 +29,7 @@ def marked(app, mark):
 def listed(app):
     tab = app.window.target(Interview).panel
     app.wait(lambda: not tab.outdated)
-    return [tab.list.item(row).text() for row in range(tab.list.count())]
+    return [row.spoken for row in tab.list.rows]
 
 
 @pytest.fixture
@@ -50,8 +50,8 @@ def test_a_journalist_goes_from_highlights_to_an_export_and_a_project_by_keys(ap
     select(app, "he may")
     app.press("Ctrl+Shift+X", "Ctrl+A", "Ctrl+Return", "Ctrl+I")
     assert listed(app) == [
-        "Mara, 00:02. I did not.. Note: the denial",
-        "Mara, 00:03 · Off the record. The mayor",
+        "Mara, 00:02. I did not.. the denial",
+        "Mara, 00:03. Off the record. The mayor",
     ]
     row = app.window.target(Interview).panel.speakers.topLevelItem(0)
     assert [row.text(column) for column in range(5)] == ["Host", "00:01", "22%", "1", "1"]

@@ -146,8 +146,8 @@ def test_a_name_typed_anew_is_not_exported_and_the_gap_is_shown(app, project):
 def test_a_highlight_in_the_tab_shows_the_gap(app, project):
     app.press("Ctrl+A", "Ctrl+H", "Ctrl+I")
     rows = app.window.target(Interview).panel.list
-    app.wait(lambda: rows.count() == 2)
-    assert "then […] told" in rows.item(0).text()
+    app.wait(lambda: len(rows.rows) == 2)
+    assert "then […] told" in rows.row(0).spoken
 
 
 def test_a_word_past_the_limit_is_not_pasted(app):

@@ -11,11 +11,11 @@ import typer
 
 from virgule.cli.console import emit, say
 from virgule.errors import VirguleError, excerpt
-from virgule.formats import subtitles
 from virgule.formats.contract import Format, FormatError, Options
 from virgule.formats.losses import LOOKS, left_out, withheld
 from virgule.formats.reader import Opened, read_file, read_stream
 from virgule.formats.registry import READABLE, format_for, format_named, transcripts_among
+from virgule.formats.subtitles.registry import CAPTION_FORMATS
 from virgule.formats.text_layout import lone_label
 from virgule.formats.writer import is_own_project, rendered, write_file
 from virgule.transcript.transcript import Transcript
@@ -171,7 +171,7 @@ class _Writer:
             line_ends = content[len(content.rstrip()) :].count("\n")
             self._gap = "\n" * (_LINE_ENDS_BETWEEN.get(target.name, 0) - line_ends)
         _say_withheld(transcript, source)
-        if target in subtitles.FORMATS and (lost := left_out(transcript, target, among=LOOKS)):
+        if target in CAPTION_FORMATS and (lost := left_out(transcript, target, among=LOOKS)):
             say(f"{_name(source)}: written without {lost}")
 
     def _free_path(self, source: Path, target: Format) -> Path:

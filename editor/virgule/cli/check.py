@@ -64,13 +64,16 @@ def check(
 
     The exit status is 0 with no finding, 1 with some, and 2 if the check could not be made.
     """
+    from virgule.session.restorer import Restorer
     from virgule.wording.misheard.listing import word_findings
 
     try:
         name, opened = opened_input(source, encoding)
         transcript = on_record(opened.transcript, signs=False)
         problems = _caption_problems(transcript, name, preset, fps, language)
-        choice = _packs(opened.transcript, name, language, model, profile)
+        restorer = Restorer(language, model, personaliser(profile))
+        restorer.require_pack()
+        choice = restorer.packs(opened.transcript, about(name), "invented text is still looked for")
         listener = _listener(audio, size, yes, choice) if audio else None
         terms, corrections = glossary_terms(glossary), _corrections(profile)
         with progress_bar(name) as progress:
@@ -110,18 +113,6 @@ def _caption_problems(
         )
         for number, span, _, breaches in report.failures
     ]
-
-
-def _packs(
-    transcript: Transcript, name: str, language: str | None, model: Path | None, profile: str | None
-) -> "Choice | None":
-    from virgule.session.pack_choice import packs_for
-    from virgule.suggest.packs.choice import choose_packs
-
-    if language or model:  # A pack that is asked for by name must exist.
-        choose_packs(Transcript(), language, model)
-    without = "invented text is still looked for"
-    return packs_for(transcript, language, model, about(name), personaliser(profile), without)
 
 
 def _listener(audio: Path, size: str | None, yes: bool, choice: "Choice | None") -> "Listener":

@@ -70,16 +70,15 @@ def restore(
 
     This applies every suggestion that the editor would show.
     """
-    from virgule.session.pack_choice import packs_for
-    from virgule.suggest.packs.choice import choose_packs
-    from virgule.wording.advisers import Wishes, restored
+    from virgule.session.restorer import Restorer
+    from virgule.wording.advisers import Wishes
 
     if audio and (len(inputs) > 1 or inputs[0].is_dir()):
         raise VirguleError("--audio goes with one transcript")
-    if language or model:  # A pack asked for by name must exist, or there is no point in starting.
-        choose_packs(Transcript(), language, model)
     personalise = personaliser(profile)
     wishes = Wishes(clean_read, figures, glossary_terms(glossary))
+    restorer = Restorer(language, model, personalise, wishes, min_confidence, not no_timing)
+    restorer.require_pack()
     captioning = Captioning(recut, fps, speakers, language)
 
     def punctuated(transcript: Transcript, name: str) -> Transcript:
@@ -87,11 +86,10 @@ def restore(
         if audio and not no_timing:
             transcript = _with_sound(transcript, name, audio, language, size, yes)
         advice = "if that is not its language, give --language"
-        choice = packs_for(transcript, language, model, about(name), personalise, advice)
-        if not choice:
+        if not (choice := restorer.packs(transcript, about(name), advice)):
             return transcript
         with progress_bar(name) as progress:
-            return restored(transcript, choice, wishes, min_confidence, not no_timing, progress)
+            return restorer.restored(transcript, choice, progress)
 
     def step(transcript: Transcript, name: str) -> Transcript:
         return captioning.applied(punctuated(transcript, name), name)

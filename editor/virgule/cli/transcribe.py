@@ -46,15 +46,18 @@ def transcribe(
     If it is interrupted, the same command goes on from where it stopped.
     """
     from virgule.audio.recording import open_recording
-    from virgule.learning.personal_pack import learned_names
+    from virgule.learning.personal_pack import expected_names
+    from virgule.session.restorer import Restorer
     from virgule.speech import transcription
     from virgule.speech.recognise.checkpoint import Checkpoint
     from virgule.speech.recognise.job import TranscriptionJob
     from virgule.speech.recognise.models import any_downloaded, default_size, model_of_size
+    from virgule.wording.advisers import Wishes
 
     paths = [path for given in inputs for path in _recordings(given)]
     personalise, terms = personaliser(profile), glossary_terms(glossary)
-    names = (*(term.text for term in terms), *learned_names(personalise))
+    names = expected_names(terms, personalise)
+    restorer = Restorer(language, None, personalise, Wishes(terms=terms))
     captioning = Captioning(recut, fps, None if speakers else False, language)
     checkpoints: dict[Path, Checkpoint] = {}
 
@@ -81,9 +84,7 @@ def transcribe(
         if not transcript.words:
             say(f"{path}: no speech was heard")
         with progress_bar(str(path)) as progress:
-            transcript = transcription.punctuated(
-                transcript, language, terms, personalise, progress
-            )
+            transcript = restorer.punctuated(transcript, progress)
         return Opened(captioning.applied(transcript, str(path)), format_named("txt"))
 
     where = Destination(output, to, Options(times=times), captioning.names_speakers)

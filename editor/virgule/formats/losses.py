@@ -2,9 +2,10 @@
 
 from itertools import pairwise
 
-from virgule.formats import project_file, subtitles
+from virgule.formats import project_file
 from virgule.formats.contract import Format, Holds, Options
 from virgule.formats.subtitles.cues.fine_losses import finer_losses
+from virgule.formats.subtitles.registry import CAPTION_FORMATS
 from virgule.transcript.record import count_off_record
 from virgule.transcript.transcript import CUES_EDITED, LABELS_FACT, Transcript
 
@@ -53,7 +54,7 @@ def left_out(
     if Holds.TIMES not in kept:
         has &= ~Holds.WORD_TIMES
     names = [_DESCRIPTIONS[feature] for feature in has & among & ~kept]
-    if target in subtitles.FORMATS:
+    if target in CAPTION_FORMATS:
         names += finer_losses(transcript, target)
     names += ["your captions"] * loses_cues(transcript, target)
     return " or ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
@@ -88,5 +89,5 @@ def loses_cues(transcript: Transcript, target: Format) -> bool:
     """Tell whether the user has worked on captions that a file of this format cannot hold."""
     return CUES_EDITED in transcript.facts and target not in (
         project_file.FORMAT,
-        *subtitles.FORMATS,
+        *CAPTION_FORMATS,
     )

@@ -4,17 +4,26 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from virgule.formats import (
-    documents,
     jsonl,
     other_subtitles,
     project_file,
-    recognisers,
     rttm,
-    subtitles,
     text,
 )
 from virgule.formats.contract import Format, FormatError
-from virgule.formats.documents import html, markdown, otranscribe, rtf
+from virgule.formats.documents import (
+    csv,
+    docx,
+    elan,
+    html,
+    markdown,
+    otranscribe,
+    pdf,
+    rtf,
+    textgrid,
+)
+from virgule.formats.recognisers.registry import RECOGNISER_FORMATS
+from virgule.formats.subtitles.registry import CAPTION_FORMATS
 
 # Those told by their bytes come first, as the rest decode the file. Plain text takes what is left.
 FORMATS: list[Format] = sorted(
@@ -26,9 +35,9 @@ FORMATS: list[Format] = sorted(
         *other_subtitles.FORMATS,
         jsonl.FORMAT,
         rttm.FORMAT,
-        *recognisers.FORMATS,
-        *subtitles.FORMATS,
-        *documents.FORMATS,
+        *RECOGNISER_FORMATS,
+        *CAPTION_FORMATS,
+        *(module.FORMAT for module in (docx, pdf, textgrid, elan, csv)),
         markdown.FORMAT,
         text.FORMAT,
         text.F4,

@@ -1,6 +1,6 @@
 """Gives a pack what it has learned from this user."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
 
@@ -11,6 +11,7 @@ from virgule.learning.profiles import profile_named
 from virgule.learning.versions import Shelf
 from virgule.suggest.packs.pack import Lessons, Pack, installed_packs
 from virgule.suggest.taggers.tagger import load_tagger
+from virgule.wording.glossary import Term
 
 
 def personalised(pack: Pack, profile: str | None = None) -> Pack:
@@ -45,9 +46,12 @@ def damage_of(shelf: Shelf, base: Pack) -> str | None:
     return f"{folder}: the learned version {name} is damaged; learn again to replace it"
 
 
-def learned_names(personalise: Callable[[Pack], Pack] = personalised) -> list[str]:
-    """Return the names and terms that were learned, in every language."""
-    return [term for pack in installed_packs().values() for term in personalise(pack).terms]
+def expected_names(
+    glossary: Iterable[Term], personalise: Callable[[Pack], Pack] = personalised
+) -> tuple[str, ...]:
+    """Return what the recogniser should listen for: these terms, then all that were learned."""
+    learned = (term for pack in installed_packs().values() for term in personalise(pack).terms)
+    return (*(term.text for term in glossary), *learned)
 
 
 def news_of_upgrade(pack: Pack) -> str:

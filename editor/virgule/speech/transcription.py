@@ -12,14 +12,12 @@ from virgule.speech.sound import FRAME_MS, streamed
 from virgule.speech.speakers.diarization import find_speakers
 from virgule.speech.speakers.live import REMEMBERED_WORDS, LiveSpeakers
 from virgule.speech.spoken import spoken_positions
-from virgule.suggest.packs.choice import NoPackError, Personalise, choose_packs, language_code
+from virgule.suggest.packs.choice import language_code
 from virgule.suggest.packs.pack import installed_packs
 from virgule.tasks import Progress, part, unwatched
 from virgule.transcript.flow import flowed
 from virgule.transcript.transcript import Transcript
 from virgule.transcript.word import Word
-from virgule.wording.advisers import Wishes, restored
-from virgule.wording.glossary import Term
 
 
 def transcribe(
@@ -48,21 +46,6 @@ def transcribe(
     words = flowed(with_breaks(words))
     words[-1:] = [word._replace(space="") for word in words[-1:]]
     return Transcript(words, language=language, audio=job.audio.absolute())
-
-
-def punctuated(
-    transcript: Transcript,
-    language: str | None,
-    terms: Sequence[Term],
-    personalise: Personalise,
-    progress: Progress = unwatched,
-) -> Transcript:
-    """In a language that has no pack, the recogniser's own marks stay."""
-    try:
-        choice = choose_packs(transcript, language, None, personalise)
-    except NoPackError:
-        return transcript
-    return restored(transcript, choice, Wishes(terms=terms), progress=progress)
 
 
 def parts_of(

@@ -1,4 +1,4 @@
-"""A list of transcripts, hits or quotes, whose rows are made only when they come into view."""
+"""A list of transcripts, hits or passages, whose rows are made only when they come into view."""
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
@@ -20,6 +20,7 @@ from PySide6.QtGui import QFont, QKeyEvent, QPainter, QTextCharFormat, QTextLayo
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from virgule.story.story import Part
+from virgule.transcript.word import Word
 from virgule.ui.text.mirror import qt_length
 from virgule.ui.theme import Theme
 
@@ -55,6 +56,11 @@ class Row(NamedTuple):
     def spoken(self) -> str:
         body = "".join(run.text for run in self.body)
         return ". ".join(filter(None, [self.title, self.aside, body, self.footer]))
+
+
+def footer_of(word: Word) -> str:
+    """Show the tags and the note of the highlight that begins with this word."""
+    return " · ".join(filter(None, [word.tags, word.note]))
 
 
 def row_of_part(part: Part) -> Row:
@@ -137,6 +143,7 @@ class RowList(QListView):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.currentIndex().isValid():
+            self.activated.emit(self.currentIndex())
             self.chosen.emit(self.currentIndex().row())
         else:
             super().keyPressEvent(event)

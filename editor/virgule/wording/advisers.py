@@ -4,10 +4,8 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from virgule.suggest.packs.choice import Choice
-from virgule.suggest.restoration import accept_all, reviewed
 from virgule.suggest.review import Review
 from virgule.suggest.words.advice import Adviser
-from virgule.tasks import Progress, unwatched
 from virgule.transcript.decisions import accepted, decide
 from virgule.transcript.edit import Origin
 from virgule.transcript.history import History
@@ -58,23 +56,6 @@ def set_terms(review: Review, near_misses: NearMisses | None) -> None:
     strange = near_misses.strange_terms(review.pack.language) if near_misses else ()
     review.set_terms("glossary", [term.text for term in near_misses.terms] if near_misses else ())
     review.set_terms("strange terms", strange, firm=True)
-
-
-def restored(
-    transcript: Transcript,
-    choice: Choice,
-    wishes: Wishes,
-    min_confidence: float = 0,
-    use_timing: bool = True,
-    progress: Progress = unwatched,
-) -> Transcript:
-    """Reword first, so that the tagger punctuates the words that will stay."""
-    near_misses = near_misses_of(wishes.terms, languages_of(choice)) if wishes.terms else None
-    if any(wishes):
-        transcript = reworded(transcript, choice, wishes, near_misses, min_confidence)
-    review = reviewed(transcript, choice, use_timing, progress)
-    set_terms(review, near_misses)
-    return accept_all(review, min_confidence)
 
 
 def reworded(

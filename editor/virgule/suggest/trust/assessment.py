@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from virgule.formats import recognisers
+from virgule.formats.recognisers.registry import RECOGNISER_FORMATS
 from virgule.suggest.packs.pack import Pack
 from virgule.suggest.stretch import Floats, Stretch
 from virgule.suggest.trust.survey import BLOCK, Survey, combined, survey_of
@@ -100,7 +100,7 @@ def _stored(transcript: Transcript, pack: Pack) -> tuple[int, Survey]:
 
 
 def _is_recognisers_file(transcript: Transcript) -> bool:
-    formats = {each.name for each in recognisers.FORMATS} | _FORMER_FORMATS
+    formats = {each.name for each in RECOGNISER_FORMATS} | _FORMER_FORMATS
     return (transcript.source is not None and transcript.source.format in formats) or any(
         word.confidence is not None for word in transcript.words[:BLOCK]
     )

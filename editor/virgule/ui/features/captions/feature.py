@@ -6,10 +6,10 @@ from functools import partial
 from PySide6.QtWidgets import QMenu
 
 from virgule.errors import VirguleError
-from virgule.formats import subtitles
 from virgule.formats.contract import Format
 from virgule.formats.subtitles import social
 from virgule.formats.subtitles.cues.layout import shows_labels
+from virgule.formats.subtitles.registry import CAPTION_FORMATS
 from virgule.transcript.edit import Edit
 from virgule.ui.context import Context, Feature
 from virgule.ui.features.captions import operations
@@ -113,7 +113,7 @@ class Captions(Feature):
 
     def _exported(self, target: Format) -> None:
         self.workspace.notices.dismiss("caption report")
-        if target in subtitles.FORMATS and target not in social.FORMATS and len(self.model.track):
+        if target in CAPTION_FORMATS and target not in social.FORMATS and len(self.model.track):
             report = report_of(self.model)
             if report.failures:
                 offers = {"Show the Report": partial(show_report, self.model)}

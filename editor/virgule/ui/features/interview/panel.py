@@ -7,26 +7,28 @@ from PySide6.QtGui import QAction, QShowEvent
 from PySide6.QtWidgets import (
     QGridLayout,
     QHeaderView,
-    QListWidget,
     QTreeWidget,
     QTreeWidgetItem,
     QVBoxLayout,
 )
 
-from virgule.interviews.passages import passages
+from virgule.interviews.passages import MarkedPassage, passages
+from virgule.interviews.quotes import source_of
 from virgule.interviews.talk import Talk, talk_by_speaker
 from virgule.tasks import Task
+from virgule.transcript.checked import is_checked
+from virgule.transcript.omissions import with_omissions
 from virgule.transcript.times import clock
-from virgule.transcript.transcript import Change
+from virgule.transcript.transcript import Change, Paragraph, one_line
 from virgule.transcript.word import Word
 from virgule.ui.features.interview.annotations import QUOTE_NOTICE
-from virgule.ui.features.interview.rows import PassageRow, RowPainter, row_of
+from virgule.ui.rows import Row, RowList, TextRun, footer_of
 from virgule.ui.text.speakers import rename
 from virgule.ui.widgets import Panel, button, label
 from virgule.ui.workspace.workspace import Workspace
 
 _QUIET_MS = 350
-_SPEAKERS_IN_VIEW = 5
+_SPEAKERS_IN_VIEW, _WORDS_SHOWN = 5, 60
 _FIGURES = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _BUTTONS = {
     "highlight": "Highlight",
@@ -41,8 +43,19 @@ _HINT = (
 )
 
 
-def _survey(words: Sequence[Word]) -> tuple[list[PassageRow], list[Talk]]:
-    return [row_of(each) for each in passages(words)], talk_by_speaker(words)
+def _survey(words: Sequence[Word]) -> tuple[list[MarkedPassage], list[Talk]]:
+    return passages(words), talk_by_speaker(words)
+
+
+def _row_of(passage: MarkedPassage) -> Row:
+    words = [word for word in passage.words[:_WORDS_SHOWN] if word.text] or list(passage.words)
+    title = source_of(Paragraph(words))
+    if passage.off_record:
+        return Row(title, "Off the record", [TextRun(one_line(words), off_record=True)])
+    # A highlight reads as its quote will, so that no one takes marked words for usable.
+    body = [TextRun(one_line(with_omissions(words)))]
+    aside, footer = "✓ Checked" * is_checked(passage.words), footer_of(words[0])
+    return Row(title or "Highlight", aside, body, footer, tip=footer)
 
 
 class InterviewPanel(Panel):
@@ -51,19 +64,17 @@ class InterviewPanel(Panel):
     def __init__(self, workspace: Workspace, actions: Mapping[str, QAction]) -> None:
         super().__init__("interview")
         self._workspace, self._editor = workspace, workspace.editor
-        self._survey: Task[tuple[list[PassageRow], list[Talk]]] | None = None
+        self._survey: Task[tuple[list[MarkedPassage], list[Talk]]] | None = None
         self.outdated = True
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._start_survey)
 
-        self.list = QListWidget()
-        self.list.setAccessibleName("Highlights and passages off the record")
-        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._painter = RowPainter(self.list, self._editor)
-        self.list.setItemDelegate(self._painter)
-        self.list.itemSelectionChanged.connect(self._show_passage)
-        self.list.itemClicked.connect(lambda: self._show_passage())
-        self.list.itemActivated.connect(self._play_passage)
+        self._passages: list[MarkedPassage] = []
+        name = "Highlights and passages off the record"
+        self.list = RowList(name, lambda: self._editor.theme, lines=2, footer=True)
+        self.list.selectionModel().selectionChanged.connect(lambda: self._show_passage())
+        self.list.clicked.connect(lambda: self._show_passage())
+        self.list.activated.connect(self._play_passage)
         self._hint = label(_HINT, muted=True, wrap=True)
         self.speakers = _speakers_table()
         self.speakers.itemActivated.connect(self._rename)
@@ -104,20 +115,13 @@ class InterviewPanel(Panel):
         if self._survey:
             self._survey.cancel()
 
-    def _show(self, rows: list[PassageRow], talks: list[Talk]) -> None:
+    def _show(self, found: list[MarkedPassage], talks: list[Talk]) -> None:
         self.outdated = False
-        same = [row[1:] for row in rows] == [row[1:] for row in self._painter.rows]
-        if not same:
-            current, scrolled = self.list.currentRow(), self.list.verticalScrollBar().value()
-            with QSignalBlocker(self.list):
-                self.list.clear()
-                self._painter.rows = rows
-                self.list.addItems([row.spoken for row in rows])
-                self.list.setCurrentRow(min(current, len(rows) - 1))
-            self.list.verticalScrollBar().setValue(scrolled)
-        self._painter.rows = rows
-        self._hint.setVisible(not rows)
-        self._export.setEnabled(any(not row.off_record for row in rows))
+        self._passages = found
+        with QSignalBlocker(self.list.selectionModel()):
+            self.list.show_rows(len(found), lambda number: _row_of(found[number]))
+        self._hint.setVisible(not found)
+        self._export.setEnabled(any(not each.off_record for each in found))
         worker = self._workspace.session.worker
         self._caveat.setVisible(worker.busy or worker.count() > 0)
         self._show_talk(talks)
@@ -143,9 +147,9 @@ class InterviewPanel(Panel):
         if self.outdated:
             self._timer.stop()
             self._show(*_survey(self._editor.transcript.words))
-        if (row := self.list.currentRow()) < 0:
+        if (row := self.list.currentIndex().row()) < 0:
             return None
-        self._editor.select_words(span := self._painter.rows[row].span)
+        self._editor.select_words(span := self._passages[row].span)
         return span
 
     def _play_passage(self) -> None:

@@ -11,7 +11,7 @@ from PySide6.QtGui import QTextCursor
 
 from virgule.audio.recording import open_recording
 from virgule.errors import VirguleError
-from virgule.learning.personal_pack import learned_names
+from virgule.learning.personal_pack import expected_names
 from virgule.session.recording_queue import RecordingQueue
 from virgule.session.transcription import LiveTranscription, Unfinished
 from virgule.speech.recognise.job import Instalment, TranscriptionJob
@@ -106,10 +106,7 @@ class Transcriber(Feature):
         chosen = SpeechPreferences.load()
         chosen.size, chosen.speakers = size, wishes.speakers
         chosen.store()
-        terms = (
-            *(t.text for t in self.session.glossary.content.terms),
-            *learned_names(),
-        )
+        terms = expected_names(self.session.glossary.content.terms)
 
         def begin(folder: Path) -> None:
             jobs = [
@@ -144,8 +141,6 @@ class Transcriber(Feature):
         cursor, top = editor.textCursor(), scroll.value()
         anchor, position = cursor.anchor(), cursor.position()
         live.take(part)
-        if editor.gutter.follow([], part.words):
-            editor.fit()
         if (cursor.anchor(), cursor.position()) != (anchor, position):
             cursor.setPosition(anchor)
             cursor.setPosition(position, QTextCursor.MoveMode.KeepAnchor)

@@ -12,7 +12,7 @@ from virgule.story.story import Part, Story
 from virgule.transcript.times import clock
 from virgule.transcript.transcript import Paragraph
 from virgule.transcript.word import Word
-from virgule.ui.rows import Row, RowList, TextRun
+from virgule.ui.rows import Row, RowList, TextRun, footer_of
 from virgule.ui.theme import Theme
 from virgule.ui.widgets import button, counted, label
 
@@ -41,7 +41,7 @@ def _row_of_hit(hit: Hit) -> Row:
 
 def _row_of_quote(quote: StoryQuote) -> Row:
     words = quote.passage.words
-    footer = " · ".join(filter(None, [words[0].tags, words[0].note]))
+    footer = footer_of(words[0])
     return _row(quote.part, words, _runs(words))._replace(footer=footer, tip=footer)
 
 

@@ -6,6 +6,7 @@ from PySide6.QtGui import QTextCharFormat
 from recordings import install_tiny_whisper, write_recording
 from support import subrip
 from virgule.transcript.suggestion import Rewording
+from virgule.ui.dialogs import open_file
 from virgule.ui.features.wording.findings import Findings
 
 NAMES = (
@@ -148,3 +149,15 @@ def test_the_recording_gives_a_second_opinion(app):
     step_to(app, "black")
     app.press("Tab")
     assert app.text.strip() == "Did you manage to put it back together?"
+
+
+@pytest.mark.real_model
+def test_the_demo_opens_rightly_and_has_a_misheard_word_to_mend(app):
+    open_file.open_demo(app.window.context)
+    app.settle()
+    assert ("every", "everyone") in found(app, Rewording.MISHEARD)
+    step_to(app, "every")
+    app.press("Tab")
+    app.workspace.bulk.above(0)
+    assert "everyone has" in app.text
+    assert app.text.startswith("Welcome back. I'm here with a man who repairs very old clocks. So")

@@ -128,11 +128,13 @@ def _listener(audio: Path, size: str | None, yes: bool, choice: "Choice | None")
 
 def _corrections(profile: str | None) -> list[tuple[str, str]]:
     """Return the user's earlier corrections of words. The check can do without them."""
-    from virgule.learning.database import opened
+    from virgule.learning.database import opened, queue_path
     from virgule.learning.lessons import mishearings
     from virgule.learning.profiles import profile_named
 
     name = profile_named(profile)
+    if not queue_path().exists():
+        return []
     try:
         with opened() as database:
             return mishearings(database, name)

@@ -112,9 +112,8 @@ class WordCheck:
         for done, block in enumerate(blocks[first:] + blocks[:first], 1):
             span = self._span(block)
             if any(words[at].id not in known for at in span):
-                yield Revision(
-                    self._cleared(span), list(self._writer.suggestions(self._verdicts(block)))
-                )
+                cleared = self._cleared(at for at in span if words[at].id in known)
+                yield Revision(cleared, list(self._writer.suggestions(self._verdicts(block))))
             progress(done / len(blocks))
 
     def _span(self, block: int) -> range:

@@ -9,10 +9,11 @@ from virgule.wording.misheard.text_evidence import Verdicts, sigmoid
 
 _NO_TEXT_EVIDENCE = -5.0
 """The logit of a word that the text gives no reason to doubt."""
-# Logistic weights for the inputs that `word_inputs` and `dispute_inputs` list.
-AGREED = (-3.0, 0.4, 1.7)
-DISPUTED = (1.4, 0.2, 1.1, -0.4, -1.5, 0.4)
-MENDED = (1.7, -1.6, -0.6)
+# Logistic weights for `word_inputs`, `dispute_inputs` and `mending_inputs`, as
+# tests/benchmarks/second_opinion.py fits them.
+AGREED = (-2.6, 0.4, 1.7)
+DISPUTED = (1.4, 0.3, 0.5, 0.2, -1.4, 0.2)
+MENDED = (1.8, -2.2, -0.5)
 
 
 class Dispute(NamedTuple):

@@ -249,3 +249,9 @@ def test_a_huge_cue_is_corrected_and_read_back(name, unit):
     for index, text in ((0, "And"), (-1, "end.")):
         transcript.words[index] = transcript.words[index]._replace(text=text)
     assert texts(read(write(transcript, name))) == texts(transcript)
+
+
+def test_a_word_added_at_the_start_of_a_line_is_saved_on_that_line():
+    transcript = read(f"1\n{T1}\nwe sail\n<i>at dawn</i>\n")
+    replace_text(transcript, "at", "just at")
+    assert write(transcript, "srt") == f"1\n{T1}\nwe sail\n<i>just at dawn</i>\n"

@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
-from itertools import groupby
+from itertools import accumulate, groupby
 
 from virgule.formats.subtitles.cues.markup import NOBODY, Dialect, Patch
 from virgule.formats.subtitles.cues.raw_cue import BLANK
 from virgule.formats.subtitles.cues.reader import NAMED_BY_FORMAT
+from virgule.formats.subtitles.cues.rules import lines_of
 from virgule.formats.subtitles.cues.text_patch import reworded
 from virgule.transcript.source import Source, Span
 from virgule.transcript.tokens import runs
@@ -73,7 +74,8 @@ def corrections(
         if len(openings) < len(turns):
             return None
         for span in spans:
-            patches += _corrections(source, span, text, openings, dialect, len(spans) > 1)
+            rolls = len(spans) > 1
+            patches += _corrections(source, span, text, words[cue], openings, dialect, rolls)
     for span, name in speakers.values():
         if by_format:
             spelled = _in_form(source, span, dialect.escape_name(name))
@@ -123,7 +125,13 @@ def _with_turns(words: Sequence[Word], speaker: str) -> tuple[str, list[str]]:
 
 
 def _corrections(
-    source: Source, span: Span, text: str, openings: Sequence[str], dialect: Dialect, rolls: bool
+    source: Source,
+    span: Span,
+    text: str,
+    words: Sequence[Word],
+    openings: Sequence[str],
+    dialect: Dialect,
+    rolls: bool,
 ) -> list[Patch]:
     raw = source.text[span.start : span.end]
     old, new = runs(dialect.shown(raw)), runs(text)
@@ -132,7 +140,8 @@ def _corrections(
     if old == new:
         return []
     if old:
-        raw = reworded(raw, new, dialect)
+        line_starts = set(accumulate(len(runs(one_line(line))) for line in lines_of(words)))
+        raw = reworded(raw, new, line_starts, dialect)
     else:
         after_label = source.text[span.start - 1 : span.start] == ":"
         raw = " " * after_label + dialect.escape(" ".join(new)) + raw

@@ -1,6 +1,6 @@
 """Changes the words in a stretch of marked-up text, leaving its tags and line breaks alone."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import groupby, pairwise
@@ -26,8 +26,13 @@ class _Cell:
             self.shown, self.raw = shown, None
 
 
-def reworded(marked_up: str, new: Sequence[str], dialect: Dialect) -> str:
-    """Return the text with these words in place of its own, of which it has one at least."""
+def reworded(
+    marked_up: str, new: Sequence[str], line_starts: Collection[int], dialect: Dialect
+) -> str:
+    """Return the text with these words in place of its own, of which it has one at least.
+
+    A word that is added at a line break goes below it if it is at one of `line_starts`.
+    """
     cells = list(_cells(marked_up, dialect))
     shown = [cell for cell in cells if cell.shown]
     masked = "".join(cell.shown for cell in shown)
@@ -44,16 +49,16 @@ def reworded(marked_up: str, new: Sequence[str], dialect: Dialect) -> str:
         kept += range(i, i + paired)
         for index in range(i, i_stop):
             _respell(words[index], old[index], new[j + index - i] if index < i + paired else "")
-        if added := " ".join(new[j + paired : j_stop]):
-            if i_stop:
-                cells_before = words[i_stop - 1]
-                last = next(cell for cell in reversed(cells_before) if cell.shown)
-                last.set(f"{last.shown} {added}")
-            else:
-                cells.insert(
-                    next(n for n, cell in enumerate(cells) if cell is words[0][0]),
-                    _Cell(added + " ", None),
-                )
+        added = range(j + paired, j_stop)
+        below = j_stop if i_stop else added.start
+        if 0 < i_stop < len(words) and j_stop not in line_starts:
+            below = max((at for at in added if at in line_starts), default=j_stop)
+        if trailing := " ".join(new[added.start : below]):
+            last = next(cell for cell in reversed(words[i_stop - 1]) if cell.shown)
+            last.set(f"{last.shown} {trailing}")
+        if leading := " ".join(new[below:j_stop]):
+            first = next(n for n, cell in enumerate(cells) if cell is words[i_stop][0])
+            cells.insert(first, _Cell(leading + " ", None))
     _close_gaps(gaps, kept, len(words))
     text = "".join(dialect.escape(cell.shown) if cell.raw is None else cell.raw for cell in cells)
     return text if runs(dialect.shown(text)) == new else _escaped_anew(cells, dialect)

@@ -131,7 +131,9 @@ class Cutter:
             closing, least, inner, turn = costs[stop - 1], math.inf, 0.0, 0
             stop_inside = _A_SENTENCE_INSIDE if closing == AT_SENTENCE else _A_STRADDLE
             end = min(words[stop - 1].end or 0, starts[stop - 1] + _LONGEST_WORD_MS)
-            free_until = (words[stop].start or 0) - rules.gap_ms if stop < len(words) else math.inf
+            following = (words[stop].start or 0) if stop < len(words) else math.inf
+            # A turn that began during this one does not cut it short.
+            free_until = following - rules.gap_ms if following >= starts[stop - 1] else math.inf
             for start in range(stop - 1, span.start - 1, -1):
                 size = rights[stop] - lefts[start]
                 if start < stop - 1:

@@ -269,3 +269,13 @@ def test_times_as_people_type_them():
         with pytest.raises(VirguleError):
             read_time(text, RATES["29.97 drop-frame"])
     assert FrameRate.of_video(RATES["29.97"].per_second).drops
+
+
+def test_timing_by_ear_keeps_the_order_of_a_file_that_runs_early():
+    work = Work(read(FILES["srt"]))
+    said = [lines for _, _, lines in work.entries]
+    work.do("start_in_turn", 0, 4400)
+    assert [each[:2] for each in work.entries] == [(4400, 6400), (6480, 8480), (8560, 10560)]
+    assert [lines for _, _, lines in work.entries] == said
+    work.do("start_in_turn", 1, 6800)
+    assert [each[:2] for each in work.entries] == [(4400, 6400), (6800, 8480), (8560, 10560)]

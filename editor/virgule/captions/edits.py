@@ -139,6 +139,19 @@ class CueEditor:
                 cues[row + 1] = Cue(cue.end + gap, after.end)
         return self._with_times(cues, reshares=True).edit()
 
+    def start_in_turn(self, row: int, start: int) -> Edit:
+        """Start a caption, and push along any that it would pass, which are still to be timed."""
+        track, was = self._track, self._track.cue(row)
+        cues = {row: Cue(start, was.end if start < was.end else start + was.end - was.start)}
+        if row + 1 == len(track) or start < track.cue(row + 1).start:
+            return self.retime(row, *cues[row][:2])
+        for later in range(row + 1, len(track)):
+            cue, free = track.cue(later), cues[later - 1].end + self._rules.gap_ms
+            if cue.start >= free:
+                break
+            cues[later] = Cue(free, free + cue.end - cue.start)
+        return self._with_times(cues, reshares=True).edit()
+
     def shift(self, rows: range, change: int, with_words: bool = True) -> Edit:
         """Move captions. Estimated word times always go with them."""
         return self._mapped(rows, lambda moment: moment + change, with_words)

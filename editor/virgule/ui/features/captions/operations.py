@@ -156,8 +156,7 @@ def strip_names(model: CaptionModel) -> Edit:
 
 
 def start_here(model: CaptionModel) -> Edit:
-    moment, (start, end, _) = _playhead(model), model.track.cue(model.row)
-    return model.cues.retime(model.row, moment, end if moment < end else moment + end - start)
+    return model.cues.start_in_turn(model.row, _playhead(model))
 
 
 def end_here(model: CaptionModel) -> Edit:

@@ -33,6 +33,8 @@ def timed(
         last_chance = latest + gap - least * (len(spoken) - number)
         starts.append(int(max(min(start, last_chance), earliest + least * number)))
     needs = [max(math.ceil(1000 * n / rules.reading_speed), rules.shortest_ms) for n in sizes]
+    # In whole frames, or rounding would take back a part of what was lent.
+    starts, needs = list(map(rules.on_frame, starts)), [rules.on_frame(n, math.ceil) for n in needs]
     _lend(starts, crowded, [need + gap for need in needs], earliest)
     starts, cues = list(map(rules.on_frame, starts)), []
     limits = [*(start - gap for start in starts[1:]), latest]

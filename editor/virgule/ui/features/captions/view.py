@@ -75,6 +75,8 @@ class CaptionView(QWidget):
             self._row, cue = row, model.track.cue(row)
             self.update()
             self._viewport.update()
+            if not row:  # Qt would scroll to the caret alone, and clip the first caption's times.
+                self._editor.verticalScrollBar().setValue(0)
             if player and not player.playing and not cue.start <= player.position < cue.end:
                 model.workspace.transport.seek(cue.start)
 

@@ -16,11 +16,14 @@ from captions.test_recutting import entries
 from formats.subtitles.test_caption_looks import LOOKS, SCRIPT, looks
 from support import interview, read, subrip, texts, timed, write
 from virgule.captions.presets import load_preset
+from virgule.captions.recut import recut
 from virgule.captions.report import report_on
 from virgule.captions.timecode import read_rate
 from virgule.cli.main import app
 from virgule.errors import VirguleError
 from virgule.formats.frame_rates import RATES
+from virgule.session.export_choice import ExportPreferences
+from virgule.transcript.history import History
 
 BROADCAST = subrip(
     "{\\an8}♪ Où est l'été? ♪",
@@ -176,3 +179,41 @@ def test_frame_rates_as_people_type_them():
 def test_netflixs_limits_by_language(language, length, speed):
     preset = load_preset("netflix", language)
     assert (preset.line_length, preset.reading_speed) == (length, speed)
+
+
+def test_a_dash_that_gains_a_space_still_opens_its_line():
+    given = subrip("-Where is it?\n-Under the mat.")
+    result = run("convert", "--recut", "bbc", "--to", "srt", given=given)
+    assert "- Where is it?\n- Under the mat." in result.stdout
+
+
+UNNAMED = (
+    "WEBVTT\n\n00:02.000 --> 00:04.000\n<v ANA>Hello there.\n\n"
+    "00:05.000 --> 00:09.000\nThis line has exactly 32 letters\n\n"
+    "00:10.000 --> 00:13.000\n<v ANA>Good night.\n"
+)
+
+
+@pytest.mark.parametrize("name", ["scc", "stl", "ttml"])
+def test_no_invisible_character_is_broadcast_or_counted(name):
+    result = run("convert", "--recut", "dcmp", "--speakers", "--to", name, given=UNNAMED)
+    assert (result.stderr, "\u2060".encode() in result.stdout_bytes) == ("", False)
+    again = read(result.stdout_bytes)
+    assert entries(again)[1][2] == ["This line has exactly 32 letters"]
+    if name == "ttml":
+        assert [again.words[at].speaker for at in (0, 2, -1)] == ["ANA", None, "ANA"]
+
+
+def test_captions_cut_from_other_text_are_exported_as_captions_at_first():
+    transcript = read("[00:00:01] Good evening.\n\n[00:00:04] Here is the news.\n")
+    History(transcript).apply(recut(transcript, load_preset("netflix").rules(RATES["25"])))
+    assert ExportPreferences().format_for(transcript).name == "srt"
+
+
+def test_an_scc_export_says_what_it_had_to_change():
+    wide = "This line is too wide for a decoder."
+    given = f"1\n00:00:00,200 --> 00:00:03,000\n{wide}\n\n2\n00:00:09,000 --> 00:00:11,000\nNo.\n"
+    result = run("convert", "--to", "scc", given=given)
+    delay = (read(result.stdout).cues[0].start - 200) / 1000
+    assert "1 caption starts late" in result.stderr and f"by {delay:.1f} s" in result.stderr
+    assert "1 line is over SCC's 32 columns" in result.stderr

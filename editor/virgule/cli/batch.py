@@ -17,7 +17,7 @@ from virgule.formats.reader import Opened, read_file, read_stream
 from virgule.formats.registry import READABLE, format_for, format_named, transcripts_among
 from virgule.formats.subtitles.registry import CAPTION_FORMATS
 from virgule.formats.text_layout import lone_label
-from virgule.formats.writer import is_own_project, rendered, write_file
+from virgule.formats.writer import departures, is_own_project, rendered, write_file
 from virgule.transcript.transcript import Transcript
 
 Step = Callable[[Transcript, str], Transcript]
@@ -157,11 +157,14 @@ class _Writer:
             _say_withheld(transcript, path)
         if lost := left_out(transcript, target, options):
             say(f"{path}: written without {lost}")
+        for remark in departures(transcript, target, options):
+            say(f"{path}: {remark}")
 
     def _print(self, source: Path, transcript: Transcript) -> None:
         target = self._target or format_named("md" if _is_markdown(transcript) else "txt")
+        options = self._where.options_for(transcript, target)
         try:
-            content = rendered(transcript, target, self._where.options_for(transcript, target))
+            content = rendered(transcript, target, options)
         except FormatError as error:
             raise FormatError(f"{_name(source)}: {error}") from error
         if isinstance(content, bytes):
@@ -173,6 +176,8 @@ class _Writer:
         _say_withheld(transcript, source)
         if target in CAPTION_FORMATS and (lost := left_out(transcript, target, among=LOOKS)):
             say(f"{_name(source)}: written without {lost}")
+        for remark in departures(transcript, target, options):
+            say(f"{_name(source)}: {remark}")
 
     def _free_path(self, source: Path, target: Format) -> Path:
         """Name the result after its source, overwriting neither an input nor another result."""

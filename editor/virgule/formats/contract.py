@@ -197,3 +197,5 @@ class Format:
     """Told and read from the bytes alone."""
     has_pages: bool = False
     """It has a title, a date and page numbers."""
+    departures: Callable[[Transcript, Options], list[str]] | None = None
+    """Says what `write` must change to fit the format."""

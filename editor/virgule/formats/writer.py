@@ -32,6 +32,13 @@ def _public(transcript: Transcript, target: Format, options: Options) -> Transcr
     return on_record(transcript, options.omission_signs and shows_omissions(target))
 
 
+def departures(transcript: Transcript, target: Format, options: Options) -> list[str]:
+    """Say where an export had to differ from the captions as they were cut and timed."""
+    if target.departures is None:
+        return []
+    return target.departures(_public(transcript, target, options), options)
+
+
 def shows_omissions(target: Format) -> bool:
     return target.name not in _FOR_PROGRAMS
 

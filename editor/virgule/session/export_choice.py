@@ -31,7 +31,8 @@ class ExportPreferences(Preferences):
         """Return the last choice if it can be written, else the format of a caption file."""
         name = self.document_format
         if transcript.is_captioned:
-            name = self.caption_format or (transcript.source.format if transcript.source else "")
+            own = transcript.source.format if transcript.source and transcript.from_captions else ""
+            name = self.caption_format or own
         with suppress(FormatError):
             if not obstacle(transcript, chosen := format_named(name)):
                 return chosen

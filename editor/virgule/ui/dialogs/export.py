@@ -22,7 +22,7 @@ from virgule.formats.documents.print_layout import title_and_date
 from virgule.formats.losses import left_out, withheld
 from virgule.formats.project_file import FORMAT as PROJECT
 from virgule.formats.registry import format_named
-from virgule.formats.writer import obstacle, shows_omissions
+from virgule.formats.writer import departures, obstacle, shows_omissions
 from virgule.session.export_choice import ExportPreferences, offered_formats
 from virgule.transcript.verbatim import count_changes
 from virgule.ui.dialogs.save_file import ask_path
@@ -57,6 +57,9 @@ def export(workspace: Workspace) -> None:
         return
     said = [f"Exported {path.name}", withheld(workspace.document.transcript)]
     workspace.said.emit(". ".join(filter(None, said)))
+    workspace.notices.dismiss("departures")
+    if remarks := departures(workspace.document.transcript, target, options):
+        workspace.notices.post("departures", f"In {path.name}, {'. '.join(remarks)}.")
     workspace.exported.emit(target)
 
 

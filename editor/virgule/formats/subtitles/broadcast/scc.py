@@ -56,4 +56,5 @@ FORMAT = Format(
     _read,
     scc_writer.write,
     Holds.SPEAKERS | Holds.TIMES | Holds.STYLE | Holds.COLOUR | Holds.PLACE,
+    departures=scc_writer.departures,
 )

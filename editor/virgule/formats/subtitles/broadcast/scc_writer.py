@@ -9,18 +9,20 @@ from functools import cache
 from itertools import groupby, pairwise
 
 from virgule.formats.contract import Options
-from virgule.formats.frame_rates import RATES
+from virgule.formats.frame_rates import RATES, FrameRate
 from virgule.formats.subtitles.broadcast.screens import screens, spelled_in
 from virgule.formats.subtitles.cues.colours import nearest_basic
 from virgule.formats.subtitles.cues.cutter import Cutter
 from virgule.formats.subtitles.cues.layout import Caption, Line
 from virgule.formats.subtitles.cues.places import BOTTOM, MIDDLE, TOP, row_of, side_of
-from virgule.formats.subtitles.cues.rules import CueRules
+from virgule.formats.subtitles.cues.rules import CueRules, width
 from virgule.transcript.identification import language_of
+from virgule.transcript.times import clock
 from virgule.transcript.transcript import RATE_FACT, Transcript, one_line
 from virgule.transcript.word import Style, Word
 
 COLUMNS, _ROWS, _MOST_LINES = 32, 15, 4
+_NOTICED_MS = 100
 _LOAD, _CLEAR_LOADED, _SHOW, _CLEAR_SHOWN = 0x1420, 0x142E, 0x142F, 0x142C
 _TAB, _MID_ROW = 0x1720, 0x1120
 _ROW_CODES = [
@@ -50,6 +52,43 @@ def _characters() -> dict[str, tuple[int, ...]]:
 
 
 def write(transcript: Transcript, options: Options) -> str:
+    rate, _, lines = _planned(transcript, options)
+    return "Scenarist_SCC V1.0\n\n" + "".join(
+        f"{rate.timecode(rate.time_of(frame))}\t{' '.join(map(_with_parity, pairs))}\n\n"
+        for frame, pairs in lines
+    )
+
+
+def departures(transcript: Transcript, options: Options) -> list[str]:
+    """Say where the file differs from the captions as they were cut and timed."""
+    rate, shown, lines = _planned(transcript, options)
+    starts = [rate.time_of(frame) for frame, pairs in lines if pairs == (_SHOW,) * 2]
+    delays = [
+        (at - caption.start, caption.start) for at, caption in zip(starts, shown, strict=True)
+    ]
+    remarks = []
+    if late := [each for each in delays if each[0] > _NOTICED_MS]:
+        delay, start = max(late)
+        remarks.append(
+            f"{_counted(len(late), 'caption starts', 'captions start')} late, as SCC takes time "
+            f"to load: by {delay / 1000:.1f} s at worst, at {clock(start)}"
+        )
+    rows = (line.words for each in screens(transcript, options, COLUMNS) for line in each.lines)
+    if wide := sum(width(one_line(words)) > COLUMNS for words in rows):
+        remarks.append(
+            f"{_counted(wide, 'line is', 'lines are')} over SCC's {COLUMNS} columns and "
+            "broken anew; the dcmp preset cuts to fit"
+        )
+    return remarks
+
+
+def _counted(count: int, one: str, many: str) -> str:
+    return f"{count:,} {one if count == 1 else many}"
+
+
+def _planned(
+    transcript: Transcript, options: Options
+) -> tuple[FrameRate, list[Caption], Iterator[tuple[int, _Code]]]:
     name = "29.97" if transcript.facts.get(RATE_FACT) == "29.97" else "29.97 drop-frame"
     rate, language = RATES[name], language_of(transcript)
     shown = [
@@ -58,10 +97,7 @@ def write(transcript: Transcript, options: Options) -> str:
         for part in _fitted(spelled_in(caption, _characters(), "SCC"), language)
     ]
     timed = [(rate.frame_at(c.start), rate.frame_at(c.end), list(_loading(c))) for c in shown]
-    return "Scenarist_SCC V1.0\n\n" + "".join(
-        f"{rate.timecode(rate.time_of(frame))}\t{' '.join(map(_with_parity, pairs))}\n\n"
-        for frame, pairs in _scheduled(timed)
-    )
+    return rate, shown, _scheduled(timed)
 
 
 def _fitted(caption: Caption, language: str) -> Iterator[Caption]:

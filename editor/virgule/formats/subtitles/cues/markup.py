@@ -14,6 +14,9 @@ from virgule.transcript.word import Style
 
 JOINER = "\u2060"
 """Invisible. Where a format has no escapes, it keeps text from being taken for something else."""
+XML_JOINER = "<!---->"
+"""Stands for it in TTML, as a decoder may draw a character that it lacks as a box."""
+JOINERS = JOINER, XML_JOINER
 NOBODY = 2 * JOINER
 """Stands as a label does, where a speaker with no name follows one who has a label."""
 _FONT_COLOUR = re.compile(r"""color\s*=\s*["']?(rgba?\([^()]*|[#\w]+)""", re.IGNORECASE)

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from virgule.formats.subtitles.cues.colours import nearest_basic
-from virgule.formats.subtitles.cues.markup import JOINER, Shown, clipped
+from virgule.formats.subtitles.cues.markup import JOINERS, Shown, clipped
 from virgule.formats.subtitles.cues.raw_cue import RawCue
 from virgule.transcript.times import shares
 
@@ -50,7 +50,7 @@ def rolls(text: str, cues: Sequence[RawCue]) -> bool:
     scrolls = 0
     for before, now in pairwise(sample):
         if count := _repeated(text, before, now):
-            if JOINER in text[now[0].cue.text_start : now[0].cue.text_end]:
+            if any(each in text[now[0].cue.text_start : now[0].cue.text_end] for each in JOINERS):
                 return False  # We mark a real repetition so.
             held = (before[-1].cue.end + _HOLD_MS) == now[0].cue.end == now[0].cue.start + _HOLD_MS
             if held or before[-1].timed:

@@ -4,13 +4,13 @@ import re
 from collections.abc import Sequence
 
 from virgule.formats.labels import LABEL, speaker_names
-from virgule.formats.subtitles.cues.markup import JOINER, NOBODY, Shown
+from virgule.formats.subtitles.cues.markup import JOINERS, NOBODY, XML_JOINER, Shown
 from virgule.formats.subtitles.cues.raw_cue import BLANK, RawCue, Voice
 
 _IN_BRACKETS = r"(?:[^\[\]\r\n]|\[[^\[\]\r\n]{0,200}\]){1,200}"
 _LABEL = re.compile(rf"(?<![^\r\n])[ \t]*+(?:\[(?P<bracketed>{_IN_BRACKETS})\]:(?=\s|$)|{LABEL})")
 # As whisper.cpp writes it, at the start of a line.
-_NUMBERED = re.compile(rf"(?<![^\r\n])\(speaker (?:(\d{{1,3}})|\?)\)|{NOBODY}")
+_NUMBERED = re.compile(rf"(?<![^\r\n])\(speaker (?:(\d{{1,3}})|\?)\)|{NOBODY}|{2 * XML_JOINER}")
 _Found = list[tuple[Voice, bool]]
 
 
@@ -63,14 +63,14 @@ def _candidates(text: str, cue: RawCue) -> _Found:
         group = "bracketed" if match["bracketed"] else "name"
         name, place = " ".join(match[group].split()), shown.place(*match.span(group))
         colon = shown.runs[shown.run_at(match.end() - 1)]
-        if name and colon.literal and text[place[0] - 1 : place[0]] != JOINER:
+        if name and colon.literal and not text.endswith(JOINERS, 0, place[0]):
             voice = Voice(name, place, *shown.place(*match.span()))
             found.append((voice, group == "bracketed" or _is_heading(match)))
     return sorted(found, key=lambda each: each[0].part_start)
 
 
 def _label_form(replaced: str) -> str:
-    return f"{BLANK}:" + " " * (replaced == NOBODY)
+    return f"{BLANK}:" + " " * replaced.startswith(JOINERS)
 
 
 def _is_heading(label: re.Match[str]) -> bool:

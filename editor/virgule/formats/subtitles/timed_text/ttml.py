@@ -8,7 +8,7 @@ from virgule.formats.builder import Builder
 from virgule.formats.contract import Format, Holds, Input, Options
 from virgule.formats.frame_rates import RATES
 from virgule.formats.subtitles.cues.layout import Caption
-from virgule.formats.subtitles.cues.markup import Dialect
+from virgule.formats.subtitles.cues.markup import JOINER, XML_JOINER, Dialect
 from virgule.formats.subtitles.cues.places import BOTTOM, row_of
 from virgule.formats.subtitles.cues.reader import read_cues
 from virgule.formats.subtitles.cues.writer import Writer
@@ -136,7 +136,9 @@ def _write(transcript: Transcript, options: Options) -> str:
     withheld = not options.speakers and transcript.speakers
     blocks = None if withheld or not text else Paragraphs(dialect, text)
     writer = Writer("ttml", dialect, _read, afresh, blocks, completed=_with_regions)
-    return writer.write(transcript, options)
+    written = writer.write(transcript, options)
+    # A file's own joiners stay as they are, and a comment inside CDATA would be shown.
+    return written if JOINER in text or "<![CDATA[" in text else written.replace(JOINER, XML_JOINER)
 
 
 FORMAT = Format(

@@ -15,7 +15,7 @@ def evidence_at_an_unsure_break(words, unsure):
     scores[:, Mark.NONE] = 0
     scores[SENTENCE - 1 :: SENTENCE, Mark.STOP] = 4
     scores[unsure, Mark.STOP] = 0
-    stretch = Stretch(words, 0, range(COUNT))
+    stretch = Stretch(words, 0, range(COUNT), captioned=True)
     return cue_evidence(stretch, scores, np.ones(COUNT, bool))[:, Mark.STOP]
 
 
@@ -35,3 +35,11 @@ def test_cues_that_end_when_the_line_is_full_say_nothing(length):
 def test_spaces_between_chinese_clauses_are_evidence():
     words = [Word(n, "字", " " * (n % SENTENCE == SENTENCE - 1)) for n in range(COUNT)]
     assert evidence_at_an_unsure_break(words, 89)[89] > 2
+
+
+def test_captions_that_were_laid_out_after_they_were_punctuated_ask_for_no_new_mark():
+    def word(n):
+        text = "word." if n % SENTENCE == SENTENCE - 1 and n != 89 else "word"
+        return Word(n, text, cue=n // SENTENCE, file_space="\n" if n % SENTENCE == 4 else None)
+
+    assert evidence_at_an_unsure_break(list(map(word, range(COUNT))), 89)[89] == 0

@@ -8,13 +8,16 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from virgule.suggest.packs.head import IN_FAMILY, softmax
-from virgule.suggest.stretch import Flags, Floats, Stretch, sums_around
+from virgule.suggest.packs.head import FAMILY_OF, IN_FAMILY, softmax
+from virgule.suggest.stretch import Flags, Floats, Integers, Stretch, sums_around
+from virgule.transcript.line_ends import ends_line
+from virgule.transcript.marks import Mark, mark_after
 from virgule.transcript.tokens import is_han
 
 REACH = 100
 """Words on each side from which the cues are judged."""
 _SILENCE_MS = 300
+_MARKED_ENDS = 0.25
 # In standard errors: agreement below the first is chance, and from the second on it is trusted.
 _CHANCE, _TRUSTED = 2.0, 4.0
 _SMOOTHING = 0.5
@@ -31,15 +34,25 @@ def cue_evidence(stretch: Stretch, mark_scores: Floats, tagged: Flags) -> Floats
     for places, among in _breaks(stretch, tagged & ~stretch.turn_ends):
         if places.any():
             added += _likelihood_ratios(kinds, places, among)[:, [0, 1, 2, 2]]
-    return added
+    if not stretch.captioned or not added.any():
+        return added
+    marks = np.array([mark_after(word.text) for word in stretch.spoken])
+    own = np.take_along_axis(added, FAMILY_OF[marks][:, None], axis=1)
+    return np.where(_cut_at_marks(stretch, marks)[:, None], np.minimum(added - own, 0), added)
+
+
+def _cue_steps(stretch: Stretch) -> Floats:
+    """Return how the cue's number changes after each word, or NaN where there is no cue."""
+    # Our own cuts are no evidence, or making them would bring new suggestions.
+    numbers = [w.cue if w.first_cue is None else w.first_cue for w in stretch.spoken]
+    cues = np.array(numbers, np.float64)
+    return np.append(np.diff(np.where(cues < 0, np.nan, cues)), np.nan)
 
 
 def _breaks(stretch: Stretch, inner: Flags) -> Iterator[tuple[Flags, Flags]]:
     """Yield the words that each kind of break follows, and those that it could."""
     words = stretch.spoken
-    # Our own cuts are no evidence, or making them would bring new suggestions.
-    cues = np.array([w.cue if w.first_cue is None else w.first_cue for w in words], np.float64)
-    steps = np.append(np.diff(np.where(cues < 0, np.nan, cues)), np.nan)
+    steps = _cue_steps(stretch)
     if (in_cues := inner & np.isfinite(steps)).any():
         yield (ends := in_cues & (steps != 0)), in_cues
         # Where words have times of their own, the pause is evidence already.
@@ -51,6 +64,20 @@ def _breaks(stretch: Stretch, inner: Flags) -> Iterator[tuple[Flags, Flags]]:
         undecided = np.array([not word.mark_settled for word in words])
         between = inner & unspaced[:-1] & unspaced[1:] & undecided
         yield between & np.array([bool(word.space) for word in words]), between
+
+
+def _cut_at_marks(stretch: Stretch, marks: Integers) -> Flags:
+    """Find captions that may have been laid out in lines after their text was punctuated.
+
+    Their cuts follow the marks, and so may confirm what is written but never speak against it.
+    """
+    words = stretch.spoken
+    ends = _cue_steps(stretch) != 0
+    wrapped = ~ends & np.array([ends_line(word) and word.first_cue is None for word in words])
+    marked = (marks != Mark.NONE) & np.array([not word.mark_settled for word in words])
+    punctuated = sums_around(marked & ends, REACH) > _MARKED_ENDS * sums_around(ends, REACH)
+    found: Flags = punctuated & (sums_around(wrapped, REACH) > 0)
+    return found
 
 
 def _likelihood_ratios(kinds: Floats, places: Flags, among: Flags) -> Floats:

@@ -128,6 +128,9 @@ def headline(placed: Placed, words: Sequence[Word]) -> str:
     value = placed.suggestion.value
     if placed.suggestion.aspect is Aspect.QUOTE:
         return "Quotation marks"
+    if placed.suggestion.kind is Rewording.MISHEARD:
+        heard = split_word(str(placed.suggestion.runner_up)).core
+        return f"{_named(str(value))}, not {_named(heard)}"
     if placed.suggestion.kind is Rewording.DOUBTED:
         return f"{placed.suggestion.reason}: {_named(str(value))}"
     if placed.suggestion.kind is Rewording.INVENTED and (count := placed.suggestion.length) > 1:
@@ -150,7 +153,7 @@ def odds(placed: Placed) -> tuple[str, str]:
     if suggestion.kind in (Rewording.MISHEARD, Rewording.DOUBTED):
         return (
             f"{percent(suggestion.confidence)} likely to be wrong",
-            "Tab to it, and type what was said.",
+            "Once you step here, typing replaces it.",
         )
     if suggestion.aspect is Aspect.WORDING:
         return f"{percent(suggestion.confidence)} likely", "This changes the words."

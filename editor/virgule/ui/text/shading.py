@@ -144,7 +144,8 @@ def paint_chips(
 ) -> None:
     """Stamp each chip from a picture, as a page has hundreds and few differ."""
     scale = painter.device().devicePixelRatioF()
-    for chip, box in chips:
+    # A doubt about a word lies over the shade of its capitals.
+    for chip, box in sorted(chips, key=lambda each: each[0].placed.suggestion.is_finding):
         crossed = chip.end > chip.start and not (chip.letters or chip.rewords)
         size = round(box.width()), round(box.height())
         suggestion = chip.placed.suggestion

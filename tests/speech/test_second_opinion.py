@@ -23,13 +23,13 @@ def window(text, start=0):
     words, frames = [], []
     for each in text.split():
         if each != "|":
-            words.append(HeardWord(each, start, start + 300, -0.05, 0, 0.95))
+            words.append(HeardWord(each, start, start + 300, -0.05, 0.95))
             frames += range(start // 10, start // 10 + 30)
         start += 4000 if each == "|" else 300
     said = {word_key(word.text) for word in words}
 
     def score(texts, _language):
-        return [HeardWord(t, 0, 0, -0.05 if word_key(t) in said else -8, 0, 0) for t in texts]
+        return [HeardWord(t, 0, 0, -0.05 if word_key(t) in said else -8, 0) for t in texts]
 
     sound = SimpleNamespace(frames=np.array(frames), voiced=np.ones(len(frames), bool))
     return Heard(words, "en", start, SimpleNamespace(window=sound, score=score))

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from virgule.captions.checks import Breach, problems
 from virgule.captions.track import ShownCaption, Track
+from virgule.errors import counted
 from virgule.formats.subtitles.cues.rules import CueRules
 from virgule.formats.timestamps import write_stamp
 from virgule.transcript.transcript import Transcript
@@ -39,7 +40,7 @@ class PresetReport(NamedTuple):
 
     @property
     def summary(self) -> str:
-        captions = f"{self.total:,} caption{'s' * (self.total != 1)}"
+        captions = counted(self.total, "caption")
         if not self.failures:
             return f"{captions}, all within {self.preset}"
         kinds = Counter(kind for each in self.failures for kind in {b.kind for b in each.breaches})

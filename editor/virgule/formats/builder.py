@@ -123,7 +123,6 @@ class Builder:
         *,
         confidence: float | None = None,
         cue: int | None = None,
-        style: Style = Style.PLAIN,
     ) -> None:
         """Add any number of words that share one stretch of time."""
         tokens = list(tokenize(text.strip() + " "))
@@ -138,7 +137,6 @@ class Builder:
                 estimated=begins is not None and len(tokens) > 1,
                 confidence=confidence,
                 cue=cue,
-                style=style,
             )
 
     def join_by_script(self, places: Iterable[int]) -> None:

@@ -4,6 +4,7 @@ import sqlite3
 from contextlib import suppress
 from typing import NamedTuple
 
+from virgule.errors import counted
 from virgule.learning.lessons import Lesson, Taught, lessons
 from virgule.learning.profiles import LearningPreferences
 from virgule.learning.store import Filter
@@ -22,7 +23,7 @@ class Totals(NamedTuple):
 
     def __str__(self) -> str:
         counts = zip(self, ("correction", "word", "document"), strict=True)
-        return "{}, and {} read, in {}".format(*(f"{n:,} {x}{'s' * (n != 1)}" for n, x in counts))
+        return "{}, and {} read, in {}".format(*(counted(*each) for each in counts))
 
 
 class ListedModel(NamedTuple):

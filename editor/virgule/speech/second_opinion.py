@@ -97,7 +97,7 @@ class Comparison:
         self._next = index
         self._voiced = np.zeros(0, np.int64)
         """The frames with speech since the last match."""
-        self._last = _Match(-1, HeardWord("", 0, 0, 0, 0, 0)) if not millisecond else None
+        self._last = _Match(-1, HeardWord("", 0, 0, 0, 0)) if not millisecond else None
 
     def revisions(self, heard: Heard) -> Iterator[Revision]:
         window = heard.encoded.window
@@ -153,7 +153,7 @@ class Comparison:
 
     def closing(self) -> Iterator[Revision]:
         """Judge the words that are left when the recording ends."""
-        end = _Match(len(self._keys), HeardWord("", 1 << 60, 1 << 60, 0, 0, 0))
+        end = _Match(len(self._keys), HeardWord("", 1 << 60, 1 << 60, 0, 0))
         if self._last and self.matched and (unsaid := list(self._unsaid([self._last, end]))):
             yield self._check.revised(Hearing({}, set(), [], unsaid))
 

@@ -83,8 +83,8 @@ class AlignedPair:
         return self.source.startswith("earnings")
 
 
-def read_pairs(corpus: Path, sources: Sequence[str] = SOURCES) -> Iterator[AlignedPair]:
-    for source in sources:
+def read_pairs(corpus: Path) -> Iterator[AlignedPair]:
+    for source in SOURCES:
         for document in corpus_documents(corpus / "pairs/en" / f"{source}.jsonl.xz"):
             yield AlignedPair(document, source)
 

@@ -8,7 +8,6 @@ from typing import NamedTuple
 from PySide6.QtCore import (
     QAbstractListModel,
     QModelIndex,
-    QPersistentModelIndex,
     QPointF,
     QRect,
     QRectF,
@@ -22,12 +21,13 @@ from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOpti
 from virgule.story.story import Part
 from virgule.transcript.word import Word
 from virgule.ui.text.mirror import qt_length
+from virgule.ui.text.shading import format_range
 from virgule.ui.theme import Theme
+from virgule.ui.widgets import ModelIndex, capital_first
 
 _PADDING, _BAR_WIDTH = 8, 56
 _ROOM_FOR_DOTS = 3
 """In characters."""
-_Index = QModelIndex | QPersistentModelIndex
 _RIGHT = Qt.AlignmentFlag.AlignRight
 
 
@@ -67,7 +67,7 @@ def row_of_part(part: Part) -> Row:
     """Show a transcript's length, its speakers and how far it is reviewed."""
     reading = part.reading
     speakers = (", ".join(reading.speakers) or "No speakers named") if reading else ""
-    state = part.state[:1].upper() + part.state[1:]
+    state = capital_first(part.state)
     tip = [str(part.path), speakers, state]
     if reading:
         tip.append(f"Recording: {part.recording.name}" if part.recording else "No recording")
@@ -84,10 +84,10 @@ class _Model(QAbstractListModel):
     count = 0
     row: Callable[[int], Row]
 
-    def rowCount(self, parent: _Index = QModelIndex()) -> int:  # noqa: B008
+    def rowCount(self, parent: ModelIndex = QModelIndex()) -> int:  # noqa: B008
         return 0 if parent.isValid() else self.count
 
-    def data(self, index: _Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
+    def data(self, index: ModelIndex, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
         if role in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.AccessibleTextRole):
             return self.row(index.row()).spoken
         if role == Qt.ItemDataRole.ToolTipRole and (tip := self.row(index.row()).tip):
@@ -154,11 +154,11 @@ class _Painter(QStyledItemDelegate):
         super().__init__(rows)
         self._rows, self._theme, self._lines, self._footer = rows, theme, lines, footer
 
-    def sizeHint(self, option: QStyleOptionViewItem, _: _Index) -> QSize:
+    def sizeHint(self, option: QStyleOptionViewItem, _: ModelIndex) -> QSize:
         lines = 1 + self._lines + self._footer
         return QSize(10 * _PADDING, lines * (option.fontMetrics.height() + 1) + 2 * _PADDING)
 
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: _Index) -> None:
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: ModelIndex) -> None:
         row, theme, state = self._rows.row(index.row()), self._theme(), option.state
         painter.save()
         painter.setClipRect(option.rect)
@@ -229,9 +229,8 @@ class _Painter(QStyledItemDelegate):
                 look.setForeground(theme["muted"])
             if run.found or run.off_record:
                 look.setBackground(theme["found" if run.found else "off_record"])
-            formats.append(span := QTextLayout.FormatRange())
-            span.start, span.length, span.format = start, qt_length(run.text), look
-            start += span.length
+            formats.append(format_range(start, qt_length(run.text), look))
+            start += formats[-1].length
         layout, wrapping = QTextLayout("".join(run.text for run in runs), font), QTextOption()
         wrapping.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
         layout.setTextOption(wrapping)

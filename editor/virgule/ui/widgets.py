@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QFont
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
@@ -17,6 +18,8 @@ from PySide6.QtWidgets import (
 
 from virgule.errors import counted as counted
 
+ModelIndex = QModelIndex | QPersistentModelIndex
+
 
 class Panel(QFrame):
     """A frame that the style sheet knows by name."""
@@ -26,14 +29,24 @@ class Panel(QFrame):
         self.setObjectName(name)
 
 
+def scaled(font: QFont, by: float, bold: bool = False) -> QFont:
+    made = QFont(font)
+    made.setPointSizeF(font.pointSizeF() * by)
+    if bold:
+        made.setBold(True)
+    return made
+
+
+def capital_first(message: object) -> str:
+    return str(message)[:1].upper() + str(message)[1:]
+
+
 def label(text: str = "", muted: bool = False, wrap: bool = False, scale: float = 1) -> QLabel:
     """Make a label that shows its text as it is, never as markup."""
     made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
     made.setProperty("muted", muted)
     if scale != 1:
-        font = made.font()
-        font.setPointSizeF(font.pointSizeF() * scale)
-        made.setFont(font)
+        made.setFont(scaled(made.font(), scale))
     return made
 
 
@@ -65,6 +78,13 @@ def scrolling(page: QWidget) -> QScrollArea:
     return area
 
 
+def run_dialog(dialog: QDialog) -> bool:
+    """Return whether it was accepted. Read its answers at once, as it is then deleted."""
+    accepted = dialog.exec()
+    dialog.deleteLater()
+    return bool(accepted)
+
+
 def ask(
     parent: QWidget, text: str, *answers: str, cancel: str = "Cancel", details: str = ""
 ) -> str | None:
@@ -75,9 +95,8 @@ def ask(
     buttons = [box.addButton(answer, QMessageBox.ButtonRole.AcceptRole) for answer in answers]
     box.setEscapeButton(last := box.addButton(cancel, QMessageBox.ButtonRole.RejectRole))
     box.setDefaultButton(buttons[0] if buttons else last)
-    box.exec()
+    run_dialog(box)
     chosen = box.clickedButton()
-    box.deleteLater()
     return next((a for a, each in zip(answers, buttons, strict=True) if each is chosen), None)
 
 
@@ -102,9 +121,7 @@ def ask_text(
     dialog.setComboBoxItems(choices)
     dialog.setTextValue(text)
     dialog.resize(460, dialog.sizeHint().height())
-    answer = dialog.textValue() if dialog.exec() else None
-    dialog.deleteLater()
-    return answer
+    return dialog.textValue() if run_dialog(dialog) else None
 
 
 def tell(parent: QWidget, text: str, details: str = "") -> None:

@@ -53,8 +53,6 @@ class HeardWord(NamedTuple):
     end: int
     log_probability: float
     """Of its letters, given the sound and the words before it. Its closing marks do not count."""
-    mark_log_probability: float
-    """Of its closing marks; 0 if it has none."""
     confidence: float
     """The mean probability of its letters' tokens, as Whisper's own programs report it."""
     space: str = " "
@@ -245,7 +243,6 @@ class Encoded:
                     start_ms,
                     end_ms,
                     float(np.log(chances[first:marks]).sum()),
-                    float(np.log(chances[marks:stop]).sum()),
                     float(chances[first:marks].mean()),
                 )
             )

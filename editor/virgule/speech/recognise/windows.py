@@ -81,11 +81,6 @@ def speech_windows(
         yield held
 
 
-def window_at(sound: Sound, frames: range) -> Window:
-    """Read these frames, pauses and all."""
-    return window_of(sound, np.array(frames))
-
-
 def window_of(sound: Sound, frames: Integers) -> Window:
     """Read again the window that had these frames."""
     blocks = np.split(frames, np.flatnonzero(np.diff((frames - frames[0]) // _BLOCK)) + 1)

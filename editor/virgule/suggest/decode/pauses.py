@@ -13,9 +13,8 @@ _PAUSE_KNOTS_MS = (30, 150, 400, 1000)
 _LENGTHENING_KNOTS_MS = (-100, 50, 250, 900)
 _WORD_MS, _LETTER_MS, _LETTERS_A_CHARACTER = 70, 50, 3
 
-WITH_PAUSES, WITHOUT_PAUSES = slice(0, 7), slice(7, 11)
-"""Each block of features opens with a 1, and is all zeros where it does not apply."""
-FEATURES = WITHOUT_PAUSES.stop
+FEATURES = 11
+"""Seven with pauses, four without. Each block opens with a 1, or is zeros if it does not apply."""
 
 
 def timing_features(stretch: Stretch) -> Floats:

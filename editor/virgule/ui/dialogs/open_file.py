@@ -22,7 +22,7 @@ from virgule.transcript.transcript import Transcript
 from virgule.ui.context import Context
 from virgule.ui.dialogs.save_file import close_document
 from virgule.ui.wait import off_thread
-from virgule.ui.widgets import ask, ask_text, tell
+from virgule.ui.widgets import ask, ask_text, capital_first, tell
 from virgule.ui.workspace.workspace import Workspace
 
 _TRANSCRIPT_SUFFIXES = list(dict.fromkeys(suffix for each in READABLE for suffix in each.suffixes))
@@ -245,7 +245,7 @@ def show(context: Context, document: Document, audio: Path | None = None) -> Non
     notices = workspace.notices
     notes, document.notes = document.notes, []
     if notes:
-        summary = "\n".join(note[0].upper() + note[1:] for note in notes[:_NOTES_SHOWN])
+        summary = "\n".join(map(capital_first, notes[:_NOTES_SHOWN]))
         offers: dict[str, Callable[[], object]] = {}
         if len(notes) > _NOTES_SHOWN:
             offers[f"Show All {len(notes):,}"] = lambda: tell(

@@ -6,13 +6,13 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from virgule.errors import VirguleError
+from virgule.errors import VirguleError, counted
 from virgule.formats.contract import Format
 from virgule.formats.project_file import FORMAT as PROJECT
 from virgule.formats.registry import format_for
 from virgule.ui.context import Context
 from virgule.ui.wait import off_thread
-from virgule.ui.widgets import ask, counted, tell
+from virgule.ui.widgets import ask, run_dialog, tell
 from virgule.ui.workspace.workspace import Workspace
 
 
@@ -71,8 +71,7 @@ def ask_path(window: QWidget, title: str, formats: Sequence[Format], proposed: P
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(formats[0].suffixes[0])
     dialog.filterSelected.connect(lambda kind: dialog.setDefaultSuffix(kinds[kind]))
-    chosen = dialog.selectedFiles()[0] if dialog.exec() else None
-    dialog.deleteLater()
+    chosen = dialog.selectedFiles()[0] if run_dialog(dialog) else None
     return Path(chosen) if chosen else None
 
 

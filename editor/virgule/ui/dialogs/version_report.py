@@ -3,11 +3,11 @@
 from collections.abc import Callable, Sequence
 from html import escape
 
+from virgule.errors import counted
 from virgule.transcript.differences import Difference, differences
 from virgule.transcript.transcript import Transcript
 from virgule.transcript.word import Cue, Word
 from virgule.ui.theme import Theme
-from virgule.ui.widgets import counted
 
 _CONTEXT_WORDS = 7
 _MOST_SHOWN = 300

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from virgule.errors import counted
 from virgule.project.document import Document
 from virgule.project.recovery import KEPT_DAYS
 from virgule.ui.context import Context
@@ -21,7 +22,7 @@ from virgule.ui.dialogs import open_file
 from virgule.ui.dialogs.version_report import report
 from virgule.ui.theme import Theme
 from virgule.ui.wait import off_thread
-from virgule.ui.widgets import ask, button, counted, label
+from virgule.ui.widgets import ask, button, label, run_dialog
 
 _NONE_YET = "Versions are kept from the first edit on."
 _MOST_TRIED = 4
@@ -32,10 +33,9 @@ def browse(context: Context) -> None:
     assert context.workspace
     document = context.workspace.document
     dialog = VersionsDialog(context.window, document, context.themes.current)
-    if dialog.exec():
+    if run_dialog(dialog):
         document.restore_version(dialog.chosen)
         open_file.show(context, document)
-    dialog.deleteLater()
 
 
 class VersionsDialog(QDialog):

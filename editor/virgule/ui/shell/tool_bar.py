@@ -4,8 +4,9 @@ import qtawesome
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QSizePolicy, QSpinBox, QToolBar, QToolButton, QWidget
 
+from virgule.errors import counted
 from virgule.ui.context import Context
-from virgule.ui.widgets import button, counted, label
+from virgule.ui.widgets import button, label
 from virgule.ui.workspace.workspace import Workspace
 
 _ICONS = {

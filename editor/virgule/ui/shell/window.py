@@ -22,6 +22,7 @@ from virgule.ui.shell.status_bar import StatusBar
 from virgule.ui.shell.tool_bar import ToolBar
 from virgule.ui.shell.welcome import Welcome
 from virgule.ui.wait import is_waiting
+from virgule.ui.widgets import run_dialog
 from virgule.ui.workspace.workspace import Workspace
 
 _MESSAGE_MS = 4000
@@ -101,9 +102,7 @@ class MainWindow(QMainWindow):
 
     def choose_command(self) -> None:
         palette = Palette(self, self._menus, self.commands)
-        chosen = palette.chosen if palette.exec() else None
-        palette.deleteLater()
-        if chosen:
+        if run_dialog(palette) and (chosen := palette.chosen):
             chosen.trigger()
 
     def _opened(self, workspace: Workspace) -> None:

@@ -108,12 +108,15 @@ class EditablePage(Page):
         self.setTextCursor(cursor)
         self.catch_up()
 
+    def select(self, anchor: int, caret: int) -> None:
+        cursor = self.textCursor()
+        cursor.setPosition(anchor)
+        cursor.setPosition(caret, QTextCursor.MoveMode.KeepAnchor)
+        self.setTextCursor(cursor)
+
     def select_words(self, span: range) -> None:
         self.move_caret(start := self.mirror.position_of(span.start))
-        cursor = self.textCursor()
-        cursor.setPosition(self.end_of(span.stop - 1))
-        cursor.setPosition(start, QTextCursor.MoveMode.KeepAnchor)
-        self.setTextCursor(cursor)
+        self.select(self.end_of(span.stop - 1), start)
 
     def resume(self) -> None:
         """Go to where the caret was when the transcript was last saved."""

@@ -14,7 +14,7 @@ from virgule.transcript.edit import Origin
 from virgule.transcript.marks import Mark, mark_in, with_mark
 from virgule.transcript.suggestion import FOLLOWER_REACH, Aspect, Decision, Placed
 from virgule.transcript.word import Word
-from virgule.ui.text.chips import Chip, headline, odds
+from virgule.ui.text.chips import headline, odds
 from virgule.ui.text.editable_page import EditablePage
 from virgule.ui.theme import Theme
 from virgule.ui.wait import off_thread
@@ -198,7 +198,8 @@ class Editor(EditablePage):
         elif current and mark and current.position and self._stepped_to is not None:
             self._mark_word(current.position - 1, mark)
         elif current and current.suggestion.is_finding and self._types_over(event):
-            self._select(self.chips_for([current])[0])
+            chip = self.chips_for([current])[0]
+            self.select(chip.start, chip.end)
             super().keyPressEvent(event)
         else:
             super().keyPressEvent(event)
@@ -206,12 +207,6 @@ class Editor(EditablePage):
     def _types_over(self, event: QKeyEvent) -> bool:
         """Someone who has stepped to doubted words types what was said in their place."""
         return event.text().isalnum() and self._stepped_to is not None
-
-    def _select(self, chip: Chip) -> None:
-        cursor = self.textCursor()
-        cursor.setPosition(chip.start)
-        cursor.setPosition(chip.end, cursor.MoveMode.KeepAnchor)
-        self.setTextCursor(cursor)
 
     def _mark_word(self, index: int, mark: Mark) -> None:
         """A mark typed on a suggested capital is meant for the word before it."""

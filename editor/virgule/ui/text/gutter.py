@@ -10,6 +10,7 @@ from virgule.transcript.times import clock
 from virgule.transcript.transcript import Paragraph, Transcript
 from virgule.transcript.word import Word
 from virgule.ui.theme import Theme
+from virgule.ui.widgets import scaled
 
 _PADDING = 16
 _WIDEST_NAME = 18
@@ -52,10 +53,7 @@ class Gutter(QWidget):
         return QColor(colours[number % len(colours)])
 
     def _font(self, bold: bool = False) -> QFont:
-        font = QFont(self._page.font())
-        font.setPointSizeF(font.pointSizeF() * 0.78)
-        font.setBold(bold)
-        return font
+        return scaled(self._page.font(), 0.78, bold)
 
     def _time_width(self) -> int:
         if self._latest is None:

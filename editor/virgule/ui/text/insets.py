@@ -20,6 +20,7 @@ from PySide6.QtGui import (
 from virgule.transcript.word import Word
 from virgule.ui.text.geometry import box_in
 from virgule.ui.text.mirror import qt_length
+from virgule.ui.widgets import scaled
 
 _INSETS = QTextCharFormat.Property.UserProperty.value + 1
 _ABOVE = _INSETS + 1
@@ -42,8 +43,7 @@ class _Row:
     def __init__(self, insets: Sequence[Inset], font: QFont) -> None:
         self.parts: list[tuple[str, QColor, QFont]] = []
         for inset in insets:
-            own, text = QFont(font), inset.text
-            own.setPointSizeF(font.pointSizeF() * 0.8)
+            own, text = scaled(font, 0.8), inset.text
             own.setStrikeOut(inset.struck)
             own.setBold(not inset.struck)
             if len(text) > _MOST_CHARACTERS:

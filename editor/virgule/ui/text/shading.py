@@ -48,7 +48,7 @@ def ghost_width(font: QFont, ghost: str) -> float:
     return ink + _GHOST_PADDING * metrics.height()
 
 
-def _range(start: int, length: int, style: QTextCharFormat) -> QTextLayout.FormatRange:
+def format_range(start: int, length: int, style: QTextCharFormat) -> QTextLayout.FormatRange:
     made = QTextLayout.FormatRange()
     made.start, made.length, made.format = start, length, style
     return made
@@ -67,11 +67,11 @@ def _letter_formats(chip: Chip, theme: Theme) -> Iterator[QTextLayout.FormatRang
         )
         style.setFontCapitalization(case)
         length = len(list(letters))
-        yield _range(at, length, style)
+        yield format_range(at, length, style)
         at += length
     if chip.end > chip.start and not chip.letters:
         style.setFontStrikeOut(chip.rewords)
-        yield _range(at, chip.end - chip.start, style)
+        yield format_range(at, chip.end - chip.start, style)
 
 
 def chip_formats(
@@ -92,7 +92,7 @@ def chip_formats(
         room.setFontStrikeOut(False)  # Or the line would run on through a new wording.
         room.setFontLetterSpacingType(QFont.SpacingType.AbsoluteSpacing)
         room.setFontLetterSpacing(width)
-        yield _range(place, 1, room)
+        yield format_range(place, 1, room)
 
 
 def word_format(start: int, word: Word, look: QTextCharFormat) -> QTextLayout.FormatRange:
@@ -101,11 +101,13 @@ def word_format(start: int, word: Word, look: QTextCharFormat) -> QTextLayout.Fo
     The page paints it, as Qt's own would cover the suggestions and the spoken word.
     """
     if look.background().style() is Qt.BrushStyle.NoBrush:
-        return _range(start, qt_length(word.text), look)
+        return format_range(start, qt_length(word.text), look)
     banded = QTextCharFormat(look)
     banded.setProperty(BAND, look.background().color())
     banded.clearBackground()
-    return _range(start, qt_length(word.text) + len(word.space) * (not word.ends_paragraph), banded)
+    return format_range(
+        start, qt_length(word.text) + len(word.space) * (not word.ends_paragraph), banded
+    )
 
 
 def style_format(start: int, length: int, style: Style) -> QTextLayout.FormatRange:
@@ -113,7 +115,7 @@ def style_format(start: int, length: int, style: Style) -> QTextLayout.FormatRan
     made.setFontItalic(Style.ITALIC in style)
     made.setFontUnderline(Style.UNDERLINE in style)
     made.setFontWeight(QFont.Weight.Bold if Style.BOLD in style else QFont.Weight.Normal)
-    return _range(start, length, made)
+    return format_range(start, length, made)
 
 
 def paint_finding(painter: QPainter, box: QRectF, strength: float, theme: Theme) -> None:

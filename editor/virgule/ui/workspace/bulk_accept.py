@@ -1,9 +1,10 @@
 """Accepts many suggestions at once, waiting for the tagger where that is needed."""
 
+from virgule.errors import counted
 from virgule.ui.settings import Settings
 from virgule.ui.text.editor import Editor
 from virgule.ui.wait import wait_until
-from virgule.ui.widgets import ask, counted
+from virgule.ui.widgets import ask
 
 
 class BulkAccept:

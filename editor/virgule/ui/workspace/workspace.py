@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QPoint, Qt, QTimer, Signal
-from PySide6.QtGui import QAction, QResizeEvent, QTextCursor
+from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import (
     QMenu,
     QSizePolicy,
@@ -170,10 +170,7 @@ class Workspace(QWidget):
 
     def return_to(self, place: EditorPlace) -> None:
         editor, bar = self.editor, self.editor.verticalScrollBar()
-        cursor = editor.textCursor()
-        cursor.setPosition(place.anchor)
-        cursor.setPosition(place.caret, QTextCursor.MoveMode.KeepAnchor)
-        editor.setTextCursor(cursor)
+        editor.select(place.anchor, place.caret)
         # Qt lays a long text out bit by bit, and scrolls no further than it has come.
         editor.caret_box(place.top + _SCREENFUL)
         bar.setValue(bar.value() + editor.caret_box(place.top).top() if place.top else 0)

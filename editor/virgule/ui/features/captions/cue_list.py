@@ -7,7 +7,6 @@ from PySide6.QtCore import (
     QItemSelection,
     QItemSelectionModel,
     QModelIndex,
-    QPersistentModelIndex,
     QRect,
     Qt,
 )
@@ -25,8 +24,8 @@ from virgule.captions.checks import columns_a_character, reading_speed
 from virgule.captions.track import ShownCaption
 from virgule.formats.subtitles.cues.rules import width
 from virgule.ui.features.captions.model import CaptionModel
+from virgule.ui.widgets import ModelIndex, scaled
 
-_Index = QModelIndex | QPersistentModelIndex
 _TOP = QModelIndex()
 _SPOKEN_ROLES = (Qt.ItemDataRole.AccessibleTextRole, Qt.ItemDataRole.ToolTipRole)
 _PAD, _BAR = 7, 3
@@ -39,10 +38,10 @@ class _Rows(QAbstractListModel):
         super().__init__(model)
         self._model, self._count = model, 0
 
-    def rowCount(self, parent: _Index = _TOP) -> int:
+    def rowCount(self, parent: ModelIndex = _TOP) -> int:
         return 0 if parent.isValid() else self._count
 
-    def data(self, index: _Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
+    def data(self, index: ModelIndex, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
         model, row = self._model, index.row()
         if role not in _SPOKEN_ROLES or not 0 <= row < len(model.track):
             return None
@@ -75,9 +74,7 @@ def figures_of(entry: ShownCaption, kinds: Container[str]) -> dict[str, bool]:
 
 
 def _smaller(font: QFont) -> QFont:
-    small = QFont(font)
-    small.setPointSizeF(font.pointSizeF() * 0.85)
-    return small
+    return scaled(font, 0.85)
 
 
 class _Card(QStyledItemDelegate):
@@ -87,7 +84,7 @@ class _Card(QStyledItemDelegate):
         super().__init__(view)
         self._model, self._view = model, view
 
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: _Index) -> None:
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: ModelIndex) -> None:
         model, row, box = self._model, index.row(), option.rect
         if row >= len(model.track):
             return

@@ -18,10 +18,10 @@ from PySide6.QtWidgets import (
 
 from virgule.captions.presets import LIMITS, shipped_presets, store_preset
 from virgule.captions.timecode import read_time
-from virgule.errors import VirguleError
+from virgule.errors import VirguleError, counted
 from virgule.formats.frame_rates import RATES
 from virgule.ui.features.captions.model import CaptionModel
-from virgule.ui.widgets import answer_buttons, counted, label
+from virgule.ui.widgets import answer_buttons, capital_first, label, run_dialog
 
 _LIMIT_TITLES = {
     "line_length": "&Characters a line",
@@ -72,13 +72,11 @@ class CaptionForm(QDialog):
             super().accept()
 
     def ask(self) -> bool:
-        agreed = self.exec()
-        self.deleteLater()
-        return bool(agreed)
+        return run_dialog(self)
 
 
 def sentence(error: VirguleError) -> str:
-    return f"{str(error)[:1].upper()}{str(error)[1:]}."
+    return f"{capital_first(error)}."
 
 
 def tick_box(text: str, ticked: bool) -> QCheckBox:

@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QTextCursor
 
 from virgule.captions.checks import Breach, problems
 from virgule.captions.edits import CueEditor
@@ -170,11 +169,9 @@ class CaptionModel(QObject):
     def go_to(self, rows: range, seek: bool = True) -> None:
         """Put the caret at one caption, and the playhead too, or select several."""
         span = self.track.span(rows.start, len(rows))
-        self.editor.move_caret(self.editor.mirror.position_of(span.start))
+        self.editor.move_caret(start := self.editor.mirror.position_of(span.start))
         if len(rows) > 1:
-            cursor = self.editor.textCursor()
-            cursor.setPosition(self.editor.end_of(span.stop - 1), QTextCursor.MoveMode.KeepAnchor)
-            self.editor.setTextCursor(cursor)
+            self.editor.select(start, self.editor.end_of(span.stop - 1))
         elif seek and self.workspace.transport.player:
             self.workspace.transport.seek(self.track.cue(rows.start).start)
 

@@ -7,10 +7,11 @@ from PySide6.QtGui import QAction, QHideEvent, QShowEvent
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QVBoxLayout, QWidget
 
 from virgule.captions.presets import preset_files
+from virgule.errors import counted
 from virgule.ui.features.captions.boundaries import Boundaries
 from virgule.ui.features.captions.cue_list import CueList
 from virgule.ui.features.captions.model import CaptionModel
-from virgule.ui.widgets import button, counted, label
+from virgule.ui.widgets import button, label
 
 _BUTTONS = {"Split": "split", "Merge": "merge", "Retime…": "retime", "Shift…": "shift"}
 _MENU = ("play", "retime", "shift", "merge", "balance", "fit")

@@ -6,12 +6,12 @@ from PySide6.QtWidgets import QComboBox, QWidget
 
 from virgule.captions.presets import load_preset, preset_files
 from virgule.captions.recut import recut
+from virgule.errors import counted
 from virgule.formats.subtitles.cues.layout import shows_labels
 from virgule.ui.features.captions.dialogs import CaptionForm, tick_box
 from virgule.ui.features.captions.model import CaptionModel
 from virgule.ui.features.captions.report_dialog import report_of
 from virgule.ui.wait import wait_for
-from virgule.ui.widgets import counted
 
 
 def ask_and_recut(model: CaptionModel) -> None:

@@ -12,7 +12,7 @@ from virgule.storage import write_atomically
 from virgule.transcript.record import on_record
 from virgule.ui.features.captions.model import CaptionModel
 from virgule.ui.wait import off_thread
-from virgule.ui.widgets import tell
+from virgule.ui.widgets import run_dialog, tell
 
 
 def report_of(model: CaptionModel) -> PresetReport:
@@ -54,6 +54,4 @@ class ReportDialog(QDialog):
 
 
 def show_report(model: CaptionModel) -> None:
-    dialog = ReportDialog(model)
-    dialog.exec()
-    dialog.deleteLater()
+    run_dialog(ReportDialog(model))

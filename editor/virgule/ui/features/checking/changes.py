@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from PySide6.QtGui import QTextCharFormat
 
+from virgule.errors import counted
 from virgule.preferences import Preferences
 from virgule.transcript.first_wording import first_words, rewritten
 from virgule.transcript.transcript import one_line
@@ -11,7 +12,6 @@ from virgule.transcript.verbatim import count_changes
 from virgule.transcript.word import Word
 from virgule.ui.context import Context, Feature
 from virgule.ui.text.insets import Inset
-from virgule.ui.widgets import counted
 from virgule.ui.workspace.workspace import Workspace
 
 _WORDS_IN_A_TOOLTIP = 120

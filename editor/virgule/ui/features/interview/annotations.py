@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtCore import QLocale
 from PySide6.QtGui import QGuiApplication
 
+from virgule.errors import counted
 from virgule.interviews.passages import (
     highlight_of,
     is_off_record,
@@ -22,7 +23,7 @@ from virgule.transcript.suggestion import FOLLOWER_REACH, Placed
 from virgule.transcript.word import Word
 from virgule.ui.features.interview.tag_dialog import TagDialog
 from virgule.ui.text.editor import Editor
-from virgule.ui.widgets import ask_text, counted
+from virgule.ui.widgets import ask_text, run_dialog
 from virgule.ui.workspace.workspace import Workspace
 
 QUOTE_NOTICE = "quote"
@@ -55,11 +56,10 @@ def tag(workspace: Workspace, known: Iterable[str]) -> None:
     span, editor = meant_passage(workspace), workspace.editor
     in_use = in_order([*known, *tags_of(editor.transcript.words)])
     dialog = TagDialog(workspace, tags_of(_words(editor, span)), in_use)
-    if dialog.exec():
+    if run_dialog(dialog):
         tags = joined_tags(dialog.tags)
         said = f"Tagged: {tags}" if tags else "Highlighted, without tags"
         _mark(workspace, span, said, highlighted=True, tags=tags)
-    dialog.deleteLater()
 
 
 def toggle_checked(workspace: Workspace) -> None:

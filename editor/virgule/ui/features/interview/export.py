@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from virgule.errors import VirguleError
+from virgule.errors import VirguleError, counted
 from virgule.formats.registry import format_named
 from virgule.interviews.highlights import highlights_of, write_highlights
 from virgule.interviews.layouts import LAYOUTS
@@ -12,7 +12,7 @@ from virgule.transcript.record import runs
 from virgule.ui.dialogs.save_file import choose_path
 from virgule.ui.features.interview.annotations import undecided_in
 from virgule.ui.wait import wait_for
-from virgule.ui.widgets import ask, counted, tell
+from virgule.ui.widgets import ask, tell
 from virgule.ui.workspace.workspace import Workspace
 
 

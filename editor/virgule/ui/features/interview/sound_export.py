@@ -3,6 +3,7 @@
 from functools import partial
 from pathlib import Path
 
+from virgule.errors import counted
 from virgule.formats.contract import Format
 from virgule.interviews.passages import is_off_record
 from virgule.interviews.recordings import SOUND_FORMATS, span_of, write_recording
@@ -11,7 +12,6 @@ from virgule.transcript.times import clock
 from virgule.ui.dialogs.save_file import choose_path
 from virgule.ui.features.interview.annotations import meant_passage
 from virgule.ui.wait import wait_for
-from virgule.ui.widgets import counted
 from virgule.ui.workspace.workspace import Workspace
 
 _FORMATS = [Format(name, f"{name} sound", (suffix,)) for suffix, name in SOUND_FORMATS.items()]

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import (
     QDialog,
-    QDialogButtonBox,
     QLineEdit,
     QListWidget,
     QListWidgetItem,
@@ -14,7 +13,7 @@ from PySide6.QtWidgets import (
 )
 
 from virgule.interviews.tags import in_order, joined_tags, split_tags
-from virgule.ui.widgets import label
+from virgule.ui.widgets import answer_buttons, label
 
 _TAGS_IN_VIEW = 9
 
@@ -36,11 +35,7 @@ class TagDialog(QDialog):
         self._tick_typed()
         self.field.textChanged.connect(self._tick_typed)
         self.list.itemChanged.connect(self._type_ticked)
-        buttons = QDialogButtonBox()
-        buttons.addButton("OK", QDialogButtonBox.ButtonRole.AcceptRole)
-        buttons.addButton("Cancel", QDialogButtonBox.ButtonRole.RejectRole)
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
+        buttons = answer_buttons(self, "OK")
         column = QVBoxLayout(self)
         for widget in (label("Tags, with commas between them:"), self.field, self.list, buttons):
             column.addWidget(widget)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path, PurePath
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import (
     QComboBox,
@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from virgule.errors import counted
 from virgule.learning.corrections import ASPECTS, OUTCOMES
 from virgule.learning.database import opened
 from virgule.learning.erasure import discard
@@ -25,9 +26,8 @@ from virgule.learning.store import Filter, Row, StoredPassage, read_rows
 from virgule.learning.summary import READ
 from virgule.ui.features.learning.export_dialog import export_rows
 from virgule.ui.wait import wait_for
-from virgule.ui.widgets import ask, button, counted, label, tell
+from virgule.ui.widgets import ModelIndex, ask, button, label, tell
 
-_Index = QModelIndex | QPersistentModelIndex
 _TITLES = ("When", "Document", "Outcome", "Suggested", "Text")
 _WIDTHS_IN_LINES = (8, 9, 5, 7)
 _SHOWN_CONTEXT = 32
@@ -63,13 +63,13 @@ class _Table(QAbstractTableModel):
         self.rows = rows
         self.endResetModel()
 
-    def rowCount(self, parent: _Index = QModelIndex()) -> int:  # noqa: B008
+    def rowCount(self, parent: ModelIndex = QModelIndex()) -> int:  # noqa: B008
         return 0 if parent.isValid() else len(self.rows)
 
-    def columnCount(self, parent: _Index = QModelIndex()) -> int:  # noqa: B008
+    def columnCount(self, parent: ModelIndex = QModelIndex()) -> int:  # noqa: B008
         return len(_TITLES)
 
-    def data(self, index: _Index, role: int = _DISPLAY) -> str | None:
+    def data(self, index: ModelIndex, role: int = _DISPLAY) -> str | None:
         return _cells(self.rows[index.row()])[index.column()] if role == _DISPLAY else None
 
     def headerData(self, section: int, _: Qt.Orientation, role: int = _DISPLAY) -> str | None:

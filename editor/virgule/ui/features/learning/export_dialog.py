@@ -14,12 +14,13 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from virgule.errors import counted
 from virgule.learning.exchange.preview import texts_by_document
 from virgule.learning.profiles import contributor_label
 from virgule.learning.store import Row, StoredCorrection
 from virgule.tasks import Progress
 from virgule.ui.wait import wait_for
-from virgule.ui.widgets import answer_buttons, counted, label, tell
+from virgule.ui.widgets import answer_buttons, label, tell
 
 
 class CorrectionsExportDialog(QDialog):

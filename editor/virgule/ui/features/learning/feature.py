@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from virgule.errors import VirguleError
+from virgule.errors import VirguleError, counted
 from virgule.formats.project_file import FORMAT as PROJECT
 from virgule.learning.personal_pack import news_of_upgrade
 from virgule.learning.profiles import DEFAULT
@@ -14,7 +14,7 @@ from virgule.ui.context import Context, Feature
 from virgule.ui.features.learning.operations import switch_profile
 from virgule.ui.features.learning.panel import LearningPanel
 from virgule.ui.wait import off_thread
-from virgule.ui.widgets import ask, counted, tell
+from virgule.ui.widgets import ask, tell
 from virgule.ui.workspace.workspace import Workspace
 
 _KEPT = (

@@ -12,7 +12,7 @@ from virgule.learning.summary import ListedModel
 from virgule.learning.versions import Shelf
 from virgule.ui.context import Context
 from virgule.ui.features.learning.browser import Browser
-from virgule.ui.widgets import ask, ask_text, tell
+from virgule.ui.widgets import ask, ask_text, run_dialog, tell
 
 
 @contextmanager
@@ -67,6 +67,4 @@ def switch_profile(context: Context, name: str) -> None:
 def browse(context: Context) -> None:
     with _reported(context):
         context.profile.flush()
-        browser = Browser(context.window, context.profile.name, context.folder)
-        browser.exec()
-        browser.deleteLater()
+        run_dialog(Browser(context.window, context.profile.name, context.folder))

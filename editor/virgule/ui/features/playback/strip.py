@@ -9,6 +9,7 @@ from virgule.transcript.edit import Edit
 from virgule.transcript.word import Word
 from virgule.ui.features.playback.lanes import Drawing, Lanes, crosstalk
 from virgule.ui.features.playback.time_axis import USUAL_MS, TimeAxis
+from virgule.ui.widgets import scaled
 from virgule.ui.workspace.cue_blocks import CueBlock
 from virgule.ui.workspace.workspace import Workspace
 
@@ -55,9 +56,7 @@ class Strip(QWidget):
     def restyle(self) -> None:
         """Take no room and do no work, unless there is a recording to show."""
         player = self.transport.player
-        font = self.editor.font()
-        font.setPointSizeF(font.pointSizeF() * 0.72)
-        self.setFont(font)
+        self.setFont(scaled(self.editor.font(), 0.72))
         if player and self.wanted and not self.peaks:
             self.peaks = Peaks(player.recording)
         self.setFixedHeight(int(self.lanes.cues.bottom()))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QTextCharFormat
 from PySide6.QtWidgets import QFileDialog
 
-from virgule.errors import VirguleError
+from virgule.errors import VirguleError, counted
 from virgule.speech.errors import RecogniserNeededError
 from virgule.speech.limits import MOST_SPEAKERS
 from virgule.speech.merge import merged
@@ -19,7 +19,7 @@ from virgule.transcript.transcript import Transcript
 from virgule.transcript.word import Word
 from virgule.ui.context import Context, Feature
 from virgule.ui.dialogs.speech_model import obtain_model, present_model
-from virgule.ui.widgets import ask_choice, counted
+from virgule.ui.widgets import ask_choice, capital_first
 from virgule.ui.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -169,7 +169,7 @@ class Speech(Feature):
     def _report(self, text: str, result: "Alignment | None", hard: bool = False) -> None:
         lines, offers = [text], dict[str, Callable[[], object]]()
         if result:
-            lines += [f"{remark[0].upper()}{remark[1:]}." for remark in result.remarks]
+            lines += [f"{capital_first(remark)}." for remark in result.remarks]
         if result and result.unheard:
             lines.append(
                 f"{counted(len(result.unheard), 'word')} could not be found in the recording."

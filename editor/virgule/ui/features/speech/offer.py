@@ -16,11 +16,12 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from virgule.errors import counted
 from virgule.session.transcription import Unfinished
 from virgule.speech.limits import MOST_SPEAKERS
 from virgule.speech.recognise.models import LANGUAGES, MODELS, default_size, usual_pace
 from virgule.ui.dialogs.speech_model import OWN, SpeechPreferences
-from virgule.ui.widgets import counted, label
+from virgule.ui.widgets import label
 
 _NO_SPEAKERS = -1
 

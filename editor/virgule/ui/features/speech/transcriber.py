@@ -7,10 +7,9 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QCoreApplication, QObject, QTimer
-from PySide6.QtGui import QTextCursor
 
 from virgule.audio.recording import open_recording
-from virgule.errors import VirguleError
+from virgule.errors import VirguleError, counted
 from virgule.learning.personal_pack import expected_names
 from virgule.session.recording_queue import RecordingQueue
 from virgule.session.transcription import LiveTranscription, Unfinished
@@ -21,7 +20,7 @@ from virgule.ui.context import Context, Feature
 from virgule.ui.dialogs.open_file import open_paths
 from virgule.ui.dialogs.speech_model import SpeechPreferences, choose_folder
 from virgule.ui.features.speech.offer import Offer, about
-from virgule.ui.widgets import counted
+from virgule.ui.widgets import run_dialog
 from virgule.ui.workspace.workspace import Workspace
 
 TOPIC, QUEUE_TOPIC = "transcription", "queue"
@@ -98,8 +97,7 @@ class Transcriber(Feature):
         length = max(sum(map(_duration, recordings)) - state.until, 0)
         refusal = "Type Along" if own and self._is_empty() else "Cancel"
         dialog = Offer(self.workspace, recordings, length, state, refusal)
-        accepted, size, wishes = dialog.exec(), dialog.model_size, dialog.wishes
-        dialog.deleteLater()
+        accepted, size, wishes = run_dialog(dialog), dialog.model_size, dialog.wishes
         model = MODELS.get(size)
         if not accepted or not (prepare := model.fetch if model else choose_folder(self.workspace)):
             return
@@ -142,9 +140,7 @@ class Transcriber(Feature):
         anchor, position = cursor.anchor(), cursor.position()
         live.take(part)
         if (cursor.anchor(), cursor.position()) != (anchor, position):
-            cursor.setPosition(anchor)
-            cursor.setPosition(position, QTextCursor.MoveMode.KeepAnchor)
-            editor.setTextCursor(cursor)
+            editor.select(anchor, position)
             scroll.setValue(top)
 
     def _heard(self, _: object) -> None:

@@ -6,6 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QVBoxLayout, QWidget
 
+from virgule.errors import counted
 from virgule.story.quotes import StoryQuote, quotes_of, speakers_among, tags_among
 from virgule.story.search import Hit, Hits
 from virgule.story.story import Part, Story
@@ -14,7 +15,7 @@ from virgule.transcript.transcript import Paragraph
 from virgule.transcript.word import Word
 from virgule.ui.rows import Row, RowList, TextRun, footer_of
 from virgule.ui.theme import Theme
-from virgule.ui.widgets import button, counted, label
+from virgule.ui.widgets import button, label
 
 MARGIN = 12
 MOST_LISTED = 1000

@@ -5,7 +5,7 @@ from weakref import WeakSet
 
 from PySide6.QtWidgets import QFileDialog, QMenu
 
-from virgule.errors import VirguleError
+from virgule.errors import VirguleError, counted
 from virgule.session.wording import WordingPreferences
 from virgule.storage import write_atomically
 from virgule.transcript.suggestion import Aspect
@@ -13,7 +13,6 @@ from virgule.transcript.tokens import split_word
 from virgule.transcript.transcript import one_line
 from virgule.ui.context import Context, Feature
 from virgule.ui.features.wording.panel import GlossaryPanel
-from virgule.ui.widgets import counted
 from virgule.ui.workspace.workspace import Workspace
 from virgule.wording.near_misses import without_possessive
 from virgule.wording.rules import rules_of

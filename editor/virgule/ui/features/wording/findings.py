@@ -4,14 +4,14 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu, QVBoxLayout, QWidget
 
-from virgule.errors import VirguleError
+from virgule.errors import VirguleError, counted
 from virgule.session.wording import WordingPreferences
 from virgule.transcript.suggestion import Placed, Rewording
 from virgule.transcript.tokens import word_key
 from virgule.ui.context import Context, Feature
 from virgule.ui.dialogs.speech_model import obtain_model, present_model
 from virgule.ui.text.chips import percent
-from virgule.ui.widgets import ask, button, counted
+from virgule.ui.widgets import ask, button
 from virgule.ui.workspace.workspace import Workspace
 from virgule.wording.near_misses import without_possessive
 

@@ -6,7 +6,8 @@ from PySide6.QtCore import QModelIndex, QStringListModel, Qt
 from PySide6.QtGui import QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QListView, QVBoxLayout, QWidget
 
-from virgule.ui.widgets import Panel, button, counted, label
+from virgule.errors import counted
+from virgule.ui.widgets import Panel, button, label
 from virgule.ui.workspace.workspace import Workspace
 from virgule.wording.glossary import LONGEST_TERM, Term
 from virgule.wording.term_files import line_of, term_in_line

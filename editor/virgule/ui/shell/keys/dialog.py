@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
 
 from virgule.ui.command import Menus, place_of, plain_title
 from virgule.ui.shell.keys.bindings import Bindings, objection, shown, spelled
-from virgule.ui.widgets import answer_buttons, ask, button, label
+from virgule.ui.widgets import answer_buttons, ask, button, label, run_dialog
 
 _NAME = Qt.ItemDataRole.UserRole
 _MODIFIERS = (
@@ -129,8 +129,7 @@ class KeysDialog(QDialog):
         if not (name := self._current):
             return
         catcher = KeyCatcher(self, self._rows[name].text(0))
-        key = catcher.key if catcher.exec() else ""
-        catcher.deleteLater()
+        key = catcher.key if run_dialog(catcher) else ""
         if key in self._menu_keys:
             self.outcome.setText(
                 f"{shown(key)} opens the {plain_title(self._menu_keys[key])} menu."

@@ -8,6 +8,7 @@ from virgule.ui.context import Context
 from virgule.ui.dialogs.open_file import DEMO_NOTICE, introduce_demo
 from virgule.ui.shell.keys.bindings import Bindings, KeyPreferences, shown
 from virgule.ui.shell.keys.dialog import KeysDialog
+from virgule.ui.widgets import run_dialog
 from virgule.ui.workspace.workspace import Workspace
 
 _KNOWN_TO_TEXT_FIELDS = ("undo", "redo", "cut", "copy", "paste", "select_all")
@@ -30,11 +31,10 @@ class Shortcuts(QObject):
 
     def choose(self) -> None:
         dialog = KeysDialog(self._context.window, self._menus, self.bindings)
-        if dialog.exec():
+        if run_dialog(dialog):
             self.bindings = dialog.bindings
             KeyPreferences(self.bindings.changed).store()
             self._apply()
-        dialog.deleteLater()
 
     def _apply(self) -> None:
         bindings = self.bindings

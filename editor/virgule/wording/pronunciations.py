@@ -63,12 +63,6 @@ def pronunciations(text: str) -> tuple[Phones, ...]:
     return tuple(dict.fromkeys(way for way in ways if way)) or (_ANY_SPEECH,)
 
 
-def spelling(text: str) -> str:
-    """Return the word's letters, or nothing if it has digits or symbols that are spoken."""
-    letters = "".join(_PIECE.findall(_plain(text)))
-    return letters if re.fullmatch("[a-z']+", letters) else ""
-
-
 def _plain(text: str) -> str:
     parts = unicodedata.normalize("NFKD", text[:_MOST_LETTERS].replace("’", "'")).lower()
     return "".join(letter for letter in parts if not unicodedata.combining(letter))

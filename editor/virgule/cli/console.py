@@ -54,4 +54,5 @@ def progress_bar(name: str) -> Iterator[Progress]:
 
     with Bar(console=Console(stderr=True), transient=True) as bar:
         task = bar.add_task(escape(name), total=None)
-        yield lambda share: bar.update(task, completed=share, total=1)
+        shown = bar.tasks[0]  # Work that only waits reports 0, which must not move the bar back.
+        yield lambda share: bar.update(task, completed=max(share, shown.completed), total=1)

@@ -9,7 +9,7 @@ from virgule.speech.sound import Floats, Integers, Sound
 from virgule.tasks import Progress
 
 _HOP = 250
-_SAME, _RELUCTANCE_IF_SAME = (0.3, 0.7, 0.95), (0.0, 0.6, 2.0)
+_SAME, _RELUCTANCE_IF_SAME = (0.3, 0.7, 0.95), (0.2, 0.8, 1.0)
 
 
 class Neighbours(NamedTuple):
@@ -21,7 +21,7 @@ class Neighbours(NamedTuple):
     """Of each of the chunk's three voices. They sum to 1."""
 
     def reluctance(self, by_text: Floats) -> Floats:
-        """Make a change of speaker cheap where the voice changes, and dear where it does not."""
+        """Make a change of speaker cheaper where the voice changes."""
         follows = (np.diff(self.chunks) == 0) & (np.diff(self.words) == 1)
         same = (self.shares[1:] * self.shares[:-1]).sum(axis=1)[follows]
         totals, counts = (

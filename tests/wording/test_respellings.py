@@ -57,3 +57,10 @@ def test_a_spelling_that_is_off_the_record_is_not_offered_on_it():
     respellings = Respellings()
     respellings.follow(typed("Novac", "Novak", off_record=True), stands=True)
     assert (offered(respellings, "Ask Novac."), respellings.terms) == ([], [])
+
+
+def test_an_ordinary_word_is_followed_only_beside_the_same_neighbour():
+    respellings, words = Respellings(), read_text("I have chest pain today").words
+    edit = Edit(2, [words[2]._replace(text="test")], [words[2]], Origin.TYPING)
+    respellings.follow(edit, True, words)
+    assert offered(respellings, "We have test data on the test pain.") == [("test", "chest pain")]

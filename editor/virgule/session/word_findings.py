@@ -97,7 +97,7 @@ class WordFindings:
         self._tasks.start(partial(awaited, asked), take, failed=lambda _: None)
 
     def _edited(self, edit: Edit, stands: bool) -> None:
-        self._redecode_uses(self._respellings.follow(edit, stands))
+        self._redecode_uses(self._respellings.follow(edit, stands, self._history.transcript.words))
         before = self._vouched.pop(edit.id, frozenset())
         if keys := frozenset(filter(is_rare, _vouched_keys(edit) if stands else ())):
             self._vouched[edit.id] = keys

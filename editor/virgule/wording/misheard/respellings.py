@@ -1,6 +1,7 @@
 """Offers the user's correction of a name or a term wherever the same words recur."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from rapidfuzz import fuzz
@@ -50,10 +51,17 @@ class Respellings:
         self._earlier = list(filter(_may_recur, listed))
         return self._tabulate()
 
-    def follow(self, edit: Edit, stands: bool) -> set[str]:
-        """Take an edit or its undoing, and return the keys whose suggestions may change."""
+    def follow(self, edit: Edit, stands: bool, words: Sequence[Word] = ()) -> set[str]:
+        """Take an edit or its undoing, and return the keys whose suggestions may change.
+
+        `words` are the transcript's, after the edit.
+        """
         had = self._by_edit.pop(edit.id, None)
-        if stands and (found := list(filter(_may_recur, _respellings_in(edit)))):
+        made = list(_respellings_in(edit)) if stands else []
+        found = list(filter(_may_recur, made))
+        if len(made) == 1 and not found and _is_misheard(made[0]):
+            found = list(_with_a_neighbour(made[0], edit, words))
+        if found:
             self._by_edit[edit.id] = found
         return self._tabulate() if had or edit.id in self._by_edit else set()
 
@@ -112,6 +120,19 @@ def _respellings_in(edit: Edit) -> Iterator[Respelling]:
         yield _respelling(old, new)
 
 
+def _with_a_neighbour(made: Respelling, edit: Edit, words: Sequence[Word]) -> Iterator[Respelling]:
+    """An ordinary word is followed only beside the same telling word: `test pain`."""
+    near = words[max(edit.start - 1, 0) : edit.start + len(edit.new) + 1]
+    for first, second in pairwise(near):
+        before, after = _trimmed(first.text), _trimmed(second.text)
+        other = word_key(after if before == made.meant else before)
+        telling = other.isalpha() and other not in rules_of("en").common
+        if made.meant in (before, after) and telling and not split_word(first.text).after:
+            heard = (made.heard, after) if before == made.meant else (before, made.heard)
+            secret = made.off_record or first.off_record or second.off_record
+            yield Respelling(" ".join(heard), f"{before} {after}", secret)
+
+
 def _respelling(old: Sequence[Word], new: Sequence[Word]) -> Respelling:
     secret = any(word.off_record for word in (*old, *new))
     return Respelling(_trimmed(one_line(old)), _trimmed(one_line(new)), secret)
@@ -126,8 +147,8 @@ def may_recur(heard: str, meant: str) -> bool:
     return _may_recur(Respelling(_trimmed(heard), _trimmed(meant)))
 
 
-def _may_recur(respelling: Respelling) -> bool:
-    """Tell a misheard name or term from a slip, such as `there` for `their`, and from editing."""
+def _is_misheard(respelling: Respelling) -> bool:
+    """Tell a correction of what was heard from editing, and from `there` for `their`."""
     heard, meant = keys_of(respelling.heard), keys_of(respelling.meant)
     if heard == meant or not all(0 < len(keys) <= _LONGEST for keys in (heard, meant)):
         return False
@@ -135,11 +156,18 @@ def _may_recur(respelling: Respelling) -> bool:
     rules = rules_of("en")
     if any(map(str.isdigit, first)) or rules.common.issuperset(heard):
         return False
-    if max(fuzz.ratio(first, second), likeness(heard, meant, rules)) < _LEAST_ALIKE:
-        return False
     shorter, longer = sorted((first, second), key=len)
-    inflected = first != second and longer.startswith(shorter)
-    if not respelling.meant.islower():
-        return longer != f"{shorter}s" or first == second
+    if respelling.meant.islower():
+        inflected = first != second and longer.startswith(shorter)
+    else:
+        inflected = longer == f"{shorter}s"
+    alike = max(fuzz.ratio(first, second), likeness(heard, meant, rules))
+    return not inflected and alike >= _LEAST_ALIKE
+
+
+def _may_recur(respelling: Respelling) -> bool:
+    """Tell a misheard name or term, which is likely to be misheard wherever it stands."""
+    heard, meant = keys_of(respelling.heard), keys_of(respelling.meant)
     telling = heard if len(heard) == 1 else (*heard, *meant)
-    return not inflected and any(map(is_rare, telling))
+    is_term = not respelling.meant.islower() or any(map(is_rare, telling))
+    return is_term and _is_misheard(respelling)

@@ -24,7 +24,7 @@ from virgule.transcript.suggestion import LISTED_FROM
 from virgule.transcript.transcript import Transcript
 from virgule.wording.misheard.disagreements import mishearings
 from virgule.wording.misheard.findings import spoken_in
-from virgule.wording.misheard.listing import word_findings
+from virgule.wording.misheard.report import word_findings
 
 DOCUMENTS, WORDS = 3, 4000
 """Of each recogniser, and of each document."""

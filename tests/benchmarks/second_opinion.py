@@ -29,7 +29,7 @@ from virgule.suggest.packs.choice import choose_packs
 from virgule.tasks import unwatched
 from virgule.wording.misheard import findings, sound_evidence
 from virgule.wording.misheard.disagreements import mishearings
-from virgule.wording.misheard.listing import word_findings
+from virgule.wording.misheard.report import word_findings
 
 
 def windows(size, audio):

@@ -6,7 +6,7 @@ from captions.test_cue_editing import FILES, RULES, Work
 from support import read, subrip, texts, write
 from virgule.captions.contents import delete_captions, insert_caption, set_place, toggle_style
 from virgule.captions.edits import CueEditor
-from virgule.captions.stripping import remove_names, remove_sounds
+from virgule.captions.label_removal import remove_names, remove_sounds
 from virgule.errors import VirguleError
 from virgule.formats.frame_rates import RATES
 from virgule.transcript.word import Style

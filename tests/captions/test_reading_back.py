@@ -9,8 +9,8 @@ import pytest
 from captions.test_cue_editing import FILES, RULES, Work
 from support import read, shown, subrip, write
 from virgule.captions.contents import delete_captions, insert_caption, set_place, toggle_style
+from virgule.captions.label_removal import remove_sounds
 from virgule.captions.recut import recut
-from virgule.captions.stripping import remove_sounds
 from virgule.errors import VirguleError
 from virgule.transcript.speakers import assign_speaker, rename_speaker
 from virgule.transcript.text_edits import retype

@@ -21,8 +21,8 @@ from virgule.audio.recording import AudioError
 from virgule.speech.align.aligner import align
 from virgule.speech.align.by_recogniser import by_recogniser
 from virgule.speech.align.listener import Listener
-from virgule.speech.align.matching import matches
 from virgule.speech.align.sphinx_model import sphinx_model
+from virgule.speech.align.word_matches import matches
 from virgule.speech.errors import HardToHearError, RecogniserNeededError, WrongRecordingError
 from virgule.speech.sound import listening_to
 from virgule.tasks import unwatched

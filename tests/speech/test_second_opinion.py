@@ -13,7 +13,7 @@ from virgule.speech.recognise.stream import Heard
 from virgule.speech.second_opinion import Comparison
 from virgule.transcript.suggestion import Rewording
 from virgule.transcript.tokens import word_key
-from virgule.wording.misheard.listing import word_findings
+from virgule.wording.misheard.report import word_findings
 
 SAID = "We rowed out past the pier. The tide was turning, so we waited there for 15 minutes."
 

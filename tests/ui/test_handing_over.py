@@ -10,7 +10,7 @@ import virgule
 from driver import exporting
 from support import timed
 from virgule.ui.dialogs import open_file
-from virgule.ui.features.checking.listening import ListeningRecord
+from virgule.ui.features.checking.listening_record import ListeningRecord
 from virgule.ui.features.interview.feature import Interview
 
 TALK = timed("Did you go?", "Host") + timed("Um, I did not. Quokka did.", "Mara", 2000)

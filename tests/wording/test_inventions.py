@@ -5,7 +5,7 @@ import pytest
 from virgule.formats.text import read_text
 from virgule.transcript.decisions import accepted, decide
 from virgule.transcript.edit import Origin
-from virgule.wording.misheard.listing import word_findings
+from virgule.wording.misheard.report import word_findings
 
 SPEECH = "We rowed out past the pier and waited for the tide to turn."
 LATER = " ".join(f"Then boat number {n} came in with its catch." for n in range(9))

@@ -7,7 +7,7 @@ from virgule.suggest.packs.choice import Choice
 from virgule.transcript.decisions import accepted, decide
 from virgule.transcript.edit import Origin
 from virgule.wording.glossary import Term
-from virgule.wording.misheard.listing import word_findings
+from virgule.wording.misheard.report import word_findings
 
 MEETING = "I met Novatski in March. Then Novatski told me about it. We asked Novatski to sign. "
 

@@ -23,7 +23,7 @@ from virgule.transcript.transcript import Transcript, one_line
 
 if TYPE_CHECKING:
     from virgule.suggest.packs.choice import Choice
-    from virgule.wording.misheard.listing import Listener
+    from virgule.wording.misheard.report import Listener
 
 _FOUND, _FAILED = 1, 2
 _CONTEXT_WORDS, _MOST_SHOWN = 4, 14
@@ -65,7 +65,7 @@ def check(
     The exit status is 0 with no finding, 1 with some, and 2 if the check could not be made.
     """
     from virgule.session.restorer import Restorer
-    from virgule.wording.misheard.listing import word_findings
+    from virgule.wording.misheard.report import word_findings
 
     try:
         name, opened = opened_input(source, encoding)

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from virgule.captions.stripping import remove_names, remove_sounds
+from virgule.captions.label_removal import remove_names, remove_sounds
 from virgule.cli.batch import Destination, run_batch
 from virgule.cli.caption_options import Captioning, Fps, NamedSpeakers, Recut
 from virgule.cli.options import Encoding, Inputs, Output, Times, To

@@ -18,7 +18,7 @@ from virgule.ui.features.captions import commands as captions
 from virgule.ui.features.captions.feature import Captions
 from virgule.ui.features.checking import commands as checking
 from virgule.ui.features.checking.changes import Changes
-from virgule.ui.features.checking.listening import ListeningRecord
+from virgule.ui.features.checking.listening_record import ListeningRecord
 from virgule.ui.features.interview import commands as interview
 from virgule.ui.features.interview.feature import Interview
 from virgule.ui.features.languages import commands as languages

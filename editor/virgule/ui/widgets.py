@@ -16,8 +16,6 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from virgule.errors import counted as counted
-
 ModelIndex = QModelIndex | QPersistentModelIndex
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from virgule.formats.contract import Format, Holds, Input, Options
 from virgule.formats.documents.docx_reader import PARAGRAPH_STYLE, read_docx
-from virgule.formats.documents.print_layout import TextRun, paragraph_runs, title_and_date
+from virgule.formats.documents.print_layout import PrintRun, paragraph_runs, title_and_date
 from virgule.transcript.transcript import Transcript
 from virgule.transcript.word import Style
 
@@ -55,7 +55,7 @@ def packed(document: "Document") -> bytes:
     return file.getvalue()
 
 
-def _add_run(paragraph: "Paragraph", run: TextRun) -> "Run":
+def _add_run(paragraph: "Paragraph", run: PrintRun) -> "Run":
     from docx.enum.text import WD_COLOR_INDEX
     from docx.shared import RGBColor
 

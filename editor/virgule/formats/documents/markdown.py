@@ -8,7 +8,7 @@ from itertools import accumulate, pairwise
 
 from virgule.formats.contract import Format, Holds, Input, Options
 from virgule.formats.documents.markdown_source import FRONT_MATTER, parted
-from virgule.formats.documents.markdown_words import SPECIAL, Inset, MarkupWriter, escape
+from virgule.formats.documents.markdown_words import SPECIAL, InnerMarkup, MarkupWriter, escape
 from virgule.formats.heading_writer import headed
 from virgule.formats.lines import with_line_feeds
 from virgule.formats.passages import Passages
@@ -75,7 +75,7 @@ class _MarkdownFile(TextFile):
                     words[at] = words[at]._replace(case_settled=True, mark_settled=at < last)
         return {"markup": json.dumps(insets), "texts": json.dumps(list(texts.items()))}
 
-    def _insets(self) -> Iterator[Inset]:
+    def _insets(self) -> Iterator[InnerMarkup]:
         number = 0
         for passage in self.passages.all:
             at = passage.start
@@ -88,7 +88,7 @@ class _MarkdownFile(TextFile):
                         break
                     text = self.source[markup.start : markup.end]
                     place = max(offset - at, 0), markup.start, number
-                    yield Inset(*place, text, markup.opens, markup.partner)
+                    yield InnerMarkup(*place, text, markup.opens, markup.partner)
                     index += 1
                 at, number = end + len(space), number + 1
 
@@ -96,7 +96,7 @@ class _MarkdownFile(TextFile):
     def speller(
         details: Mapping[str, str], paragraphs: Sequence[Paragraph]
     ) -> Callable[[Word], str]:
-        insets = [Inset(*each) for each in json.loads(details["markup"])]
+        insets = [InnerMarkup(*each) for each in json.loads(details["markup"])]
         return MarkupWriter(insets, dict(json.loads(details["texts"])), paragraphs)
 
     escaped = staticmethod(escape)

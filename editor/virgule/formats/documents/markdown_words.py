@@ -17,7 +17,7 @@ _ESCAPES = ("\\", "amp;")
 _WORD_END = 1 << 30
 
 
-class Inset(NamedTuple):
+class InnerMarkup(NamedTuple):
     """Markup that stood at an offset in a word."""
 
     offset: int
@@ -37,12 +37,15 @@ class MarkupWriter:
     """Writes words with their markup. `texts` has, by id, how the words with any were read."""
 
     def __init__(
-        self, insets: Sequence[Inset], texts: Mapping[int, str], paragraphs: Sequence[Paragraph]
+        self,
+        insets: Sequence[InnerMarkup],
+        texts: Mapping[int, str],
+        paragraphs: Sequence[Paragraph],
     ) -> None:
         self._texts, self._paragraphs = texts, paragraphs
         self._paragraph_of = {w.id: n for n, each in enumerate(paragraphs) for w in each.words}
         self._ids = sorted(self._paragraph_of)
-        self._insets: dict[int, list[Inset]] = defaultdict(list)
+        self._insets: dict[int, list[InnerMarkup]] = defaultdict(list)
         by_position = {each.position: each for each in insets}
         for inset in insets:
             partner = None if inset.partner is None else by_position.get(inset.partner)
@@ -57,12 +60,12 @@ class MarkupWriter:
             for each in placed:
                 self._insets[each.word].append(each)
 
-    def _placed_alone(self, inset: Inset) -> Iterator[Inset]:
+    def _placed_alone(self, inset: InnerMarkup) -> Iterator[InnerMarkup]:
         """A picture or a footnote's mark outlasts the word before it."""
         if self._ids:
             yield _moved(inset, self._ids[max(bisect_right(self._ids, inset.word) - 1, 0)])
 
-    def _placed_pair(self, opener: Inset, closer: Inset) -> Iterator[Inset]:
+    def _placed_pair(self, opener: InnerMarkup, closer: InnerMarkup) -> Iterator[InnerMarkup]:
         """Shrink a pair to the words that are left, and repeat it in each of their paragraphs."""
         first, stop = bisect_left(self._ids, opener.word), bisect_right(self._ids, closer.word)
         inside: dict[int, list[int]] = defaultdict(list)
@@ -95,7 +98,7 @@ class MarkupWriter:
         return "".join(pieces)
 
 
-def _moved(inset: Inset, word: int) -> Inset:
+def _moved(inset: InnerMarkup, word: int) -> InnerMarkup:
     if word == inset.word:
         return inset
     return inset._replace(word=word, offset=0 if inset.opens else _WORD_END)

@@ -21,7 +21,7 @@ from PySide6.QtGui import (
 )
 
 from virgule.formats.contract import FormatError
-from virgule.formats.documents.print_layout import TextRun
+from virgule.formats.documents.print_layout import PrintRun
 from virgule.transcript.word import Style
 
 _DOTS_A_POINT = 10
@@ -32,7 +32,7 @@ _GREY, _YELLOW = QColor("#666666"), QColor("#fff1a8")
 _RAISED_DIGITS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
-def typeset(title: str, day: str, paragraphs: Sequence[Sequence[TextRun]]) -> bytes:
+def typeset(title: str, day: str, paragraphs: Sequence[Sequence[PrintRun]]) -> bytes:
     """Return the file. Each note is numbered, and stands under the paragraph where it ends."""
     with _application():
         if not QFontDatabase.families():
@@ -47,12 +47,12 @@ def typeset(title: str, day: str, paragraphs: Sequence[Sequence[TextRun]]) -> by
         writer.setPageMargins(_MARGINS_MM, QPageLayout.Unit.Millimeter)
         with QPainter(writer) as painter:
             pages = _Pages(writer, painter)
-            pages.add([TextRun(title, Style.BOLD)], _TITLE, gap=2)
-            pages.add([TextRun(day, is_time=True)], _BODY, gap=16)
+            pages.add([PrintRun(title, Style.BOLD)], _TITLE, gap=2)
+            pages.add([PrintRun(day, is_time=True)], _BODY, gap=16)
             for runs, notes in _with_note_numbers(paragraphs):
                 pages.add(runs, _BODY, gap=3 if notes else 8)
                 for note in notes:
-                    pages.add([TextRun(note, Style.ITALIC)], _SMALL, gap=6, indent=_NOTE_INDENT)
+                    pages.add([PrintRun(note, Style.ITALIC)], _SMALL, gap=6, indent=_NOTE_INDENT)
         return bytes(file.data().data())
 
 
@@ -73,18 +73,21 @@ def _application() -> Iterator[None]:
 
 
 def _with_note_numbers(
-    paragraphs: Sequence[Sequence[TextRun]],
-) -> Iterator[tuple[list[TextRun], list[str]]]:
+    paragraphs: Sequence[Sequence[PrintRun]],
+) -> Iterator[tuple[list[PrintRun], list[str]]]:
     count = 0
     for runs, following in zip(paragraphs, [*paragraphs[1:], ()], strict=False):
-        numbered, notes = list[TextRun](), list[str]()
+        numbered, notes = list[PrintRun](), list[str]()
         for note, group in groupby(runs, lambda run: run.note):
             numbered += group
             last = numbered[-1]
             if note and not (last is runs[-1] and any(run.note == note for run in following)):
                 count += 1
                 number, text = str(count).translate(_RAISED_DIGITS), last.text.rstrip()
-                numbered[-1:] = [last._replace(text=text), TextRun(number + last.text[len(text) :])]
+                numbered[-1:] = [
+                    last._replace(text=text),
+                    PrintRun(number + last.text[len(text) :]),
+                ]
                 notes.append(f"{number} {' '.join(note.split())}")
         yield numbered, notes
 
@@ -95,7 +98,7 @@ def _font(points: int) -> QFont:
     return font
 
 
-def _formats(runs: Sequence[TextRun]) -> Iterator[QTextLayout.FormatRange]:
+def _formats(runs: Sequence[PrintRun]) -> Iterator[QTextLayout.FormatRange]:
     start = 0
     for run in runs:
         look = QTextCharFormat()
@@ -129,7 +132,7 @@ class _Pages:
         place = Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignBottom
         self._painter.drawText(page, place, str(self._number))
 
-    def add(self, runs: Sequence[TextRun], points: int, gap: int, indent: int = 0) -> None:
+    def add(self, runs: Sequence[PrintRun], points: int, gap: int, indent: int = 0) -> None:
         left, option = indent * _DOTS_A_POINT, QTextOption()
         option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
         layout = QTextLayout("".join(run.text for run in runs), _font(points), self._writer)

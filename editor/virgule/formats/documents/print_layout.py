@@ -12,7 +12,7 @@ from virgule.transcript.transcript import Transcript
 from virgule.transcript.word import Style, Word
 
 
-class TextRun(NamedTuple):
+class PrintRun(NamedTuple):
     """A stretch of a paragraph that looks the same throughout."""
 
     text: str
@@ -30,16 +30,16 @@ def title_and_date(options: Options) -> tuple[str, str]:
 
 def paragraph_runs(
     transcript: Transcript, options: Options
-) -> Iterator[tuple[list[TextRun], list[TextRun]]]:
+) -> Iterator[tuple[list[PrintRun], list[PrintRun]]]:
     """Yield each paragraph's time and speaker, and its speech."""
 
-    def look(word: Word) -> TextRun:
+    def look(word: Word) -> PrintRun:
         note = word.note and printable(word.note) if options.notes else None
         highlighted = options.notes and word.highlighted
-        return TextRun("", word.style, is_time_stamp(word), highlighted, note)
+        return PrintRun("", word.style, is_time_stamp(word), highlighted, note)
 
     for time, label, paragraph in headed(transcript, options):
-        heading = [TextRun(time, is_time=True), TextRun(printable(label), Style.BOLD)]
+        heading = [PrintRun(time, is_time=True), PrintRun(printable(label), Style.BOLD)]
         speech = [
             run._replace(text=printable("".join(w.text + (w.space and " ") for w in words)))
             for run, words in groupby(paragraph.words, look)

@@ -8,7 +8,7 @@ import numpy as np
 from rapidfuzz import fuzz
 
 from virgule.speech.align.listener import HeardStretch, Listener
-from virgule.speech.align.matching import matches, plain_letters
+from virgule.speech.align.word_matches import matches, plain_letters
 from virgule.speech.recognise.recogniser import HeardWord
 from virgule.speech.recognise.stream import ahead
 from virgule.speech.recognise.windows import window_of

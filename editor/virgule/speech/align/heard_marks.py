@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from virgule.speech.align.listener import Listener
-from virgule.speech.align.matching import matches, plain_letters
+from virgule.speech.align.word_matches import matches, plain_letters
 from virgule.suggest.decode.heard_marks import encoded
 from virgule.tasks import Progress
 from virgule.transcript.word import Word

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from virgule.errors import VirguleError
+from virgule.errors import VirguleError, counted
 from virgule.formats.contract import Format, Holds, Options
 from virgule.formats.documents.print_layout import title_and_date
 from virgule.formats.losses import left_out, withheld
@@ -27,7 +27,7 @@ from virgule.session.export_choice import ExportPreferences, offered_formats
 from virgule.transcript.verbatim import count_changes
 from virgule.ui.dialogs.save_file import ask_path
 from virgule.ui.wait import off_thread
-from virgule.ui.widgets import answer_buttons, ask, button, counted, label, tell
+from virgule.ui.widgets import answer_buttons, ask, button, label, tell
 from virgule.ui.workspace.workspace import Workspace
 
 _TIMES = {

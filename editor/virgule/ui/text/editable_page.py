@@ -12,7 +12,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QWidget
 
 from virgule.captions.cue_rows import LINE_BREAK
-from virgule.session.pasting import inserting, turns_in
+from virgule.session.pasted_turns import inserting, turns_in
 from virgule.session.session import Session
 from virgule.transcript.clipboard import Cuttings
 from virgule.transcript.edit import Edit, Origin

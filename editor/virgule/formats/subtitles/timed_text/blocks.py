@@ -16,7 +16,7 @@ from virgule.formats.subtitles.cues.places import row_of, side_of
 from virgule.formats.subtitles.cues.rebuild import Extent
 from virgule.formats.subtitles.timed_text.cues import CueFinder
 from virgule.formats.subtitles.timed_text.markup import Quirks, Tag, escape_quoted, pieces
-from virgule.formats.subtitles.timed_text.styling import REGIONS, STYLE_ATTRIBUTES
+from virgule.formats.subtitles.timed_text.styles import REGIONS, STYLE_ATTRIBUTES
 from virgule.transcript.word import Cue, Style
 
 _ATTRIBUTE = re.compile(r"""\s+(?:[\w.-]+:)?([\w.-]+)\s*=\s*(?:"[^"]*"|'[^']*')""")

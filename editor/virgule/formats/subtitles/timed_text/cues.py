@@ -13,7 +13,7 @@ from virgule.formats.subtitles.cues.markup import Run
 from virgule.formats.subtitles.cues.programme import customary_start, from_start
 from virgule.formats.subtitles.cues.raw_cue import BLANK, OPEN_ENDED_MS, RawCue, Voice
 from virgule.formats.subtitles.timed_text.markup import Quirks, Tag, pieces
-from virgule.formats.subtitles.timed_text.styling import (
+from virgule.formats.subtitles.timed_text.styles import (
     ROLES,
     Styling,
     place_in,

@@ -15,7 +15,7 @@ from virgule.formats.subtitles.cues.writer import Writer
 from virgule.formats.subtitles.timed_text.blocks import ADDED, Paragraphs
 from virgule.formats.subtitles.timed_text.cues import CueFinder, attributes
 from virgule.formats.subtitles.timed_text.markup import Quirks, escape, escape_quoted, runs
-from virgule.formats.subtitles.timed_text.styling import REGIONS, ROLES
+from virgule.formats.subtitles.timed_text.styles import REGIONS, ROLES
 from virgule.transcript.identification import language_of
 from virgule.transcript.transcript import RATE_FACT, Transcript
 

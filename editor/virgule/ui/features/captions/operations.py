@@ -14,8 +14,8 @@ from virgule.captions.contents import (
 )
 from virgule.captions.draft import Draft
 from virgule.captions.edits import CueEditor
+from virgule.captions.label_removal import remove_names, remove_sounds
 from virgule.captions.presets import preset_files
-from virgule.captions.stripping import remove_names, remove_sounds
 from virgule.errors import VirguleError
 from virgule.formats.frame_rates import RATES
 from virgule.formats.subtitles.cues.layout import shows_labels

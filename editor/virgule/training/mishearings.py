@@ -85,7 +85,9 @@ class AlignedPair:
 
 def read_pairs(corpus: Path) -> Iterator[AlignedPair]:
     for source in SOURCES:
-        for document in corpus_documents(corpus / "pairs/en" / f"{source}.jsonl.xz"):
+        if not (path := corpus / "pairs/en" / f"{source}.jsonl.xz").is_file():
+            raise VirguleError(f"{path}: no such file; the corpus needs its pairs")
+        for document in corpus_documents(path):
             yield AlignedPair(document, source)
 
 

@@ -228,3 +228,13 @@ def test_an_export_says_how_many_captions_fail_and_the_report_names_them(app, ca
     app.will_answer(save, app.folder / "report.txt")
     app.push("Show the Report")
     assert "! Line too long: 52 characters (limit 42)" in (app.folder / "report.txt").read_text()
+
+
+def test_the_picture_gives_way_to_the_list_when_the_window_is_made_narrower(app):
+    app.window.resize(1900, 800)
+    app.open(subrip("We sail at dawn, and nobody is to know."), "film.srt")
+    app.press(VIEW)
+    wide = app.workspace.side.width()
+    app.window.resize(1180, 800)
+    app.wait(lambda: app.workspace.side.width() < 0.7 * wide)
+    assert app.workspace.editor.document().firstBlock().layout().lineCount() == 1

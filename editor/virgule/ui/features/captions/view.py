@@ -3,7 +3,15 @@
 from collections.abc import Iterator
 
 from PySide6.QtCore import QEvent, QObject, QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontMetrics,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+)
 from PySide6.QtWidgets import QWidget
 
 from virgule.captions.checks import columns_a_character
@@ -46,16 +54,22 @@ class CaptionView(QWidget):
         return self._editor.cue_margin is self
 
     def set_on(self, on: bool) -> None:
-        (self._viewport.installEventFilter if on else self._viewport.removeEventFilter)(self)
+        for watched in (self._viewport, self._model.workspace):
+            (watched.installEventFilter if on else watched.removeEventFilter)(self)
         self.setVisible(on)
-        workspace, player = self._model.workspace, self._model.workspace.transport.player
+        player = self._model.workspace.transport.player
         # A playhead that is still at the very start goes to the caption at the caret.
         self._row = -1 if player and not player.position else self._model.row
-        spare = 1 - (sum(self._columns()) + self._text_width()) / max(workspace.width(), 1)
-        workspace.size_side(min(_SIDE_SHARE, spare) * on)
+        self._size_picture(on)
         self._editor.show_cues(self if on else None)
         self._editor.setFocus()
         self._caret_moved()
+
+    def _size_picture(self, on: bool) -> None:
+        """The picture takes what the list leaves, as a line that wraps would look like two."""
+        workspace = self._model.workspace
+        spare = 1 - (sum(self._columns()) + self._text_width()) / max(workspace.width(), 1)
+        workspace.size_side(min(_SIDE_SHARE, spare) * on)
 
     def _repaint(self) -> None:
         self.update()
@@ -161,7 +175,10 @@ class CaptionView(QWidget):
                 self._write(painter, box.translated(0, line), _tags(first), theme["muted"], False)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Paint:
+        if watched is not self._viewport:
+            if isinstance(event, QResizeEvent) and event.size().width() != event.oldSize().width():
+                self._size_picture(True)
+        elif event.type() == QEvent.Type.Paint:
             with QPainter(self._viewport) as painter:
                 for row, band in self._rows():
                     self._paint_band(painter, row, band)

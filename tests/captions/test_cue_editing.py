@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from support import read, replace_text, texts, timed, write
+from virgule.captions import cue_times
 from virgule.captions.checks import problems
 from virgule.captions.edits import CueEditor
 from virgule.captions.presets import Preset
@@ -18,6 +19,7 @@ from virgule.project.document import Document
 from virgule.project.journal import journal_path
 from virgule.transcript.history import History
 from virgule.transcript.speakers import rename_speaker
+from virgule.transcript.word import Cue
 
 RULES = Preset().rules(RATES["25"])
 FILES = {
@@ -279,3 +281,9 @@ def test_timing_by_ear_keeps_the_order_of_a_file_that_runs_early():
     assert [lines for _, _, lines in work.entries] == said
     work.do("start_in_turn", 1, 6800)
     assert [each[:2] for each in work.entries] == [(4400, 6400), (6800, 8480), (8560, 10560)]
+
+
+def test_a_caption_that_borrows_from_a_silence_is_not_left_a_frame_short():
+    spoken = [Cue(44_140, 45_300), Cue(45_440, 48_640), Cue(49_560, 51_560)]
+    first, *_ = cue_times.timed(spoken, [29, 64, 30], RULES)
+    assert 1000 * 29 / (first.end - first.start) <= RULES.reading_speed

@@ -215,5 +215,10 @@ def test_an_scc_export_says_what_it_had_to_change():
     given = f"1\n00:00:00,200 --> 00:00:03,000\n{wide}\n\n2\n00:00:09,000 --> 00:00:11,000\nNo.\n"
     result = run("convert", "--to", "scc", given=given)
     delay = (read(result.stdout).cues[0].start - 200) / 1000
-    assert "1 caption starts late" in result.stderr and f"by {delay:.1f} s" in result.stderr
-    assert "1 line is over SCC's 32 columns" in result.stderr
+    assert "1 caption will start late" in result.stderr and f"by {delay:.1f} s" in result.stderr
+    assert "1 line had to be broken anew for SCC's 32 columns" in result.stderr
+
+
+def test_the_letter_that_a_format_lacks_is_named_even_in_a_log():
+    result = run("convert", "--to", "scc", given=subrip("Az erdő szép."))
+    assert "SCC has no character 'ő'" in result.stderr

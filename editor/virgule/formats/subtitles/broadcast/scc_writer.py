@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import groupby, pairwise
 
+from virgule.errors import counted
 from virgule.formats.contract import Options
 from virgule.formats.frame_rates import RATES, FrameRate
 from virgule.formats.subtitles.broadcast.screens import screens, spelled_in
@@ -70,20 +71,16 @@ def departures(transcript: Transcript, options: Options) -> list[str]:
     if late := [each for each in delays if each[0] > _NOTICED_MS]:
         delay, start = max(late)
         remarks.append(
-            f"{_counted(len(late), 'caption starts', 'captions start')} late, as SCC takes time "
+            f"{counted(len(late), 'caption')} will start late, as SCC takes time "
             f"to load: by {delay / 1000:.1f} s at worst, at {clock(start)}"
         )
     rows = (line.words for each in screens(transcript, options, COLUMNS) for line in each.lines)
     if wide := sum(width(one_line(words)) > COLUMNS for words in rows):
         remarks.append(
-            f"{_counted(wide, 'line is', 'lines are')} over SCC's {COLUMNS} columns and "
-            "broken anew; the dcmp preset cuts to fit"
+            f"{counted(wide, 'line')} had to be broken anew for SCC's {COLUMNS} columns; "
+            "the dcmp preset cuts to fit"
         )
     return remarks
-
-
-def _counted(count: int, one: str, many: str) -> str:
-    return f"{count:,} {one if count == 1 else many}"
 
 
 def _planned(

@@ -3,7 +3,6 @@
 import unicodedata
 from collections.abc import Container, Iterator
 
-from virgule.errors import excerpt
 from virgule.formats.contract import FormatError, Options
 from virgule.formats.subtitles.cues.layout import Caption, captions, labelled
 from virgule.formats.subtitles.cues.markup import JOINER
@@ -50,7 +49,7 @@ def spelled_in(caption: Caption, characters: Container[str], title: str) -> Capt
             spelled = character if character in characters else plainer
             if not all(each in characters for each in spelled):
                 raise FormatError(
-                    f"{title} has no character {excerpt(character)}, which the caption at "
+                    f"{title} has no character {character!r}, which the caption at "
                     f"{clock(caption.start)} needs; change it, or choose TTML"
                 )
             yield spelled

@@ -285,5 +285,5 @@ def test_timing_by_ear_keeps_the_order_of_a_file_that_runs_early():
 
 def test_a_caption_that_borrows_from_a_silence_is_not_left_a_frame_short():
     spoken = [Cue(44_140, 45_300), Cue(45_440, 48_640), Cue(49_560, 51_560)]
-    first, *_ = cue_times.timed(spoken, [29, 64, 30], RULES)
+    first, *_ = cue_times.timed(spoken, [29, 64, 30], Preset().rules(RATES["25"], on_frames=True))
     assert 1000 * 29 / (first.end - first.start) <= RULES.reading_speed

@@ -5,11 +5,14 @@ import time
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QRadioButton
 
+from recordings import install_tiny_whisper, write_recording
 from sounds import write_scale
 from stories import chatter, save_project, save_text, talk
 from virgule.project import catalogue
 from virgule.ui.dialogs import open_file
+from virgule.ui.features.speech.transcriber import Transcriber
 from virgule.ui.features.story.feature import StoryFeature
 from virgule.ui.shell.welcome import Welcome
 
@@ -172,3 +175,28 @@ def test_the_welcome_page_shows_how_far_recent_work_is_reviewed(app, panel, home
     catalogue.remove(catalogue.family([catalogue.stored_name(app.folder / "a.txt")], None))
     click(recent, 1)
     app.wait(lambda: [row.footer for row in panel.list.rows] == ["Not reviewed"])
+
+
+def test_recordings_are_transcribed_together_and_can_then_be_searched(app, panel):
+    def with_tiny(dialog):
+        next(b for b in dialog.findChildren(QRadioButton) if b.text().startswith("Tiny")).click()
+        dialog.accept()
+
+    install_tiny_whisper()
+    write_recording(app.folder / "Dr. Ames.wav", 0)
+    write_recording(app.folder / "later.wav", 2)
+    open_story(app)
+    assert panel.transcribe.text() == "Transcribe 2 Recordings…"
+    app.will_answer(with_tiny)
+    panel.transcribe.click()
+    for row in (0, 1):  # Neither stops the work, asks anything or is transcribed twice.
+        click(panel.list, row)
+    app.wait(lambda: not panel.transcribe.isVisible())
+    parts = app.window.context.story.parts
+    assert [part.name for part in parts] == ["Dr. Ames.virgule", "later.virgule"]
+    assert all(part.reading.count for part in parts) and not app.session.history.modified
+    app.wait(lambda: "queue" in app.workspace.notices.texts)
+    app.press("Ctrl+PgDown")
+    app.settle()
+    app.window.target(Transcriber).status()
+    assert "queue" not in app.workspace.notices.texts

@@ -45,6 +45,13 @@ class RecordingQueue:
         self.waiting.clear()
 
 
+def project_beside(audio: Path) -> Path:
+    """Name a project after its recording, with a number if that name is taken."""
+    stems = (audio.stem + f" {number}" * (number > 1) for number in count(1))
+    paths = (audio.with_name(f"{stem}.virgule") for stem in stems)
+    return next(path for path in paths if not path.exists())
+
+
 def _transcribed(job: TranscriptionJob, progress: Progress) -> Path:
     from virgule.speech.recognise.checkpoint import Checkpoint
     from virgule.speech.transcription import transcribe
@@ -52,8 +59,6 @@ def _transcribed(job: TranscriptionJob, progress: Progress) -> Path:
     transcript = transcribe(job, checkpoint := Checkpoint(job), progress)
     if not transcript.words:
         raise VirguleError(f"{job.audio}: no speech was heard")
-    stems = (job.audio.stem + f" {number}" * (number > 1) for number in count(1))
-    paths = (job.audio.with_name(f"{stem}.virgule") for stem in stems)
-    write_file(transcript, path := next(path for path in paths if not path.exists()))
+    write_file(transcript, path := project_beside(job.audio))
     checkpoint.discard()
     return path

@@ -63,6 +63,10 @@ class Story:
         return next((part for part in self.parts if part.path == path), None)
 
     @property
+    def untranscribed(self) -> list[Path]:
+        return [part.path for part in self.parts if part.path == part.recording]
+
+    @property
     def facts(self) -> str:
         """The totals, which name nobody."""
         read = [part.reading for part in self.parts if part.reading]

@@ -25,7 +25,7 @@ def save(workspace: Workspace) -> bool:
         answer = ask(workspace.window(), objection.text, *objection.answers)
         if answer != objection.overruled_by:
             return bool(answer) and save_as(workspace)
-    return _settle_undecided(workspace, document.format) and _write(workspace, None)
+    return _settle_undecided(workspace, document.format) and save_to(workspace, None)
 
 
 def save_as(workspace: Workspace) -> bool:
@@ -41,7 +41,7 @@ def save_as(workspace: Workspace) -> bool:
         return False
     if warning and not ask(window, warning, "Save Anyway"):
         return False
-    return _settle_undecided(workspace, target) and _write(workspace, path)
+    return _settle_undecided(workspace, target) and save_to(workspace, path)
 
 
 def close_document(context: Context) -> bool:
@@ -92,7 +92,8 @@ def _settle_undecided(workspace: Workspace, target: Format) -> bool:
     return workspace.bulk.above(0) if answer == accept else bool(answer)
 
 
-def _write(workspace: Workspace, path: Path | None) -> bool:
+def save_to(workspace: Workspace, path: Path | None) -> bool:
+    """Write this file, or with None the one that was opened, and ask nothing."""
     workspace.remember_place()
     document, first_save = workspace.document, workspace.document.format is not PROJECT
     try:

@@ -78,15 +78,18 @@ class Welcome(Panel):
         self._arrange()
 
     def _arrange(self) -> None:
-        in_story = self._context.story is not None
-        self._heading.setText(
-            "Choose a transcript" if in_story else "Drop a recording or a transcript here"
-        )
-        self._text.setText(
-            "Or search them all, in the field at the left."
-            if in_story
-            else "Virgule suggests its punctuation and capitals for you to review."
-        )
+        story = self._context.story
+        in_story = story is not None
+        if not story:
+            heading = "Drop a recording or a transcript here"
+            text = "Virgule transcribes it, and suggests corrections for you to review."
+        elif story.parts and len(story.untranscribed) == len(story.parts):
+            heading = "Choose a recording"
+            text = "Or transcribe them all, with the button at the left."
+        else:
+            heading, text = "Choose a transcript", "Or search them all, in the field at the left."
+        self._heading.setText(heading)
+        self._text.setText(text)
         lists = not in_story and self.recent.model().rowCount() > 0
         crowded = lists and self.height() < _ROOM_IN_LINES * self.fontMetrics().height()
         self._picture.setHidden(crowded)

@@ -11,13 +11,14 @@ from PySide6.QtCore import QCoreApplication, QObject, QTimer
 from virgule.audio.recording import open_recording
 from virgule.errors import VirguleError, counted
 from virgule.learning.personal_pack import expected_names
-from virgule.session.recording_queue import RecordingQueue
+from virgule.session.recording_queue import RecordingQueue, project_beside
 from virgule.session.transcription import LiveTranscription, Unfinished
 from virgule.speech.recognise.job import Instalment, TranscriptionJob
 from virgule.speech.recognise.models import MODELS
 from virgule.transcript.times import clock
 from virgule.ui.context import Context, Feature
 from virgule.ui.dialogs.open_file import open_paths
+from virgule.ui.dialogs.save_file import save_to
 from virgule.ui.dialogs.speech_model import SpeechPreferences, choose_folder
 from virgule.ui.features.speech.offer import Offer, about
 from virgule.ui.widgets import run_dialog
@@ -33,6 +34,8 @@ class QueueRunner(QObject):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self.queue, self._context = RecordingQueue(), context
+        self.told = (0, 0)
+        """How many of the queue's projects and problems the user knows of."""
         timer = QTimer(self, interval=_POLL_MS)
         timer.timeout.connect(self._advance)
         timer.start()
@@ -53,9 +56,10 @@ class Transcriber(Feature):
     def __init__(self, context: Context, workspace: Workspace) -> None:
         super().__init__(context, workspace)
         self._transcript, self._bar = self.session.transcript, workspace.task_bar
-        self.queue = (context.findChild(QueueRunner) or QueueRunner(context)).queue
+        self._runner = context.findChild(QueueRunner) or QueueRunner(context)
+        self.queue = self._runner.queue
         self._live: LiveTranscription | None = None
-        self._began, self._size, self._told = 0.0, "", (0, 0)
+        self._began, self._size, self._placeholder = 0.0, "", self.editor.placeholderText()
         workspace.transport.attached.connect(self._attached)
         context.recordings_opened.connect(self.offer)
 
@@ -90,6 +94,11 @@ class Transcriber(Feature):
 
     def offer(self, recordings: Sequence[Path]) -> None:
         """The document's own recording is transcribed into it, and the others are queued."""
+        jobs = [*self.queue.waiting, *([self._live.job] if self._live else [])]
+        begun = {job.audio for job in jobs}
+        if not (recordings := [each for each in recordings if each not in begun]):
+            self.workspace.said.emit("That is being transcribed already, or waits its turn.")
+            return
         own = self.can_transcribe() and recordings[0].absolute() == self._transcript.audio
         state = (own and Unfinished.of(self._transcript)) or Unfinished(
             speakers=SpeechPreferences.load().speakers
@@ -157,8 +166,13 @@ class Transcriber(Feature):
     def _finished(self, take_speakers: Callable[[], None]) -> None:
         self._live = None
         take_speakers()
+        audio, story = self._transcript.audio, self.context.story
         if self._is_empty():
             self.workspace.notices.post(TOPIC, "No speech was heard in the recording.")
+        elif audio and story and story.holds(audio) and not self.workspace.document.path:
+            # A story lists, searches and quotes only what has a file.
+            save_to(self.workspace, project_beside(audio))
+            self.workspace.notices.dismiss("saved")
         else:
             self.workspace.said.emit("The whole recording has been transcribed.")
 
@@ -171,6 +185,8 @@ class Transcriber(Feature):
             self._live = None
             self._offer_rest("")
         self._tell_of_queue()
+        hint = "The words will appear here as they are heard." if self._live else self._placeholder
+        self.editor.setPlaceholderText(hint)
         parts = [self._time_left(self._live)] if self._live and self._size else []
         if waiting := self.queue.waiting:
             share = self.queue.share
@@ -190,9 +206,9 @@ class Transcriber(Feature):
 
     def _tell_of_queue(self) -> None:
         written, problems = self.queue.written, self.queue.problems
-        if self._told == (news := (len(written), len(problems))):
+        if self._runner.told == (news := (len(written), len(problems))):
             return
-        self._told = news
+        self._runner.told = news
         lines = [f"{path.name} is ready, beside its recording." for path in written[-3:]]
         offers = {"Open": partial(self._open, written[0])} if written else {}
         self.workspace.notices.post(QUEUE_TOPIC, "\n".join(lines + problems[-3:]), offers)
@@ -201,7 +217,7 @@ class Transcriber(Feature):
         self.queue.written.remove(path)
         self.queue.problems.clear()
         self.workspace.notices.dismiss(QUEUE_TOPIC)
-        self._told = (0, 0)
+        self._runner.told = (0, 0)
         open_paths(self.context, [path])
 
     def has_queue(self) -> bool:

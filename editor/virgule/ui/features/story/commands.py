@@ -42,6 +42,13 @@ MENUS: Menus = {
             partial(StoryFeature.step, by=-1),
             keys="Ctrl+PgUp",
         ),
+        Command(
+            "transcribe_story",
+            "Transcri&be the Story's Recordings…",
+            on=StoryFeature,
+            run=StoryFeature.transcribe,
+            enabled=StoryFeature.has_untranscribed,
+        ),
         _in_a_story("export_quotes", "Expo&rt the Story's Quotes…", export_quotes),
     ]
 }

@@ -14,7 +14,7 @@ from virgule.story.search import located
 from virgule.story.story import Part, Story
 from virgule.transcript.word import Word
 from virgule.ui.context import Context, WindowFeature
-from virgule.ui.dialogs.open_file import choose_story, leave_document, open_paths
+from virgule.ui.dialogs.open_file import choose_story, leave_document, new_document, open_paths
 from virgule.ui.features.story.panel import StoryPanel
 from virgule.ui.wait import WindowTasks, is_waiting, off_thread
 from virgule.ui.widgets import ask
@@ -66,6 +66,22 @@ class StoryFeature(WindowFeature):
     def has_story(self) -> bool:
         return self.context.story is not None
 
+    def has_untranscribed(self) -> bool:
+        return bool(self.context.story and self.context.story.untranscribed)
+
+    def transcribe(self) -> None:
+        """Offer to transcribe every recording that has no transcript, leaving what is open."""
+        context = self.context
+        recordings = context.story.untranscribed if context.story else []
+        if own := self._untitled_recording:
+            # One that has been typed along needs saving, not transcribing.
+            assert context.workspace
+            is_empty = not any(word.text for word in context.workspace.session.transcript.words)
+            others = [each for each in recordings if each != own]
+            recordings = [own, *others] if own in recordings and is_empty else others
+        if recordings and (context.workspace or new_document(context, recordings[0])):
+            context.recordings_opened.emit(recordings)
+
     def _follow_story(self) -> None:
         story = self.context.story
         if (story and story.folder) != (self._reader and self._reader.folder):
@@ -91,12 +107,19 @@ class StoryFeature(WindowFeature):
         unsaved = {
             path for path, each in self.context.open_documents().items() if each.history.modified
         }
-        self.panel.show_story(self.context.story or Story(Path()), self._shown_path, unsaved)
+        shown = self._shown_path or self._untitled_recording
+        self.panel.show_story(self.context.story or Story(Path()), shown, unsaved)
 
     @property
     def _shown_path(self) -> Path | None:
         path = self.context.workspace.document.path if self.context.workspace else None
         return path and path.resolve()
+
+    @property
+    def _untitled_recording(self) -> Path | None:
+        """The recording of the document that is shown, if that has no file yet."""
+        document = self.context.workspace.document if self.context.workspace else None
+        return document.transcript.audio if document and not document.path else None
 
     def _outdate(self) -> None:
         if self._reader:
@@ -142,6 +165,13 @@ class StoryFeature(WindowFeature):
     def _open(self, part: Part) -> Workspace | None:
         """Return the part's workspace, unless it did not open."""
         context = self.context
+        if part.path == part.recording and context.workspace:
+            if part.path == self._untitled_recording:
+                context.workspace.editor.setFocus()
+                return None
+            if context.workspace.task_bar.is_busy():
+                context.recordings_opened.emit([part.path])
+                return None
         if part.path.resolve() != self._shown_path and self._may_leave():
             # A recording that is opened beside a transcript would be taken for that one's.
             if part.path == part.recording and not leave_document(context):

@@ -15,11 +15,12 @@ from PySide6.QtWidgets import (
     QVBoxLayout,
 )
 
+from virgule.errors import counted
 from virgule.story.story import Part, Story
 from virgule.ui.features.story.lists import MARGIN, HitList, QuoteList
 from virgule.ui.rows import Row, RowList, row_of_part
 from virgule.ui.theme import Theme
-from virgule.ui.widgets import Panel, label
+from virgule.ui.widgets import Panel, button, label
 
 
 class StoryPanel(Panel):
@@ -44,6 +45,7 @@ class StoryPanel(Panel):
         self.list = RowList("Transcripts and recordings", theme, lines=1, footer=True)
         self.list.chosen.connect(lambda number: self.chosen.emit(self._story.parts[number]))
         self.hits, self.quotes = HitList(theme), QuoteList(theme, actions["export_quotes"].trigger)
+        self.transcribe = button("", actions["transcribe_story"].trigger)
         self.tabs = QTabWidget(documentMode=True)
         self.tabs.tabBar().setDrawBase(False)
         self.tabs.tabBar().setExpanding(True)
@@ -63,6 +65,7 @@ class StoryPanel(Panel):
         head.addLayout(top)
         head.addWidget(self.facts)
         head.addWidget(self.field)
+        head.addWidget(self.transcribe)
         column.addLayout(head)
         column.addWidget(self._pages, 1)
 
@@ -78,6 +81,8 @@ class StoryPanel(Panel):
         empty = "This folder has no transcript or recording."
         facts = (story.facts if story.parts else empty) if story.is_complete else "Reading…"
         self.facts.setText(facts)
+        self.transcribe.setText(f"Transcribe {counted(len(story.untranscribed), 'Recording')}…")
+        self.transcribe.setVisible(bool(story.untranscribed))
         self.list.show_rows(len(story.parts), row)
         self.quotes.show_story(story)
         self.tabs.setTabText(1, f"Quotes ({len(self.quotes.all):,})")

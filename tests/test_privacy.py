@@ -68,7 +68,7 @@ def test_restoring_and_exporting(privately):
 
 def test_learning_and_exporting_corrections(privately):
     Path("finished.txt").write_text(FINISHED)
-    assert "queued" in privately(*VIRGULE, "learn", "finished.txt").errors
+    assert "on this computer" in privately(*VIRGULE, "learn", "finished.txt").errors
     privately(*VIRGULE, "corrections", "export", "shared.jsonl", "--yes")
     assert NAME in secrets_in(Path("shared.jsonl").read_text())
 

@@ -46,7 +46,7 @@ def mark(app, name="Quillfeather"):
 def exported(app):
     app.window.context.profile.flush()
     result = run("corrections", "export", "--show")
-    assert result.exit_code == 0 or "nothing is queued" in str(result.exception)
+    assert result.exit_code == 0 or "no corrections" in str(result.exception)
     return result.output.lower()
 
 

@@ -18,7 +18,9 @@ if TYPE_CHECKING:
 
     from virgule.project.catalogue import Family
 
-app = typer.Typer(help="See, share or delete the queued corrections.", no_args_is_help=True)
+app = typer.Typer(
+    help="See, share or delete the corrections kept on this computer.", no_args_is_help=True
+)
 
 _PREVIEWED = 160
 
@@ -85,7 +87,7 @@ def export(
         names = sorted(_family(database, document).names) if document else [None]
         rows = [row for n in names for row in read_rows(database, Filter(profile, document=n))]
     if not rows:
-        raise VirguleError("nothing is queued to export; see virgule corrections stats")
+        raise VirguleError("there are no corrections to export; see virgule corrections stats")
     if clips and not target:
         raise VirguleError("audio clips need a folder; name one")
     for name, texts in () if show or mask else texts_by_document(rows).items():
@@ -121,7 +123,7 @@ def import_exports(
     exports: Annotated[list[Path], typer.Argument(help="Exported folders or JSONL files.")],
     profile: Profile = None,
 ) -> None:
-    """Merge colleagues' exports into the queue, and list where people disagree."""
+    """Merge colleagues' exports with your corrections, and list where people disagree."""
     from virgule.learning.exchange.importer import import_exports
     from virgule.learning.profiles import profile_named
 
@@ -141,7 +143,7 @@ def forget(
     profile: Annotated[str | None, typer.Option(metavar="NAME", help="By default, all.")] = None,
     yes: Yes = False,
 ) -> None:
-    """Erase a document's text from the queue, with every version learned from it."""
+    """Erase a document's text from your corrections, with every version learned from it."""
     from virgule.learning import erasure, summary
     from virgule.learning.database import opened
     from virgule.learning.profiles import profile_named

@@ -35,7 +35,7 @@ def learn(
     background: Annotated[bool, typer.Option("--background", hidden=True)] = False,
     trial_only: Annotated[bool, typer.Option("--trial-only", hidden=True)] = False,
 ) -> None:
-    """Learn from your corrections. Finished transcripts are queued first."""
+    """Learn from your corrections, and from any finished transcripts that you name."""
     from virgule.learning.database import opened
     from virgule.learning.deep import learn_deeply, require_extra
     from virgule.learning.profiles import profile_named
@@ -59,7 +59,7 @@ def learn(
     with opened() as database:
         packs = [pack for pack in waiting(database, profile) if language in (None, pack.language)]
     if not packs:
-        say("nothing is queued to learn from; review a transcript, or name a finished one")
+        say("there is nothing to learn from; review a transcript, or name a finished one")
     for pack in packs:
         lost = Shelf.of(profile, pack.language).to_learn_again(pack)
         try:
@@ -100,7 +100,7 @@ def _queue(path: Path, profile: str, language: str | None) -> bool:
     from virgule.learning.finished_texts import queue_finished
 
     try:
-        say(f"{path}: queued {queue_finished(path, profile, language):,} words")
+        say(f"{path}: kept {queue_finished(path, profile, language):,} words on this computer")
     except VirguleError as error:
         say(str(error))
         return False

@@ -66,7 +66,7 @@ def use(
 
 @app.command()
 def reset(language: OneLanguage = None, profile: Profile = None) -> None:
-    """Use the packs as they were shipped. The versions and the queue stay."""
+    """Use the packs as they were shipped. The versions and your corrections stay."""
     from virgule.learning.profiles import profile_named
     from virgule.learning.versions import Shelf
     from virgule.suggest.packs.choice import NoPackError, language_code

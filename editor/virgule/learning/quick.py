@@ -31,7 +31,7 @@ def learn_quickly(base: Pack, profile: str, progress: Progress = unwatched) -> O
     # What the encoder was tuned on can teach the head nothing.
     queued = [each for each in attempt.queued if each.example.key not in known]
     if all(attempt.recorded_errors(each.example) for each in queued):
-        return attempt.refusal("nothing new is queued")
+        return attempt.refusal("there are no new corrections")
     start, examples = attempt.shelf.pack(base, parent), [each.example for each in queued]
     load_tagger(start)
     encoded = vectors.encoded(queued, start, profile, progress) if base.kind == "encoder" else None

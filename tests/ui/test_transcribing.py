@@ -3,6 +3,7 @@ from PySide6.QtWidgets import QDialogButtonBox, QRadioButton
 
 import virgule
 from recordings import install_tiny_whisper, write_recording
+from virgule.formats.registry import format_named
 from virgule.project.document import Document
 from virgule.session.transcription import LiveTranscription, Unfinished
 from virgule.speech.recognise.job import Instalment, TranscriptionJob
@@ -54,6 +55,13 @@ def test_the_offer_says_what_is_downloaded_and_can_be_declined_to_type_along(app
     assert app.workspace.transport.player and app.workspace.document.name == "talk"
     app.editor.textCursor().insertText("hello")
     assert app.text == "hello"
+
+
+def test_a_dot_in_a_recording_s_name_stays_in_the_names_that_are_proposed(app, audio):
+    app.will_answer(lambda dialog: dialog.reject())
+    open_paths(app.window.context, [audio.rename(app.folder / "Dr. Ames 4.1.wav")])
+    proposed = app.session.saving.proposed_path(format_named("docx"), app.folder)
+    assert proposed.name == "Dr. Ames 4.1.docx"
 
 
 def test_new_gives_an_empty_transcript(app):

@@ -80,7 +80,7 @@ class Document:
         with suppress(VirguleError):
             if path and journal_path(path) == unsaved.journal:
                 return cls.open(path)
-        document = cls(Transcript(), unsaved.state.name)
+        document = cls(Transcript(), path.stem if path else unsaved.state.name)
         try:
             document._start(_journal(unsaved.journal, document.notes))
         except JournalInUseError as error:
@@ -116,6 +116,11 @@ class Document:
     @property
     def transcript(self) -> Transcript:
         return self.history.transcript
+
+    @property
+    def stem(self) -> str:
+        """The name without a file's extension. The dot in a title such as `Dr. Ames` stays."""
+        return Path(self.name).stem if self.format else self.name
 
     @property
     def saves_in_place(self) -> bool:

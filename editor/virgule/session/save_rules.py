@@ -71,7 +71,7 @@ class SaveRules:
 
     def proposed_path(self, target: Format, folder: Path, tail: str = "") -> Path:
         """Name a new file beside the document, or else in this folder."""
-        document, stem = self._document, Path(self._document.name).stem + tail
+        document, stem = self._document, self._document.stem + tail
         proposed = (document.folder or folder) / (stem + target.suffixes[0])
         return proposed.with_stem(f"{stem} edited") if proposed == document.path else proposed
 

@@ -90,7 +90,7 @@ class ExportDialog(QDialog):
         self.file = QLineEdit(self._offered)
         self.file.setAccessibleName("File")
         self.file.setMinimumWidth(_WIDTH_IN_CHARACTERS * self.fontMetrics().averageCharWidth())
-        self.title = QLineEdit(Path(workspace.document.name).stem)
+        self.title = QLineEdit(workspace.document.stem)
         self.date = QLineEdit(title_and_date(Options())[1])
         self.wording, changes = QComboBox(), count_changes(transcript.words)
         self.wording.addItem("Clean: as it reads now")

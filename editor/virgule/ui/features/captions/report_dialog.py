@@ -29,7 +29,7 @@ class ReportDialog(QDialog):
         super().__init__(model.workspace.window())
         self.setWindowTitle("Caption Report")
         name = model.workspace.document.name
-        self._proposed = model.workspace.folder / f"{Path(name).stem} report.txt"
+        self._proposed = model.workspace.folder / f"{model.workspace.document.stem} report.txt"
         self.text = QPlainTextEdit(f"{name}: {report_of(model).text}", readOnly=True)
         self.text.setAccessibleName("Report")
         self.text.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))

@@ -1,7 +1,6 @@
 """Exports the highlights, with progress and a way to cancel."""
 
 from functools import partial
-from pathlib import Path
 
 from virgule.errors import VirguleError, counted
 from virgule.formats.registry import format_named
@@ -19,7 +18,7 @@ from virgule.ui.workspace.workspace import Workspace
 def export_highlights(workspace: Workspace) -> None:
     window = workspace.window()
     document, transcript = workspace.document, workspace.document.transcript
-    name = Path(document.name).stem
+    name = document.stem
     if not highlights_of(transcript.words, name, None).passages:
         tell(window, "No passage that is on the record is highlighted yet.")
         return

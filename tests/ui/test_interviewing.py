@@ -89,6 +89,9 @@ def test_while_playing_the_sentence_just_heard_is_highlighted(app, sound_server)
     app.wait(lambda: app.workspace.transport.player.position > 6000)
     app.press("Ctrl+H")
     assert marked(app, "highlighted") == "Ask her yourself."
+    select(app, "Who signed it?")
+    app.press("Ctrl+H", "Ctrl+Shift+Space")
+    assert marked(app, "checked") == "Who signed it?"
 
 
 def test_a_highlight_is_drawn_under_the_suggestions(app):

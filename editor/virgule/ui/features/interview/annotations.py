@@ -1,7 +1,9 @@
 """The commands that mark and quote passages."""
 
+import time
 from collections.abc import Iterable
 from functools import partial
+from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import QLocale
 from PySide6.QtGui import QGuiApplication
@@ -27,10 +29,13 @@ from virgule.ui.widgets import ask_text, run_dialog
 from virgule.ui.workspace.workspace import Workspace
 
 QUOTE_NOTICE = "quote"
-_REACTION_MS = 700
+_REACTION_MS, _FOLLOW_UP_S = 700, 4
+_just_marked = WeakKeyDictionary[Workspace, tuple[float, int]]()
+"""When a passage was last highlighted, noted or tagged, and the position of its first word."""
 
 
 def highlight(workspace: Workspace) -> None:
+    _just_marked.pop(workspace, None)
     editor, span = workspace.editor, meant_passage(workspace)
     if _just_heard(workspace) is None and all(map(highlight_of, _words(editor, span))):
         noted = any(word.note for word in _words(editor, span))
@@ -125,8 +130,14 @@ def undecided_in(editor: Editor, span: range) -> list[Placed]:
 
 
 def meant_passage(workspace: Workspace) -> range:
-    """The selection, or else the highlight or sentence that is playing or at the caret."""
+    """The selection, or else the highlight or sentence that is playing or at the caret.
+
+    The sound runs on between a highlight and its note, so the one that was just made comes first.
+    """
     editor, heard = workspace.editor, _just_heard(workspace)
+    if heard is not None and (last := _just_marked.get(workspace)):
+        is_fresh = time.monotonic() - last[0] < _FOLLOW_UP_S
+        heard = last[1] if is_fresh and last[1] < len(editor.transcript.words) else heard
     index = editor.caret_word() if heard is None else heard
     marked = editor.touched_words() or passage_at(editor.transcript.words, index, highlight_of)
     return marked or _sentence(editor, index)
@@ -162,6 +173,9 @@ def _mark(workspace: Workspace, span: range, said: str, **marks: object) -> None
     editor = workspace.editor
     if edit := marking(editor.transcript, span, **marks):
         editor.history.apply(edit)
+        _just_marked.pop(workspace, None)
+        if marks.get("highlighted") and "checked" not in marks:
+            _just_marked[workspace] = time.monotonic(), span.start
         # The selection's colour would hide the mark.
         cursor = editor.textCursor()
         cursor.setPosition(cursor.selectionEnd())

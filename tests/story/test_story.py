@@ -12,6 +12,7 @@ from virgule.interviews.tags import split_tags
 from virgule.project import catalogue
 from virgule.project.document import Document
 from virgule.story import folder
+from virgule.story.folder import files_in
 from virgule.story.quotes import for_export, quotes_of, speakers_among, tags_among
 from virgule.story.reader import StoryReader
 from virgule.story.search import Hits, located
@@ -175,3 +176,13 @@ def test_quotes_are_filtered_and_exported_as_one_document(tmp_path):
     for text in ("we paid\n>\n> — Ana, 00:00, a", "**Tags:** dock, Money", "highlight-02.wav"):
         assert text in out.read_text("utf-8")
     assert "Olga" not in out.read_text("utf-8") + repr(on_record(secret).words)
+
+
+def test_exported_sound_is_no_recording_to_transcribe(tmp_path):
+    for name in ("a", "a clip 00.55", "a on the record", "a 10.30", "b on the record"):
+        (tmp_path / f"{name}.wav").touch()
+    assert {path.stem for path in files_in(tmp_path).recordings} == {
+        "a",
+        "a 10.30",
+        "b on the record",
+    }

@@ -15,6 +15,8 @@ MOST_ENTRIES = 20_000
 """Files and folders of any kind."""
 _PASSED_OVER = re.compile(r"\..*|~\$.*|.*\.rttm|.*\.(docx|html?|md) clips", re.IGNORECASE)
 """Hidden files, Word's lock files, turns without words, and the clips of exported quotes."""
+_EXPORTED_SOUND = re.compile(r"(.+) (clip [0-9.]+|on the record)")
+"""The names that are offered for a clip and for a silenced recording."""
 
 
 class Files(NamedTuple):
@@ -37,13 +39,21 @@ def files_in(folder: Path) -> Files:
         found.transcripts.extend(
             p for p in transcripts_among(paths) if p.stem != quotes_name(folder)
         )
-        found.recordings.extend(path for path in paths if is_media(path) and path.is_file())
+        stems = {path.stem for path in paths}
+        found.recordings.extend(
+            p for p in paths if is_media(p) and p.is_file() and not _is_export(p, stems)
+        )
         if seen > MOST_ENTRIES or sum(map(len, found)) > MOST_FILES:
             raise VirguleError(
                 f"{folder}: too large for a story, which has at most {MOST_FILES:,} transcripts "
                 f"and recordings among {MOST_ENTRIES:,} files; choose a folder inside it"
             )
     return found
+
+
+def _is_export(recording: Path, stems: set[str]) -> bool:
+    match = _EXPORTED_SOUND.fullmatch(recording.stem)
+    return bool(match and match[1] in stems)
 
 
 def quotes_name(folder: Path) -> str:

@@ -24,7 +24,8 @@ def has_recording(workspace: Workspace) -> bool:
 def export_clip(workspace: Workspace) -> None:
     passage, words = meant_passage(workspace), workspace.session.transcript.words
     if span := span_of(words[passage.start : passage.stop]):
-        _export(workspace, "Export a Clip", f" {clock(max(span[0], 0))}".replace(":", "."), passage)
+        tail = f" clip {clock(max(span[0], 0))}".replace(":", ".")
+        _export(workspace, "Export a Clip", tail, passage)
     else:
         workspace.said.emit("These words have no times, or are all off the record.")
 

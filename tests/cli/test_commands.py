@@ -67,7 +67,7 @@ def test_a_bad_file_does_not_stop_a_folder_and_results_do_not_collide(tmp_path):
         (b'```json\n{"segments": []}\n```', [], "line 1: remove the comment or code fence"),
         (b"no times here", [], "needs times"),
         (b"caf\xe9", ["--encoding", "utf-8"], "not in the encoding utf-8"),
-        (b"hello", ["--to", "pdf"], "cannot write the format 'pdf'"),
+        (b"hello", ["--to", "odt"], "cannot write the format 'odt'"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

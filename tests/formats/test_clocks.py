@@ -91,7 +91,7 @@ def test_teams_header_and_notes_are_not_speech(event):
         ("(Room 4) the big one", 9000, "why"),
         ("Ana Ruiz", 3_723_000, "rain"),
     ]
-    assert len(transcript.warnings) == 2
+    assert [warning[:19] for warning in transcript.warnings] == ["line 1: the heading"]
     saved = write(replace_text(transcript, "we left\n", ""), "txt")
     assert saved == text.replace("Ana Ruiz   0:03\nwe left\n\n", "")
 

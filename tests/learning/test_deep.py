@@ -51,7 +51,9 @@ def tiny(tmp_path_factory, pack):
     for name in (TOKENIZER, LEXICON):
         shutil.copy(pack.file(name), folder)
     manifest = json.loads(pack.file(MANIFEST).read_bytes())
-    (folder / MANIFEST).write_text(json.dumps(manifest | {"window": 60, "margin": 8}))
+    (folder / MANIFEST).write_text(
+        json.dumps(manifest | {"id": "en-tiny", "window": 60, "margin": 8})
+    )
     return Pack.open(folder)
 
 

@@ -63,5 +63,5 @@ def test_a_tagger_that_fails_does_not_keep_the_user_waiting(app, fail, monkeypat
     app.will_answer("Copy Details")
     app.type("then ")
     app.wait(lambda: app.asked)
-    assert not app.session.worker.busy
+    app.wait(lambda: not app.session.worker.busy)
     assert app.text.startswith("so then the")

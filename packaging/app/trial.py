@@ -45,10 +45,12 @@ class Trial:
         self.expect("-->", "convert", "-", "--to", "srt", "--recut", "netflix", given=CHINESE)
         self.expect("嗎？", "restore", "-", given="你明天有時間來我們學校嗎".encode())
         self.expect("Łodzi", "convert", "-", given=POLISH.encode("cp1250"))
-        for suffix in ("docx", "eaf", "textgrid", "ttml", "virgule"):
+        for suffix in ("docx", "eaf", "pdf", "scc", "stl", "textgrid", "ttml", "virgule"):
             self.expect("", "convert", DEMO / "interview.jsonl", "-o", f"out.{suffix}")
         self.expect("-->", "convert", "out.eaf", "--to", "srt")
         self.expect("Host", "convert", "out.docx")
+        self.expect("everyone", "check", DEMO / "interview.jsonl", status=1)
+        self.expect("out.virgule", "search", "the", ".")
         self.expect('"start"', "align", script, sound, "--to", "jsonl")
         self.expect("2 speakers", "speakers", DEMO / "interview.jsonl", sound)
         self.expect("--yes downloads", "transcribe", sound, status=1)

@@ -41,7 +41,7 @@ _MARKS = (
 _CLOSING_SILENCE = 50
 _MOST_PROMPT_TOKENS = 200
 _NO_SPEECH, _UNSURE_LOG_PROBABILITY = 0.6, -1.0
-_LONGEST_PAUSE_IN_WORD = 12
+_LONGEST_PAUSE_IN_WORD, _SHORTEST_MS = 12, 120
 _FRAMES_A_WORD, _FRAMES_A_BYTE = 40, 12
 
 
@@ -237,6 +237,8 @@ class Encoded:
                 [begin, letters_end], [firsts[first], stops[marks - 1]], onsets[[first, marks]]
             )
             start_ms, end_ms = self._spoken_part(int(shares[0]), int(shares[1]), core)
+            if end_ms - start_ms < _SHORTEST_MS and stop > marks:  # Its mark has taken its sound.
+                start_ms, end_ms = self._spoken_part(int(shares[0]), int(onsets[stop]), core)
             heard.append(
                 HeardWord(
                     word,

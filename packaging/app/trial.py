@@ -55,7 +55,7 @@ class Trial:
         self.expect("2 speakers", "speakers", DEMO / "interview.jsonl", sound)
         self.expect("--yes downloads", "transcribe", sound, status=1)
         self.expect("Speaker 2", "transcribe", sound, "--size", "tiny", "--yes")
-        self.expect("queued", "learn", script)
+        self.expect("on this computer", "learn", script)
         self.expect("pip install", "learn", "--deep", status=1)
 
     def sound(self) -> None:

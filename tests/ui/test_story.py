@@ -51,6 +51,7 @@ def test_switching_keeps_the_place_the_undo_and_asks_only_on_closing(app, panel)
     app.press("Ctrl+PgDown")
     app.settle()
     assert app.text == "We left at dawn." and panel.list.row(0).title == "• a.txt"
+    assert panel.list.currentIndex().row() == 1
     app.type("So ")
     app.press("Ctrl+PgUp")
     app.settle()

@@ -42,14 +42,14 @@ _HOLDS = Holds.TIMES | Holds.WORD_TIMES | Holds.STYLE | Holds.PLACE
 FORMATS = [
     Format(
         "ass-words",
-        "Word-highlight captions (ASS)",
+        "ASS captions with word highlights",
         (".ass",),
         write=lambda transcript, _: new_script(list(_lit(transcript)), _LOOK, _UPRIGHT),
         holds=_HOLDS,
     ),
     Format(
         "srt-words",
-        "Word-highlight captions (SRT)",
+        "SRT captions with word highlights",
         (".srt",),
         write=lambda transcript, _: srt.BLOCKS.afresh(list(_lit(transcript))),
         holds=_HOLDS,

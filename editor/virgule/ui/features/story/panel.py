@@ -31,6 +31,7 @@ class StoryPanel(Panel):
     def __init__(self, theme: Callable[[], Theme], actions: Mapping[str, QAction]) -> None:
         super().__init__("story")
         self._story = Story(Path())
+        self._open_row: int | None = None
         self._title, self.facts = label(scale=1.25), label(muted=True, wrap=True)
         self._title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         close = QToolButton()
@@ -84,6 +85,11 @@ class StoryPanel(Panel):
         self.transcribe.setText(f"Transcribe {counted(len(story.untranscribed), 'Recording')}…")
         self.transcribe.setVisible(bool(story.untranscribed))
         self.list.show_rows(len(story.parts), row)
+        paths = (part.path for part in story.parts)
+        open_row = next((at for at, path in enumerate(paths) if path == shown), None)
+        if open_row is not None and open_row != self._open_row:
+            self.list.go_to(open_row)
+        self._open_row = open_row
         self.quotes.show_story(story)
         self.tabs.setTabText(1, f"Quotes ({len(self.quotes.all):,})")
         self._search()

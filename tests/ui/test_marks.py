@@ -49,7 +49,9 @@ def test_tab_stops_only_at_sentence_ends_when_they_are_shown_alone(app):
 def test_light_commas_are_fewer_and_the_next_document_has_them_too(app):
     app.open(bare(FINISHED))
     for placed in app.session.review.suggestions():
-        assert ("Optional" in odds(placed)[1]) == (placed.suggestion.reason == OPTIONAL)
+        is_close, remark = placed.suggestion.reason == OPTIONAL, odds(placed)[1]
+        assert ("Otherwise" not in remark) == is_close
+        assert ("Optional" in remark) == (is_close and placed.suggestion.value is Mark.COMMA)
     full = commas(app)
     app.push("Light")
     app.settle()

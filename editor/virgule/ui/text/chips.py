@@ -152,13 +152,15 @@ def odds(placed: Placed) -> tuple[str, str]:
     suggestion = placed.suggestion
     if suggestion.kind in (Rewording.MISHEARD, Rewording.DOUBTED):
         return (
-            f"{percent(suggestion.confidence)} likely to be wrong",
+            f"The text is {percent(suggestion.confidence)} likely to be wrong",
             "Once you step here, typing replaces it.",
         )
     if suggestion.aspect is Aspect.WORDING:
         return f"{percent(suggestion.confidence)} likely", "This changes the words."
     if suggestion.reason == OPTIONAL:
-        return f"{percent(suggestion.confidence)} likely", "Optional: many do without it."
+        is_comma = suggestion.value is Mark.COMMA
+        remark = "Optional: many do without it." if is_comma else "A close call."
+        return f"{percent(suggestion.confidence)} likely", remark
     return (
         f"{percent(suggestion.confidence)} likely",
         f"Otherwise: {_named(suggestion.runner_up)}, {percent(suggestion.runner_up_confidence)}",

@@ -8,6 +8,7 @@ It needs a sound output, or the window says that it has none.
 import os
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 import numpy as np
@@ -16,12 +17,11 @@ from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from virgule.transcript.marks import Mark
 from virgule.ui.app import FEATURES, MENUS
 from virgule.ui.dialogs import open_file
 from virgule.ui.shell.window import MainWindow
 
-SIZE = (1180, 780)
+SIZE = (1280, 860)
 
 
 class Studio:
@@ -36,8 +36,10 @@ class Studio:
 
     def settle(self):
         QTest.qWait(600)
-        while self.workspace.session.worker.busy:
-            QTest.qWait(50)
+        session = self.workspace.session
+        while session.worker.busy or session.tasks.busy:
+            time.sleep(0.05)  # Other threads get little time during qWait.
+            QTest.qWait(5)
 
     def run(self, *names, answer=None):
         if answer:
@@ -79,14 +81,17 @@ def reduced(image):
 
 
 def review(studio):
-    studio.run("light", "accept")
-    studio.workspace.editor.choose(Mark.STOP)
-    studio.run("reject", "accept", "accept")
+    studio.run("light", *["accept"] * 5)
     studio.take("light")
+    studio.run(*["accept"] * 4, "reject", *["accept"] * 3)
+    studio.select("wonderful", "but")
+    studio.editor.move_caret(studio.editor.textCursor().selectionEnd())
     studio.run("dark", "next_doubt")
     studio.workspace.transport.pause()
     studio.take("dark")
-    studio.run("light", "reject", *["accept"] * 6)
+    studio.run("light", "accept")
+    studio.workspace.transport.pause()
+    studio.workspace.transport.seek(0)
 
 
 def corrections(studio):

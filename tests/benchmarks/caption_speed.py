@@ -53,9 +53,13 @@ def measure(window, path):
     workspace = window.workspace
     workspace.session.settle()
     editor = workspace.editor
+    assert QTest.qWaitForWindowActive(window)
     pressing(editor, ["Ctrl+Shift+V"])
+    assert editor.cue_margin
     editor.move_caret(editor.mirror.position_of(len(editor.transcript.words) // 16 * 8))
     QTest.qWait(500)
+    while workspace.session.worker.busy or workspace.session.tasks.busy:
+        QTest.qWait(100)
     figures = [
         statistics.median(pressing(editor, keys) for _ in range(7)) for keys in STEPS.values()
     ]

@@ -146,6 +146,11 @@ class Page(QTextEdit):
             self.gutter.update()
             self.verticalScrollBar().update()
 
+    def refresh_unless_due(self) -> None:
+        """Leave it to the refresh that follows an edit, so that typing is not held up."""
+        if not self._after_pause.isActive():
+            self.refresh()
+
     def catch_up(self) -> None:
         """Lay out those of the visible paragraphs whose suggestions are not as they are shown."""
         if self._laying or not self.mirror.in_step:

@@ -43,7 +43,7 @@ class Spelling(Feature):
 
     def _redraw(self) -> None:
         if self.editor.isVisible():
-            self.editor.refresh()
+            self.editor.refresh_unless_due()
 
     def _failed(self, error: VirguleError) -> None:
         self.workspace.notices.post("spelling", f"Spelling is not checked: {error}.")

@@ -49,3 +49,10 @@ def test_a_word_without_times_silences_the_gap_that_it_stands_in():
     words = [second(0), Word(1, "name", off_record=True), second(5)]
     ((start, end),) = off_record_times(words)
     assert start < 800 and 5200 < end < 7000
+
+
+def test_a_word_too_short_to_say_may_sound_in_its_neighbours_time():
+    words = [second(n) for n in range(9)]
+    words[4] = second(4, text="Kowalski", end=4210, off_record=True)
+    ((start, end),) = off_record_times(words)
+    assert start <= 3200 and end >= 5800

@@ -20,6 +20,7 @@ Interval = tuple[int, int]
 
 FOREVER = 2**53
 _MARGIN_MS, _MARGIN_OF_AN_ESTIMATE_MS = 80, 1000
+_SHORTEST_LETTER_MS = 15
 _POLL_S = 0.05
 _BLOCK_MS = 30_000
 
@@ -57,7 +58,11 @@ def _with_deleted_secrets(words: Sequence[Word]) -> Iterator[Word]:
 
 
 def _is_measured(word: Word) -> bool:
-    return not (word.start is None or word.end is None or word.estimated or word.unheard)
+    if word.start is None or word.end is None or word.estimated or word.unheard:
+        return False
+    # Whisper sometimes gives a word next to no time, and its sound to a neighbour.
+    letters = sum(map(str.isalpha, word.text))
+    return word.end - word.start >= _SHORTEST_LETTER_MS * letters
 
 
 def _widened(words: Sequence[Word], index: int, step: int) -> int:

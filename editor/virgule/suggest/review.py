@@ -204,9 +204,13 @@ class Review:
             return
         start, old, new = change.start, change.old, change.new
         places = range(len(new)) if change.retexted is None else change.retexted
-        same = len(old) == len(new) and all(_heard(old[at]) == _heard(new[at]) for at in places)
-        if not same:
+        if len(old) == len(new):
+            # Replace All spans the document, and leaves most of its words as they are.
+            moved = [n for n in places if old[n] is not new[n] and _heard(old[n]) != _heard(new[n])]
+            head, tail = (moved[0], len(new) - 1 - moved[-1]) if moved else (len(new), 0)
+        else:
             head, tail = common_ends(list(map(_heard, old)), list(map(_heard, new)))
+        if not (same := head == len(old) == len(new)):
             self._replace(start + head, old[head : len(old) - tail], new[head : len(new) - tail])
         expected, self._expected = self._expected, None
         due = self._dated if expected and same else self._undecoded

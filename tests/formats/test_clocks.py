@@ -114,8 +114,10 @@ def test_times_that_are_all_zero_are_reported(content):
     assert sum(ALL_ZERO in warning for warning in read(content).warnings) == 1
 
 
-def test_audacitys_labels_are_seconds_between_tabs():
-    text = "2.500000\t4.500000\tthe ferry left\n70.000000\t72.250000\t1.5 hours late\n"
+@pytest.mark.parametrize("point", ".,")
+def test_audacitys_labels_are_seconds_between_tabs(point):
+    text = "2_500000\t4_500000\tthe ferry left\n70_000000\t72_250000\t1.5 hours late\n"
+    text = text.replace("_", point)
     words = (transcript := read(text, ".txt")).words
     assert [word.text for word in words] == ["the", "ferry", "left", "1.5", "hours", "late"]
     assert (words[0].start, words[3].start, words[-1].end) == (2500, 70_000, 72_250)

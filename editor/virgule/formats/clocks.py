@@ -61,7 +61,7 @@ class Clock:
                 return read_stamp(f"{hours}:{minutes}:{seconds}") - self._origin
         if ":" not in stamp:
             try:
-                return round(float(stamp.rstrip("s")) * 1000)
+                return round(float(stamp.rstrip("s").replace(",", ".")) * 1000)
             except ValueError as error:
                 raise ValueError(f"{excerpt(stamp)} is not a time") from error
         whole, _, fraction = stamp.partition(".")

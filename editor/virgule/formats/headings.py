@@ -34,7 +34,8 @@ _STAMP = (
     rf"(?:{TIMECODE}|\d{{1,3}}:[0-5]\d(?::[0-5]\d)?(?:[.,]\d{{1,6}}|-\d{{1,3}}(?=#))?"
     r"|\d{1,2}:\d{1,2}:\d{1,2}\.\d{1,3})"
 )
-_SECONDS = r"\d{1,6}\.\d{1,6}s?"
+# Audacity writes six decimals, after a comma where that is the custom.
+_SECONDS = r"\d{1,6}(?:\.\d{1,6}s?|,\d{6})"
 # Bare seconds are a time only as a range: with an arrow, in square brackets, or between tabs.
 _START = rf"{_STAMP}|{_SECONDS}(?= ?-+> ?\d| ?[-–] ?{_SECONDS}\]|\t{_SECONDS}\t)"
 _RANGE = rf"(?P<time>{_START})(?:(?: ?(?:-+>?|–) ?|\t)(?P<until>{_STAMP}|{_SECONDS}))?"

@@ -44,7 +44,7 @@ def test_a_name_is_learned_for_one_profile_and_can_be_rolled_back(pack):
     version = learn_quickly(pack, DEFAULT).version
     assert version.wrong_after < version.wrong_before
     assert "ZorBlat" in virgule.restore(RAW)
-    assert "nothing new" in learn_quickly(pack, DEFAULT).message
+    assert "no new corrections" in learn_quickly(pack, DEFAULT).message
     activate("Another client")
     assert "ZorBlat" not in virgule.restore(RAW)
     activate("default")

@@ -1,12 +1,14 @@
 """A reviewer who knows the reference, and works the real editor until its text is that."""
 
 from collections import Counter
+from types import SimpleNamespace
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from virgule.session.session import Session
 from virgule.transcript.decisions import accepted, decide
 from virgule.transcript.edit import Origin
 from virgule.transcript.history import History
@@ -19,12 +21,22 @@ from virgule.ui.theme import load_theme
 MOVES = "moves"
 
 
+class FixedSession:
+    """What the editor needs of a session, with a review that the reviewer keeps up to date."""
+
+    decide = Session.decide
+
+    def __init__(self, transcript, review):
+        self.transcript, self.history, self.review = transcript, History(transcript), review
+        self.worker = SimpleNamespace(pause=lambda: None)
+
+
 class Reviewer:
     """Without a `review` there are no suggestions, so everything is typed."""
 
     def __init__(self, transcript, review, wanted):
-        self.editor = Editor(History(transcript), load_theme("light"))
-        self.editor.review = self.review = review
+        self.editor = Editor(FixedSession(transcript, review), load_theme("light"))
+        self.review = review
         self.transcript, self.wanted, self.keys = transcript, wanted, Counter()
 
     def text(self, at):

@@ -11,7 +11,7 @@ from itertools import pairwise
 import numpy as np
 
 from support import interview
-from virgule.suggest.packs.head import CASES, COLUMNS, RULED_OUT, WIDTH
+from virgule.suggest.packs.head import CASES, COLUMNS, HYPHEN, RULED_OUT, WIDTH
 from virgule.transcript.casing import Case, case_of
 from virgule.transcript.marks import Mark, mark_after
 from virgule.transcript.tokens import split_word, word_key
@@ -23,6 +23,7 @@ SENTENCES = [
     "Who signed it? I did not. The mayor signed it. Ask her yourself.",
     "We met in Paris, and I saw London, Olga Tokarczuk and Mister Kowalczyk.",
 ]
+COMPOUNDS = ["long-term", "state-of-the-art"]
 _SURE, _OTHERS = 0.97, (0.97, 0.97, 0.8, 0.55)
 _UNLIKELY_CASE = -4
 
@@ -52,6 +53,8 @@ def scripted_scores(stretch):
         row[CASES.start + cases.get(keys[at], Case.LOWER)] = 0
         following = "" if ends[at] else keys[at + 1]
         mark, share = marks.get((keys[at], following), (Mark.STOP if ends[at] else None, _SURE))
+        if any(f"-{keys[at]}-{following}-" in f"-{each}-" for each in COMPOUNDS):
+            row[HYPHEN] = np.log([1 - _SURE, _SURE])
         if mark:
             rest = Mark.NONE if mark is Mark.COMMA else Mark.COMMA
             row[Mark.NONE] = np.log((1 - share) / 4)

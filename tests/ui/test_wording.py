@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtGui import QTextCharFormat
 from PySide6.QtWidgets import QApplication
 
-from support import bare
+from support import bare, subrip
 from virgule.transcript.suggestion import Aspect
 from virgule.ui.features.wording.feature import Wording
 
@@ -86,6 +86,32 @@ def test_no_bulk_accept_changes_a_word_but_each_kind_has_its_own(app):
     run(app, "accept_figures")
     assert app.asked == ["Write 3 words as figures?"]
     assert bare(app.text).strip() == "um the boat cost uh $25"
+
+
+def test_a_compound_gets_its_hyphens_only_on_its_own_accept(app):
+    app.open(text := "a long term plan for a state of the art boat")
+    settle(app)
+    assert [new for _, new in wordings(app)] == ["long-term", "state-of-the-art"]
+    app.press("Ctrl+Return")
+    assert app.text.strip() == text.capitalize() + "."
+    app.will_answer("Accept All")
+    run(app, "accept_hyphens")
+    assert app.text.strip() == "A long-term plan for a state-of-the-art boat."
+
+
+@pytest.mark.parametrize(
+    "text", ["It is a long term plan.", subrip("it is a long", "term plan"), "a long [cough] term"]
+)
+def test_no_hyphen_is_suggested_in_a_persons_text_or_across_a_break(app, text):
+    app.open(text)
+    settle(app)
+    assert wordings(app) == []
+
+
+def test_hyphens_can_be_switched_off(app):
+    app.open("a long term plan")
+    run(app, "hyphens")
+    assert wordings(app) == []
 
 
 def test_a_term_is_added_by_key_and_serves_the_next_document(app):

@@ -1,14 +1,18 @@
-"""Gives a review the advisers that suggest other words: mishearings, clean read and figures."""
+"""Gives a review the advisers that suggest other words: mishearings, hyphens and the rest."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 from virgule.preferences import Preferences
 from virgule.session.glossary import StoredGlossary
 from virgule.session.word_findings import WordFindings
 from virgule.session.worker import TaggingWorker
 from virgule.tasks import Tasks
+from virgule.transcript.suggestion import Rewording
 from virgule.wording.advisers import advisers, languages_of, near_misses_of, set_terms
+from virgule.wording.hyphens import find_hyphens
 from virgule.wording.near_misses import NearMisses
+from virgule.wording.spoken import adviser
 
 
 @dataclass
@@ -21,6 +25,7 @@ class WordingPreferences(Preferences):
     figures: bool = False
     spelling: bool = True
     misheard: bool = True
+    hyphens: bool = True
 
 
 class WordingAdvice:
@@ -65,5 +70,7 @@ class WordingAdvice:
         wanted = self._wanted
         if review := self._worker.review:
             asked = advisers(wanted.clean_read, wanted.figures, self._near_misses)
+            if wanted.hyphens:
+                asked.append(adviser(partial(find_hyphens, review), Rewording.HYPHENS))
             review.set_advisers([*self._findings.advisers(wanted.misheard), *asked])
             self._worker.wake()

@@ -23,6 +23,7 @@ class Rewording(StrEnum):
 
     CLEAN_READ = "clean read"
     FIGURES = "figures"
+    HYPHENS = "hyphens"
     GLOSSARY = "glossary"
     RESPELLED = "respelled"
     """The user has corrected the same words elsewhere."""
@@ -35,7 +36,7 @@ class Rewording(StrEnum):
     @property
     def is_finding(self) -> bool:
         """Whether it says that the recogniser was wrong, and is not a choice of style."""
-        return self not in (Rewording.CLEAN_READ, Rewording.FIGURES)
+        return self not in (Rewording.CLEAN_READ, Rewording.FIGURES, Rewording.HYPHENS)
 
     @property
     def sets_case(self) -> bool:

@@ -8,7 +8,7 @@ from virgule.transcript.suggestion import Aspect, Placed, Rewording
 from virgule.transcript.transcript import Transcript
 
 _LONGEST_WORDING = 30
-_UNASKED = (Rewording.MISHEARD, Rewording.DOUBTED)
+_UNASKED = (Rewording.MISHEARD, Rewording.DOUBTED, Rewording.HYPHENS)
 """The user may never decide these, so the marks and capitals of their words do not wait."""
 
 Adviser = Callable[[Stretch, str], Iterable[Placed]]

@@ -40,6 +40,7 @@ MENUS: Menus = {
             *map(_offer, range(MOST_OFFERS)),
             _all_of(Rewording.CLEAN_READ, "accept_clean_read", "&Delete All Fillers and Stutters…"),
             _all_of(Rewording.FIGURES, "accept_figures", "Write All Numbers as &Figures…"),
+            _all_of(Rewording.HYPHENS, "accept_hyphens", "Add All &Hyphens…"),
             _all_of(Rewording.GLOSSARY, "accept_glossary", "Apply All &Glossary Terms…"),
         ),
         Command(
@@ -52,6 +53,7 @@ MENUS: Menus = {
         switch("misheard", "Suggest &Misheard Words", WordingPreferences),
         switch("clean_read", "Suggest a &Clean Read", WordingPreferences),
         switch("figures", "Suggest &Figures for Numbers", WordingPreferences),
+        switch("hyphens", "Suggest H&yphens in Compounds", WordingPreferences),
     ],
     "&Tools": [
         *under(

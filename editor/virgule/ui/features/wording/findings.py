@@ -20,6 +20,7 @@ _TOPIC = "second opinion"
 _DOINGS = {
     Rewording.CLEAN_READ: "Delete {} (fillers, stutters and false starts)?",
     Rewording.FIGURES: "Write {} as figures?",
+    Rewording.HYPHENS: "Join {} with hyphens?",
     Rewording.GLOSSARY: "Replace {} with the glossary's terms?",
 }
 

@@ -22,7 +22,7 @@ from virgule.suggest.restoration import accept_all, reviewed
 from virgule.transcript.marks import Mark
 from virgule.transcript.suggestion import LISTED_FROM
 from virgule.transcript.transcript import Transcript
-from virgule.wording.misheard.disagreements import mishearings
+from virgule.wording.misheard.disagreements import Alignment
 from virgule.wording.misheard.findings import spoken_in
 from virgule.wording.misheard.report import word_findings
 
@@ -51,7 +51,8 @@ class Tally:
         spoken, said = spoken_in(transcript), spoken_in(reference).keys
         positions = spoken.stretch.speech.positions
         wrong = {}
-        for number, (heard, meant, _) in enumerate(mishearings(spoken.keys, said), self.spans):
+        misheard = Alignment.of(spoken.keys, said).misheard
+        for number, (heard, meant, _) in enumerate(misheard, self.spans):
             run = range(positions[heard.start], positions[heard.stop - 1] + 1)
             wrong |= dict.fromkeys(run, (number, run, " ".join(said[meant.start : meant.stop])))
             self.spans += 1

@@ -28,7 +28,7 @@ from virgule.speech.sound import streamed
 from virgule.suggest.packs.choice import choose_packs
 from virgule.tasks import unwatched
 from virgule.wording.misheard import findings, sound_evidence
-from virgule.wording.misheard.disagreements import mishearings
+from virgule.wording.misheard.disagreements import Alignment
 from virgule.wording.misheard.report import word_findings
 
 
@@ -51,7 +51,7 @@ def with_some_errors(reference, machine):
         random.Random(0),
     )
     texts = [word.text for word in said.stretch.spoken]
-    for ours, theirs, _ in reversed(mishearings(heard.keys, said.keys)):
+    for ours, theirs, _ in reversed(Alignment.of(heard.keys, said.keys).misheard):
         if chance.random() < 0.5:
             texts[theirs.start : theirs.stop] = [heard.stretch.spoken[at].text for at in ours]
     return read_text(" ".join(texts))
@@ -67,7 +67,7 @@ def replayed(heard, check, _progress):
 def noting(examples, name, transcript, reference):
     """Return a `with_sound` that also lists its inputs, each with the truth."""
     said = findings.spoken_in(reference).keys
-    errors = mishearings(findings.spoken_in(transcript).keys, said)
+    errors = Alignment.of(findings.spoken_in(transcript).keys, said).misheard
     wrong = {at for each in errors for at in each.heard}
     right = {
         (ours.start, ours.stop, tuple(said[theirs.start : theirs.stop]))

@@ -1,6 +1,6 @@
 import pytest
 
-from virgule.wording.misheard.disagreements import disagreements, mishearings
+from virgule.wording.misheard.disagreements import Alignment
 
 
 def found(heard, said):
@@ -9,7 +9,7 @@ def found(heard, said):
         tuple(
             " ".join(words[at] for at in run) for words, run in ((heard, m.heard), (said, m.said))
         )
-        for m in mishearings(heard, said)
+        for m in Alignment.of(heard, said).misheard
     ]
 
 
@@ -36,4 +36,4 @@ def test_a_replaced_run_is_found_among_fillers_and_stutters():
 )
 def test_spelling_numbers_omissions_and_long_runs_are_not_mishearings(heard, said):
     assert found(heard, said) == []
-    assert list(disagreements(heard.split(), said.split()))
+    assert Alignment.of(heard.split(), said.split()).disagreements

@@ -1,11 +1,11 @@
 """Times a run of captions: each starts with its speech, stays to be read, and overlaps no other."""
 
 import math
-from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import accumulate
 
 from virgule.formats.subtitles.cues.rules import CueRules
+from virgule.transcript.ordered_run import longest_ordered_run
 from virgule.transcript.word import Cue
 
 _LEEWAY_MS = 400
@@ -62,16 +62,7 @@ def _lend(starts: list[int], spoken: Sequence[int], needs: Sequence[int], earlie
 
 def _in_order(spoken: Sequence[Cue]) -> list[int]:
     """Keep the most starts that are in order. The others follow the caption before them."""
-    tails: list[int] = []
-    before: list[int | None] = []
-    for number, cue in enumerate(spoken):
-        place = bisect_right(tails, cue.start, key=lambda each: spoken[each].start)
-        before.append(tails[place - 1] if place else None)
-        tails[place : place + 1] = [number]
-    kept, at = set(), tails[-1] if tails else None
-    while at is not None:
-        kept.add(at)
-        at = before[at]
+    kept = set(longest_ordered_run([cue.start for cue in spoken]))
     anchors = [cue.start if number in kept else math.inf for number, cue in enumerate(spoken)]
     limits = reversed(list(accumulate(reversed(anchors), min)))
     starts, reached = [], math.inf

@@ -16,7 +16,7 @@ from virgule.speech.sound import FRAME_MS, streamed
 from virgule.tasks import Progress, unwatched
 from virgule.transcript.tokens import word_key
 from virgule.wording.misheard.candidates import Candidate
-from virgule.wording.misheard.disagreements import disagreements
+from virgule.wording.misheard.disagreements import Alignment
 from virgule.wording.misheard.findings import Revision, WordCheck
 from virgule.wording.misheard.inventions import whole_sentences
 from virgule.wording.misheard.sound_evidence import Dispute, Hearing
@@ -116,7 +116,8 @@ class Comparison:
         forced = heard.encoded.score(texts, heard.language)
         given = given[: len(forced)]
         disputes, unclear = [], set[int]()
-        for ours, theirs, misheard in disagreements([self._keys[at] for at in given], keys):
+        alignment = Alignment.of([self._keys[at] for at in given], keys)
+        for ours, theirs, misheard in alignment.disagreements:
             unclear.update(given[at] for at in ours)
             ours_keys = [self._keys[given[at]] for at in ours]
             if misheard or _differ_in_figures(ours_keys, keys[theirs.start : theirs.stop]):

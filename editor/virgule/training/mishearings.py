@@ -24,7 +24,7 @@ from virgule.suggest.taggers.tagger import CONTEXT
 from virgule.training.corpus import is_held_out_pair
 from virgule.transcript.transcript import Transcript
 from virgule.wording.misheard.candidates import Candidate, Candidates, Confusions, is_plain
-from virgule.wording.misheard.disagreements import disagreements
+from virgule.wording.misheard.disagreements import Alignment
 from virgule.wording.misheard.findings import spoken_in
 from virgule.wording.misheard.language_model import frequency
 from virgule.wording.misheard.model import MishearingModel, SmallNetwork
@@ -61,7 +61,7 @@ class AlignedPair:
         self.spoken, said = spoken_in(self.transcript), spoken_in(reference.transcript).keys
         found = [
             (Candidate(heard.start, heard.stop, tuple(said[meant.start : meant.stop])), misheard)
-            for heard, meant, misheard in disagreements(self.spoken.keys, said)
+            for heard, meant, misheard in Alignment.of(self.spoken.keys, said).disagreements
         ]
         self.right = {candidate for candidate, _ in found}
         self.wanted = {

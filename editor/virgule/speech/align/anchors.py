@@ -1,6 +1,5 @@
 """Goes once through the recording, and keeps the runs of words that are surely there."""
 
-from bisect import bisect_left
 from collections.abc import Sequence
 
 from virgule.speech.align.position import Locator
@@ -8,6 +7,7 @@ from virgule.speech.align.search import Found, Said, search
 from virgule.speech.align.senone_scores import FrameScores, hear
 from virgule.speech.sound import Sound
 from virgule.tasks import Progress
+from virgule.transcript.ordered_run import longest_ordered_run
 
 _CHUNK, _UNSETTLED, _OVERLAP = 3000, 200, 500
 """In frames. What is found at the very end of a chunk may have been cut short."""
@@ -39,7 +39,9 @@ def anchors(
                 break
         else:
             at = frames.stop if last else heard.frames.stop - _OVERLAP
-    return _in_order(sightings)
+    # A trailer or a replay is out of the text's order.
+    kept = longest_ordered_run([number for number, _ in sightings], distinct=True)
+    return dict(sightings[at] for at in kept)
 
 
 def _sure_from(first: int, words: Sequence[Said], heard: FrameScores) -> dict[int, Found]:
@@ -66,19 +68,3 @@ def _sure(found: dict[int, Found]) -> dict[int, Found]:
         if total <= max(peak - _SURE, 0):
             run, total, peak = [], 0.0, 0.0
     return kept
-
-
-def _in_order(sightings: list[tuple[int, Found]]) -> dict[int, Found]:
-    """Keep the most that follow the text's order, which drops a trailer or a replay."""
-    tails: list[int] = []
-    earlier: list[int | None] = []
-    for index, (number, _) in enumerate(sightings):
-        length = bisect_left(tails, number, key=lambda tail: sightings[tail][0])
-        earlier.append(tails[length - 1] if length else None)
-        if length == len(tails) or sightings[tails[length]][0] != number:
-            tails[length : length + 1] = [index]
-    chosen, link = [], tails[-1] if tails else None
-    while link is not None:
-        chosen.append(sightings[link])
-        link = earlier[link]
-    return dict(reversed(chosen))

@@ -1,7 +1,7 @@
 """Finds the words that a recogniser misheard, from a person's transcript of the same speech."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -49,25 +49,39 @@ class Disagreement(NamedTuple):
     """False where only one side has words, or they differ in spelling or in a number."""
 
 
-def disagreements(heard: Sequence[str], said: Sequence[str]) -> Iterator[Disagreement]:
-    """Compare two lists of word keys. Fillers and stutters are passed over."""
-    (ours, our_places), (theirs, their_places) = _fluent(heard), _fluent(said)
-    steps = Levenshtein.opcodes(ours, theirs, score_hint=len(ours) // 8 + 1)
-    for equal, group in groupby(steps, lambda step: step.tag == "equal"):
-        if equal:
-            continue
-        run = list(group)
-        these = slice(run[0].src_start, run[-1].src_end)
-        those = slice(run[0].dest_start, run[-1].dest_end)
-        yield Disagreement(
-            _covering(our_places, these, len(heard)),
-            _covering(their_places, those, len(said)),
-            _is_mishearing(ours[these], theirs[those]),
-        )
+class Alignment(NamedTuple):
+    """Two transcripts of the same speech, set against each other."""
 
+    matches: dict[int, int]
+    """For each heard word that the reference has too, its index there."""
+    disagreements: list[Disagreement]
 
-def mishearings(heard: Sequence[str], said: Sequence[str]) -> list[Disagreement]:
-    return [each for each in disagreements(heard, said) if each.misheard]
+    @classmethod
+    def of(cls, heard: Sequence[str], said: Sequence[str]) -> "Alignment":
+        """Compare two lists of word keys. Fillers and stutters are passed over."""
+        (ours, our_places), (theirs, their_places) = _fluent(heard), _fluent(said)
+        steps = Levenshtein.opcodes(ours, theirs, score_hint=len(ours) // 8 + 1)
+        result = cls({}, [])
+        for equal, group in groupby(steps, lambda step: step.tag == "equal"):
+            run = list(group)
+            these = slice(run[0].src_start, run[-1].src_end)
+            those = slice(run[0].dest_start, run[-1].dest_end)
+            if equal:
+                pairs = zip(our_places[these], their_places[those], strict=True)
+                result.matches.update((at, to) for at, to in pairs if heard[at] == said[to])
+                continue
+            result.disagreements.append(
+                Disagreement(
+                    _covering(our_places, these, len(heard)),
+                    _covering(their_places, those, len(said)),
+                    _is_mishearing(ours[these], theirs[those]),
+                )
+            )
+        return result
+
+    @property
+    def misheard(self) -> list[Disagreement]:
+        return [each for each in self.disagreements if each.misheard]
 
 
 def _fluent(keys: Sequence[str]) -> tuple[list[str], list[int]]:

@@ -67,6 +67,21 @@ def test_finished_text_is_left_alone(text):
     assert virgule.restore(text) == text
 
 
+@pytest.mark.parametrize(
+    "cues",
+    [
+        ["THIS FILM IS BASED\nON EVENTS THAT TOOK PLACE."],
+        ["I walked along the harbour wall\nThe boats were coming in"] * 5,
+        ["- I only meant to say\n- Not now, Peter."],
+    ],
+    ids=["title", "song", "interruption"],
+)
+def test_a_subtitlers_conventions_are_left_alone(cues):
+    speech = re.split(r"(?<=[.?]) ", FINISHED)
+    captions = read(subrip(*speech[:10], *cues, *speech[10:20]))
+    assert virgule.restore(captions).text == captions.text
+
+
 def test_a_text_that_capitalises_only_its_sentences_gets_its_names():
     text = "We flew from london to paris on monday. Then we met susan in germany."
     assert (

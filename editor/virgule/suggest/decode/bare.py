@@ -4,12 +4,14 @@ Where a text lacks about as many marks of a kind as the tagger expects, their ab
 nothing. What the user settled counts as absent, or accepting suggestions would silence the rest.
 """
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from virgule.suggest.packs.head import ENDS_SENTENCE, FAMILY_OF, IN_FAMILY, softmax
 from virgule.suggest.stretch import Flags, Floats, Integers, Stretch, sums_around
+from virgule.transcript.line_ends import ends_line
 
 REACH = 100
 """Words on each side that count as a word's surroundings."""
@@ -35,16 +37,37 @@ def bare_marks(
     given = np.where([word.mark_settled for word in stretch.spoken], 0, present)
     expected = softmax(mark_scores) @ IN_FAMILY * tagged[:, None]
     commas, ends = expected[:, 1], expected[:, 2:].sum(axis=1)
-    unmarked = _runs_out(given > 0, stretch.turn_ends)
     if by_person:
-        unmarked |= lacking(given > 0, commas + ends, _MISSING_BY_HAND, _SPARSE_BY_HAND)
+        closed = (given > 0) | closed_by_layout(stretch)
+        unmarked = _runs_out(closed, stretch.turn_ends)
+        unmarked |= lacking(closed, commas + ends, _MISSING_BY_HAND, _SPARSE_BY_HAND)
         return BareMarks(unmarked, unmarked, unmarked)
+    unmarked = _runs_out(given > 0, stretch.turn_ends)
     unmarked |= lacking(given > 0, commas + ends, _MISSING_MARKS)
     return BareMarks(
         unmarked,
         unmarked | lacking(given == 1, commas, _MISSING_COMMAS),
         unmarked | lacking(given > 1, ends, _MISSING_MARKS),
     )
+
+
+def closed_by_layout(stretch: Stretch) -> Flags:
+    """Tell where a subtitler lets a line's end stand for a mark.
+
+    That is before a line with a capital, as in a song, and where another speaker cuts in.
+    """
+    closed = np.zeros(len(stretch.speech), dtype=bool)
+    if stretch.captioned:
+        closed[:-1] = [
+            (ends_line(word) or word.cue != following.cue)
+            and parts.core[:1].isupper()
+            and not following.case_settled
+            for (word, following), parts in zip(
+                pairwise(stretch.spoken), stretch.speech.parts[1:], strict=True
+            )
+        ]
+        closed[:-1] |= stretch.turn_ends[:-1]
+    return closed
 
 
 def opens_sentence(stretch: Stretch) -> Flags:

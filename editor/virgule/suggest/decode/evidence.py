@@ -26,7 +26,7 @@ from virgule.transcript.marks import Mark
 _MISSING_NAMES, _MISSING_OPENINGS = 4.0, 2.5
 _PLAIN_NAME = 0.95
 _PUNCTUATED_SHARE = 0.5
-_SHOUTED_RUN = 6
+_SHOUTED_RUN, _TITLES_SHARE = 6, 0.3
 
 
 class MarkEvidence(NamedTuple):
@@ -89,6 +89,9 @@ def case_evidence(
     settled = np.array([word.case_settled for word in stretch.spoken], dtype=bool)
     capitals = np.array(list(map(in_capitals, cores)), dtype=bool)
     shouted = _shouted(capitals | settled, cased, stretch.turn_ends)
+    # A few lines of capitals in a person's text are a title, or emphasis.
+    few = sums_around(capitals | settled, REACH) < _TITLES_SHARE * sums_around(cased, REACH)
+    shouted &= ~(by_hand & few)
     capital = (np.array(present) != Case.LOWER) & ~shouted
     opens, pronoun = opens_sentence(stretch), _always_capitalised(stretch, conventions)
     given = capital & ~settled & ~pronoun

@@ -21,8 +21,10 @@ _LOSS_WEIGHTS = {
     "inverted": 0.3,
     "opens_quote": 0.3,
     "closes_quote": 0.3,
-    "misheard": 1.0,
+    "misheard": 2.0,
     "hyphen": 0.3,
+    "opens_bracket": 0.3,
+    "closes_bracket": 0.3,
 }
 _VECTOR_WEIGHT = 0.15
 

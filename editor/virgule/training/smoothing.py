@@ -26,8 +26,9 @@ def smoothing_factors(encoder: WordEncoder, samples: Iterable[Batch]) -> Factors
 
     layers = [each for each in encoder.modules() if isinstance(each, nn.Linear)]
     hooks = [layer.register_forward_pre_hook(watch) for layer in layers]
-    for batch in samples:
-        encoder(batch["ids"], batch["first"], batch["last"])
+    with torch.compiler.set_stance("force_eager"):  # Layers compiled for a GPU skip new hooks.
+        for batch in samples:
+            encoder(batch["ids"], batch["first"], batch["last"])
     for hook in hooks:
         hook.remove()
     # A channel that was quiet in the samples may not be so in other text.

@@ -22,7 +22,9 @@ MISHEARD = slice(CLOSES_QUOTE.stop, CLOSES_QUOTE.stop + 2)
 """Whether a recogniser wrote the word in place of another."""
 HYPHEN = slice(MISHEARD.stop, MISHEARD.stop + 2)
 """Whether a hyphen joins the word to the next."""
-WIDTH = HYPHEN.stop
+OPENS_BRACKET = slice(HYPHEN.stop, HYPHEN.stop + 2)
+CLOSES_BRACKET = slice(OPENS_BRACKET.stop, OPENS_BRACKET.stop + 2)
+WIDTH = CLOSES_BRACKET.stop
 COLUMNS = {
     "mark": MARKS,
     "case": CASES,
@@ -32,6 +34,8 @@ COLUMNS = {
     "closes_quote": CLOSES_QUOTE,
     "misheard": MISHEARD,
     "hyphen": HYPHEN,
+    "opens_bracket": OPENS_BRACKET,
+    "closes_bracket": CLOSES_BRACKET,
 }
 RULED_OUT = -15.0
 

@@ -14,6 +14,7 @@ from typing import NamedTuple
 from virgule.project import catalogue
 from virgule.project.databases import is_damage
 from virgule.project.journal import SET_ASIDE, EarlierVersion, Journal, State
+from virgule.transcript.pieces import Splice
 from virgule.transcript.transcript import Change, Transcript
 
 _OPENED, SAVED = "As opened", "Saved"
@@ -37,6 +38,8 @@ class Autosave:
         self._untouched: tuple[Transcript, str | None] | None = None
         self._version_due = 0.0
         self._layout_is_stored = True
+        self._changes: list[Change] = []
+        """The pieces of a long edit, which are stored together or not at all."""
         self.edited = False
         """Whether there are edits since the last version."""
         # These belong to the thread.
@@ -60,7 +63,11 @@ class Autosave:
         transcript.listeners.append(self._follow)
 
     def _follow(self, change: Change) -> None:
-        if not self.edited and change.only_moves_a_break:
+        self._changes.append(change)
+        if change.unfinished:
+            return
+        changes, self._changes = self._changes, []
+        if not self.edited and all(each.only_moves_a_break for each in changes):
             self._layout_is_stored = False
             return
         self._keep_original()
@@ -68,8 +75,9 @@ class Autosave:
             self.keep_version("Autosaved", unsaved=True)
             return
         self.edited = True
-        splice = change.start, len(change.old), change.new, self._state(True), change.cueing
-        self._thread.submit(self._write, _Write(partial(self._journal.add_splice, *splice), False))
+        splices = [Splice(each.start, len(each.old), each.new, each.cueing) for each in changes]
+        add = partial(self._journal.add_splices, splices, self._state(True))
+        self._thread.submit(self._write, _Write(add, False))
 
     def _keep_original(self) -> None:
         if self._untouched:
@@ -82,7 +90,7 @@ class Autosave:
         self.keep_version("Autosaved", unsaved=True)
 
     def keep_version(self, label: str, unsaved: bool, file_digest: str | None = None) -> None:
-        self._layout_is_stored = True
+        self._layout_is_stored, self._changes = True, []
         self._add_version(self._transcript.copy(), label, file_digest, unsaved)
 
     def keep_other(self, transcript: Transcript, label: str) -> None:

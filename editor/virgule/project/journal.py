@@ -19,6 +19,7 @@ from virgule.formats.project_tables import from_rows
 from virgule.formats.reader import read_input
 from virgule.project.databases import delete_database, is_damage
 from virgule.storage import user_folder, user_home
+from virgule.transcript.pieces import Splice
 from virgule.transcript.transcript import NO_CUEING, Cueing, Transcript
 from virgule.transcript.word import Cue, Word
 
@@ -168,21 +169,15 @@ class Journal:
             database.execute("DELETE FROM cueings")
             self._set_state(state)
 
-    def add_splice(
-        self,
-        start: int,
-        count: int,
-        words: Sequence[Word],
-        state: State,
-        cueing: Cueing = NO_CUEING,
-    ) -> None:
+    def add_splices(self, splices: Sequence[Splice], state: State) -> None:
         with self._database as database:
-            row = (start, count, json.dumps(list(map(_fields, words))))
-            number = database.execute("INSERT INTO splices VALUES (NULL, ?, ?, ?)", row).lastrowid
-            if cueing != NO_CUEING:
-                cues = json.dumps([(at, _fields(cue)) for at, cue in cueing.cues.items()])
-                facts = json.dumps(cueing.facts)
-                database.execute("INSERT INTO cueings VALUES (?, ?, ?)", (number, cues, facts))
+            for start, count, words, cueing in splices:
+                row = (start, count, json.dumps(list(map(_fields, words))))
+                added = database.execute("INSERT INTO splices VALUES (NULL, ?, ?, ?)", row)
+                if cueing != NO_CUEING:
+                    cues = json.dumps([(at, _fields(cue)) for at, cue in cueing.cues.items()])
+                    cued = (added.lastrowid, cues, json.dumps(cueing.facts))
+                    database.execute("INSERT INTO cueings VALUES (?, ?, ?)", cued)
             self._set_state(state)
 
     def clear(self) -> None:

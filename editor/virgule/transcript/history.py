@@ -1,13 +1,27 @@
 """One undo history for typing and decisions."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
+from typing import Protocol, TypeVar
 
 from virgule.transcript.checked import with_checks_undone
 from virgule.transcript.edit import Edit, Origin
 from virgule.transcript.first_wording import with_first_wording
+from virgule.transcript.pieces import is_long, pieces
 from virgule.transcript.secret_gaps import guarded
-from virgule.transcript.transcript import Transcript
+from virgule.transcript.transcript import Cueing, Transcript
+from virgule.transcript.word import Word
+
+_Result = TypeVar("_Result")
+
+
+class Pacer(Protocol):
+    """Keeps a window painting through a long edit, and lets nothing else change the text."""
+
+    def off_thread(self, work: Callable[[], _Result]) -> _Result: ...
+
+    def in_turns(self, steps: Iterable[Callable[[], object]]) -> None: ...
 
 
 class History:
@@ -17,6 +31,8 @@ class History:
         self.transcript = transcript
         self.listeners: list[Callable[[Edit, bool], None]] = []
         """Called with an edit and whether it now stands. Typing repeats an id as it grows."""
+        self.pacer: Pacer | None = None
+        """With one, a long edit is made in pieces."""
         self._done: list[Edit] = []
         self._undone: list[Edit] = []
         self._joined: set[str] = set()
@@ -60,10 +76,11 @@ class History:
         self._joined.update(edit.id for edit in self._done[first + 1 :])
         self.end_typing()
 
-    def apply(self, edit: Edit) -> None:
-        edit, typed = guarded(edit, self.transcript), edit.origin is Origin.TYPING
-        edit = with_checks_undone(with_first_wording(edit, self.transcript), self.transcript)
-        self.transcript.splice(edit.start, len(edit.old), edit.new, edit.new_cueing)
+    def apply(self, edit: Edit, at_once: bool = False) -> None:
+        """`at_once` makes one splice however long the edit is, for a view that shows it already."""
+        pacer, typed = None if at_once else self._pacer_for(edit), edit.origin is Origin.TYPING
+        edit = pacer.off_thread(partial(self._completed, edit)) if pacer else self._completed(edit)
+        self._splice(edit.start, edit.old, edit.new, edit.new_cueing, pacer)
         if typed and self._typing and self._done[-1].touches(edit):
             edit = self._done.pop().merged(edit)
         self._done.append(edit)
@@ -77,7 +94,7 @@ class History:
         self.end_typing()
         edit = self._done.pop()
         self._undone.append(edit)
-        self.transcript.splice(edit.start, len(edit.new), edit.old, edit.old_cueing)
+        self._splice(edit.start, edit.new, edit.old, edit.old_cueing, self._pacer_for(edit))
         self._tell(edit, stands=False)
         return self.undo() if edit.id in self._joined else edit
 
@@ -86,9 +103,31 @@ class History:
             return None
         edit = self._undone.pop()
         self._done.append(edit)
-        self.transcript.splice(edit.start, len(edit.old), edit.new, edit.new_cueing)
+        self._splice(edit.start, edit.old, edit.new, edit.new_cueing, self._pacer_for(edit))
         self._tell(edit, stands=True)
         return self.redo() if self._undone and self._undone[-1].id in self._joined else edit
+
+    def _completed(self, edit: Edit) -> Edit:
+        edit = with_first_wording(guarded(edit, self.transcript), self.transcript)
+        return with_checks_undone(edit, self.transcript)
+
+    def _pacer_for(self, edit: Edit) -> Pacer | None:
+        return self.pacer if is_long(edit.old, edit.new) else None
+
+    def _splice(
+        self,
+        start: int,
+        old: Sequence[Word],
+        new: Sequence[Word],
+        cueing: Cueing,
+        pacer: Pacer | None,
+    ) -> None:
+        splice = self.transcript.splice
+        if pacer is None:
+            splice(start, len(old), new, cueing)
+            return
+        parts = pacer.off_thread(partial(pieces, start, old, new, cueing))
+        pacer.in_turns(partial(splice, *each, each is not parts[-1]) for each in parts)
 
     def _tell(self, edit: Edit, stands: bool) -> None:
         for listener in self.listeners:

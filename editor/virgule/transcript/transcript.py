@@ -53,6 +53,8 @@ class Change(NamedTuple):
     cueing: Cueing = NO_CUEING
     retexted: Sequence[int] | None = None
     """What `retexted_places` found, so that no listener need read all of a bulk accept."""
+    unfinished: bool = False
+    """It is a piece of a long edit, and more follow."""
 
     @property
     def only_moves_a_break(self) -> bool:
@@ -195,7 +197,12 @@ class Transcript:
             self.facts[name] = value
 
     def splice(
-        self, start: int, count: int, new: Sequence[Word], cueing: Cueing = NO_CUEING
+        self,
+        start: int,
+        count: int,
+        new: Sequence[Word],
+        cueing: Cueing = NO_CUEING,
+        unfinished: bool = False,
     ) -> None:
         """Replace `count` words. Every change to a transcript comes through here."""
         for number, cue in sorted(cueing.cues.items()):
@@ -210,7 +217,8 @@ class Transcript:
         inner = _starts_after(new, start) if retexted is None else kept
         later = [index + shift for index in self.paragraph_starts[last + 1 :]]
         self.paragraph_starts[first + 1 :] = inner + later
-        change = Change(start, old, new, first, last - first + 1, len(inner) + 1, cueing, retexted)
+        paragraphs = first, last - first + 1, len(inner) + 1
+        change = Change(start, old, new, *paragraphs, cueing, retexted, unfinished)
         for listener in self.listeners:
             listener(change)
 

@@ -5,7 +5,7 @@ would change the transcript must ask `is_waiting` first.
 """
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import TypeVar
 
@@ -16,7 +16,7 @@ from virgule.errors import VirguleError
 from virgule.tasks import Cancelled, Progress, Task, Tasks
 from virgule.ui.widgets import tell
 
-_UNNOTICED_S, _BEFORE_A_DIALOG_S, _POLL_S = 0.06, 0.4, 0.005
+_UNNOTICED_S, _BEFORE_A_DIALOG_S, _POLL_S = 0.015, 0.4, 0.005
 _DELIVERY_MS = 20
 _Result = TypeVar("_Result")
 
@@ -37,29 +37,53 @@ def _held() -> Iterator[None]:
         _depth -= 1
 
 
-def _paint_until(done: Callable[[], bool], seconds: float = float("inf")) -> bool:
-    """Return False if the time runs out first."""
-    deadline = time.monotonic() + seconds
+@contextmanager
+def _busy_pointer() -> Iterator[None]:
     QApplication.setOverrideCursor(Qt.CursorShape.WaitCursor)
     try:
-        with _held():
-            while not (finished := done()) and time.monotonic() < deadline:
-                QApplication.processEvents(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
-                time.sleep(_POLL_S)
+        yield
     finally:
         QApplication.restoreOverrideCursor()
+
+
+def paint() -> None:
+    QApplication.processEvents(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
+
+
+def paint_until(done: Callable[[], bool], seconds: float = float("inf")) -> bool:
+    """Return False if the time runs out first."""
+    deadline = time.monotonic() + seconds
+    with _held(), _busy_pointer():
+        while not (finished := done()) and time.monotonic() < deadline:
+            paint()
+            time.sleep(_POLL_S)
     return finished
 
 
 def _outcome(task: Task[_Result]) -> _Result:
     if not task.wait(_UNNOTICED_S):
-        _paint_until(lambda: task.wait(0))
+        paint_until(lambda: task.wait(0))
     return task.result()
 
 
 def off_thread(work: Callable[[], _Result]) -> _Result:
     """Do work that touches no widget, and return its result or raise its error."""
     return _outcome(Task(lambda _: work()))
+
+
+def in_turns(steps: Iterable[Callable[[], object]]) -> None:
+    """Do short steps that must run on the window's thread, and paint between them."""
+    with _held(), _busy_pointer():
+        paint()
+        for step in steps:
+            step()
+            paint()
+
+
+class WindowPacer:
+    """How a `History` makes a long edit in the window."""
+
+    off_thread, in_turns = staticmethod(off_thread), staticmethod(in_turns)
 
 
 class WindowTasks(Tasks):
@@ -79,7 +103,7 @@ class WindowTasks(Tasks):
     def stop(self) -> None:
         """Cancel them, and wait until their threads have let go of what they work on."""
         self.cancel()
-        _paint_until(lambda: all(task.wait(0) for task in self._tasks))
+        paint_until(lambda: all(task.wait(0) for task in self._tasks))
 
 
 def wait_for(parent: QWidget, doing: str, work: Callable[[Progress], _Result]) -> _Result | None:
@@ -102,7 +126,7 @@ def wait_until(
     parent: QWidget, doing: str, done: Callable[[], bool], share: Callable[[], float]
 ) -> bool:
     """Show the progress of a long wait. Return False if the user cancels it."""
-    if _paint_until(done, _BEFORE_A_DIALOG_S):
+    if paint_until(done, _BEFORE_A_DIALOG_S):
         return True
     dialog = QProgressDialog(doing, "Cancel", 0, 0, parent.window())
     dialog.setWindowModality(Qt.WindowModality.WindowModal)

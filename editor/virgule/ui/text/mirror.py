@@ -139,7 +139,7 @@ class Mirror(QObject):
             edit = with_cutting(edit, self.transcript.words, self.pasting)
         with self.writing():
             if edit:
-                self._history.apply(edit)
+                self._history.apply(edit, at_once=True)
         if edit:
             self.typed.emit()
 

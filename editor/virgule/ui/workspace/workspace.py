@@ -23,7 +23,7 @@ from virgule.ui.settings import Settings
 from virgule.ui.text import speakers
 from virgule.ui.text.editor import Editor
 from virgule.ui.theme import Theme
-from virgule.ui.wait import is_waiting
+from virgule.ui.wait import WindowPacer, is_waiting
 from virgule.ui.widgets import scrolling
 from virgule.ui.workspace.bulk_accept import BulkAccept
 from virgule.ui.workspace.cue_blocks import CueBlocks
@@ -89,6 +89,7 @@ class Workspace(QWidget):
         self._timer.timeout.connect(self._advance)
         self._timer.start()
         session.woken.connect(self._hurry)
+        session.history.pacer = WindowPacer()
         session.history.listeners.append(self._edited)
         session.worker.first_visible = editor.first_visible_word
         session.worker.changed.connect(self._tagged)

@@ -11,6 +11,7 @@ from virgule.formats.subtitles import social
 from virgule.formats.subtitles.cues.layout import shows_labels
 from virgule.formats.subtitles.registry import CAPTION_FORMATS
 from virgule.transcript.edit import Edit
+from virgule.transcript.transcript import Change
 from virgule.ui.context import Context, Feature
 from virgule.ui.features.captions import operations
 from virgule.ui.features.captions.blocks import WaveformBlocks
@@ -40,13 +41,13 @@ class Captions(Feature):
         workspace.exported.connect(self._exported)
         workspace.editor.joins_captions.connect(self._join)
         self.video_sync.found_video.connect(self._offer_frames)
-        self.session.history.listeners.append(self._leave_if_uncut)
+        self.session.transcript.listeners.append(self._leave_if_uncut)
 
     def close(self) -> None:
         self.panel.hide()
         self.video_sync.close()
         self.model.detach()
-        self.session.history.listeners.remove(self._leave_if_uncut)
+        self.session.transcript.listeners.remove(self._leave_if_uncut)
 
     def restyle(self) -> None:
         self.model.changed.emit()
@@ -76,7 +77,7 @@ class Captions(Feature):
         self.panel.catch_up()
         self.video_sync.fit_view()
 
-    def _leave_if_uncut(self, _edit: Edit, _stands: bool) -> None:
+    def _leave_if_uncut(self, _: Change) -> None:
         if self.view.is_on and not self.session.transcript.is_captioned:
             self._set_view(False)
 

@@ -1,0 +1,113 @@
+"""A long edit is made in pieces, and all that follows the text must end as after one splice."""
+
+import random
+import shutil
+from contextlib import closing
+
+import pytest
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
+
+from support import bare, interview, shown, timed
+from virgule.audio.timeline import Timeline
+from virgule.captions.cue_rows import CueRows
+from virgule.captions.recut import recut
+from virgule.captions.track import Track
+from virgule.interviews.passages import marking
+from virgule.project.journal import Journal
+from virgule.transcript import pieces
+from virgule.transcript.find_replace import replace_all, search_pattern
+from virgule.transcript.history import History
+from virgule.transcript.speakers import rename_speaker
+from virgule.transcript.text_edits import retype
+from virgule.ui.features.captions.feature import Captions
+from virgule.ui.wait import is_waiting
+
+TALK = "".join(
+    timed(bare(line), "AB"[number % 2], start=30_000 * number)
+    for number, line in enumerate(interview()[:6])
+)
+
+
+@pytest.fixture(autouse=True)
+def short_pieces(monkeypatch):
+    monkeypatch.setattr(pieces, "PIECE_WORDS", 9)
+
+
+def autosaved(app):
+    """Return what a crash at this moment would leave."""
+    autosave = app.session.document.autosave
+    autosave.flush()
+    with closing(Journal(shutil.copy(autosave.file, app.folder / "crash.sqlite"))) as journal:
+        return journal.latest()
+
+
+def random_edit(transcript, captions, dice):
+    words, count = transcript.words, len(transcript.paragraph_starts)
+    span = range(*sorted(dice.sample(range(len(words)), 2)))
+    pattern = search_pattern(dice.choice(["the", "and", "e"]), False, False)
+    row, rules = dice.randrange(count), captions.model.rules
+    edits = [
+        lambda: replace_all(transcript, pattern, dice.choice(["", "x", "the one"])),
+        lambda: rename_speaker(transcript, transcript.speakers[0], dice.choice("ABC")),
+        lambda: marking(transcript, span, off_record=dice.random() < 0.7),
+        lambda: marking(transcript, span, highlighted=True, checked=True),
+        lambda: retype(transcript, row, 1, "we said " * dice.randrange(30) + "so\n", 0),
+        lambda: recut(transcript, rules, dice.random() < 0.5),
+        lambda: (
+            len(captions.model.track)
+            and captions.model.cues.shift(range(len(captions.model.track)), 700, True)
+        ),
+    ]
+    return dice.choice(edits)()
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_random_long_edits_end_as_they_would_in_one_splice(app, seed):
+    app.open(TALK, "talk.jsonl")
+    dice, history, transcript = random.Random(seed), app.session.history, app.session.transcript
+    captions, timeline = app.window.target(Captions), Timeline(transcript)
+    plain, changes = History(transcript.copy()), []
+    transcript.listeners.append(changes.append)
+    for step in range(25):
+        if step and dice.random() < 0.4:
+            name = dice.choice(["undo", "undo", "redo"])
+            getattr(history, name)()
+            getattr(plain, name)()
+        elif edit := random_edit(transcript, captions, dice):
+            plain.transcript.reserve_ids_of(transcript)
+            plain.apply(edit)
+            history.apply(edit)
+            for each in (plain, history):
+                each.end_typing()
+        if transcript.is_captioned and dice.random() < 0.5:
+            captions.toggle_view()
+        for stored in (plain.transcript, autosaved(app)) if changes else ():
+            assert (stored.words, stored.cues) == (transcript.words, transcript.cues)
+            assert stored.is_captioned == transcript.is_captioned
+        in_view = app.editor.mirror.rows is not None
+        view = CueRows(transcript).shown if in_view else transcript
+        assert app.text == shown(view).replace("\u2028", "\n")
+        track, fresh = captions.model.track, Track(transcript.copy())
+        assert [*map(track.entry, range(len(track)))] == [*map(fresh.entry, range(len(fresh)))]
+        assert timeline.between(9000, 99_000) == Timeline(transcript.copy()).between(9000, 99_000)
+        assert len(app.session.review.scores) == len(transcript.words)
+    assert sum(change.unfinished for change in changes) > 50
+
+
+def test_the_window_paints_through_accept_all_and_a_crash_leaves_none_of_it(app):
+    app.open(TALK, "talk.jsonl")
+    app.type("x")
+    before, seen = list(app.words), []
+
+    def look():
+        seen.append((is_waiting(), autosaved(app).words))
+
+    app.session.transcript.listeners.append(lambda c: c.unfinished and QTimer.singleShot(0, look))
+    app.workspace.bulk.above(0)
+    QApplication.processEvents()
+    assert len(seen) > 3
+    assert all(each == (True, before) for each in seen)
+    assert autosaved(app).words == app.words != before
+    app.press("Ctrl+Z")
+    assert app.words == before

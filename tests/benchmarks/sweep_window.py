@@ -29,7 +29,7 @@ def _warmed(measure):
     """Have a part run once uncounted, as the first document loads models and fonts."""
 
     def rows(sample):
-        with _window() as window:
+        with new_window() as window:
             return list(measure(window, sample))
 
     def part(sample):
@@ -42,7 +42,7 @@ def _warmed(measure):
 
 
 @contextmanager
-def _window():
+def new_window():
     window = MainWindow(FEATURES, MENUS)
     window.show()
     yield window

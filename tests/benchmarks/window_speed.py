@@ -29,6 +29,7 @@ from virgule.ui.app import FEATURES, MENUS
 from virgule.ui.dialogs import open_file
 from virgule.ui.dialogs.save_file import close_document
 from virgule.ui.shell.window import MainWindow
+from virgule.ui.text.page import Page
 
 WORD_S = 0.36
 TYPED = "and then some more words " * 3
@@ -86,15 +87,38 @@ def total_and_stall(name, work):
     return {name: total, "  longest stall": stall}.items()
 
 
+class FirstSuggestion:
+    """Notes when a suggestion is first on screen, in a long file's preview or in the editor."""
+
+    def __init__(self, window):
+        self._window, self._started, self._seen = window, clock(), None
+        self._timer = QTimer(interval=1)
+        self._timer.timeout.connect(self._look)
+        self._timer.start()
+
+    def _look(self):
+        page = self._window.findChild(Page)
+        if not self._seen and page and page.isVisible() and page.chips:
+            page.viewport().repaint()
+            self._seen = clock()
+            self._timer.stop()
+
+    def milliseconds(self):
+        self._look()
+        return 1000 * (self._seen - self._started)
+
+
 def measure(window, path):
-    def first_suggestion():
+    def open_whole():
         open_file.open_paths(window.context, [path])
         run_until(lambda: window.workspace.editor.chips)
 
     def settle():
         run_until(lambda: not workspace.session.worker.busy)
 
-    rows = [*total_and_stall("Open, to the first suggestion", first_suggestion)]
+    watch = FirstSuggestion(window)
+    rows = [*total_and_stall("Open, to editing with suggestions", open_whole)]
+    rows.insert(0, ("Open, to the first suggestion", watch.milliseconds()))
     workspace, editor = window.workspace, window.workspace.editor
     workspace.transport.toggle()
     run_until(lambda: len(editor.chips) > 40)

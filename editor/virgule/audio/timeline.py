@@ -85,5 +85,6 @@ def _overlapping(times: np.ndarray, start: float, end: float) -> np.ndarray:
 
 
 def _times(words: Sequence[Word]) -> np.ndarray:
-    times = [(word.start, word.end or word.start) if word.text else (None, None) for word in words]
-    return np.array(times, dtype=np.float64).reshape(-1, 2)
+    starts = [word.start if word.text else None for word in words]
+    ends = [word.end or word.start if word.text else None for word in words]
+    return np.array([starts, ends], dtype=np.float64).T

@@ -141,7 +141,9 @@ class Input:
         """The parsed JSON, a list if several values follow each other, or None for other text."""
         if not _OPENS_JSON.match(self.head):
             return None
-        decoder, values, position = json.JSONDecoder(strict=False), [], 0
+        # Without a hook in Python, the parser would keep other threads waiting until it ends.
+        decoder = json.JSONDecoder(strict=False, object_hook=lambda value: value)
+        values, position = [], 0
         try:
             while found := _NOT_SPACE.search(self.text, position):
                 value, position = decoder.raw_decode(self.text, found.start())

@@ -28,26 +28,31 @@ def _detect(file: Input) -> bool:
     return file.data.startswith(b"SQLite format 3\0") and file.data[68:72] == _APPLICATION_ID
 
 
-def _read(file: Input) -> Transcript:
+def read_project(file: Input, reach: int | None = None) -> Transcript:
+    """With `reach`, read only that many words on each side of the caret, to be looked at."""
     with closing(sqlite3.connect(":memory:")) as database:
         try:
             database.deserialize(file.data)
-            return _transcript(database)
+            return _transcript(database, reach)
         except sqlite3.Error as error:
             raise FormatError(f"the project is damaged: {error}") from error
 
 
-def _transcript(database: sqlite3.Connection) -> Transcript:
+def _transcript(database: sqlite3.Connection, reach: int | None) -> Transcript:
     if (version := database.execute("PRAGMA user_version").fetchone()[0]) > VERSION:
         raise FormatError("the project was saved by a newer Virgule; upgrade to open it")
     check_word_count(database.execute("SELECT count(*) FROM words").fetchone()[0])
     facts = dict(database.execute("SELECT name, value FROM facts"))
     source = Source(**json.loads(facts["source"])) if facts["source"] else None
+    near = one = None
+    if reach:
+        near, one = range(max(facts["caret"] - reach, 0), facts["caret"] + reach), range(1)
+        facts["caret"] -= near.start
     if source:
-        source.spans = read_table(database, "spans", Span)
-    words = read_table(database, "words", Word)
+        source.spans = read_table(database, "spans", Span, one)
+    words = read_table(database, "words", Word, near)
     return Transcript(
-        cues=read_table(database, "cues", Cue),
+        cues=read_table(database, "cues", Cue, one),
         words=words if version >= 4 else list(map(_with_rejections, words)),
         source=source,
         language=facts["language"],
@@ -103,7 +108,7 @@ FORMAT = Format(
     "Virgule project",
     (".virgule",),
     _detect,
-    _read,
+    read_project,
     _write,
     ~Holds.NOTHING,
     saves_in_place=True,

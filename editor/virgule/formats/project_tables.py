@@ -23,8 +23,11 @@ def write_table(
     database.executemany(f"INSERT INTO {table} VALUES ({blanks})", records)
 
 
-def read_table(database: sqlite3.Connection, table: str, kind: type[_Record]) -> list[_Record]:
-    rows = database.execute(f"SELECT * FROM {table} ORDER BY rowid")
+def read_table(
+    database: sqlite3.Connection, table: str, kind: type[_Record], only: range | None = None
+) -> list[_Record]:
+    part = f"LIMIT {len(only)} OFFSET {only.start}" if only else ""
+    rows = database.execute(f"SELECT * FROM {table} ORDER BY rowid {part}")
     return from_rows(kind, [name for name, *_ in rows.description], rows)
 
 

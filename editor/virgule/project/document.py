@@ -49,7 +49,7 @@ class Document:
         path = path.absolute()
         transcript, found = read_file(path, encoding)
         document = cls(transcript, path.name, path)
-        document.format, document._digest = found, _digest(path)
+        document.format, document._digest = found, digest_of(path)
         document.notes += transcript.warnings
         listings = catalogue.identify(transcript, document.stored_name)
         document.other_project = other_project(transcript, path, listings)
@@ -90,17 +90,14 @@ class Document:
     def _start(self, journal: Journal, remember: bool = True) -> None:
         recovered, identity = False, self.transcript.identity
         try:
-            state, versions = journal.state(), journal.versions()
-            known = [each for each in versions if each.file_digest]
-            saved = (SAVED, self._digest)
-            if state and state.unsaved:
+            if (state := journal.state()) and state.unsaved:
                 self.history, recovered = History(journal.latest()), True
                 self.history.mark_unsaved()
                 # What the work was based on, so that Save notices a file changed since.
-                self._digest = known[0].file_digest if known else None
-            elif remember and (same := [v for v in known if (v.label, v.file_digest) == saved]):
-                # The same text, with the decisions that its format may not hold.
-                self.history = History(journal.version(same[0].id))
+                digests = (each.file_digest for each in journal.versions())
+                self._digest = next(filter(None, digests), None)
+            elif remember and (number := saved_version(journal, self._digest)):
+                self.history = History(journal.version(number))
         except UNREADABLE:
             with suppress(OSError):
                 self.notes.append(_damage_note(journal.detach()))
@@ -137,7 +134,7 @@ class Document:
 
     def changed_on_disk(self) -> bool:
         """Tell whether another program wrote the file since it was opened or saved."""
-        return self.path is not None and _digest(self.path) not in (None, self._digest)
+        return self.path is not None and digest_of(self.path) not in (None, self._digest)
 
     def save(self) -> None:
         """Write the file that was opened. Another program's changes to it become a version."""
@@ -179,7 +176,7 @@ class Document:
         delete_stale_drafts(path.parent)
 
     def _saved(self, path: Path) -> None:
-        self._digest = _digest(path)
+        self._digest = digest_of(path)
         self.history.mark_saved()
         self.autosave.keep_version(SAVED, unsaved=False, file_digest=self._digest)
 
@@ -205,6 +202,12 @@ class Document:
         self.autosave.close()
 
 
+def saved_version(journal: Journal, digest: str | None) -> int | None:
+    """Find the version that has this file's text, with the decisions that a format may not hold."""
+    same = (each for each in journal.versions() if digest and each.file_digest == digest)
+    return next((each.id for each in same if each.label == SAVED), None)
+
+
 def _title(name: str) -> str:
     return catalogue.stored_name(f"{name} ({datetime.now():%Y-%m-%d %H.%M.%S})")
 
@@ -228,7 +231,7 @@ def _damage_note(aside: Path) -> str:
     return f"This document's autosave was damaged, so a new one is begun. The old one is {aside}."
 
 
-def _digest(path: Path) -> str | None:
+def digest_of(path: Path) -> str | None:
     try:
         with path.open("rb") as file:
             return hashlib.file_digest(file, "sha256").hexdigest()

@@ -136,9 +136,13 @@ class Journal:
         return [EarlierVersion(*row) for row in self._database.execute(query)]
 
     def version(self, number: int) -> Transcript:
+        return read_input(Input(self.project(number))).transcript
+
+    def project(self, number: int) -> bytes:
+        """Return a version as a project file."""
         query = "SELECT project FROM versions WHERE id = ?"
         (project,) = self._database.execute(query, (number,)).fetchone()
-        return read_input(Input(zlib.decompress(project))).transcript
+        return zlib.decompress(project)
 
     def latest(self) -> Transcript:
         """Return the newest version with every later edit."""

@@ -10,21 +10,22 @@ from virgule.session.events import Event
 from virgule.suggest.packs.choice import Choice, choose_packs
 from virgule.suggest.paragraphs import settle_breaks
 from virgule.suggest.restoration import usable_cores
-from virgule.suggest.review import Job, Review
+from virgule.suggest.review import Groundwork, Job, Review
 from virgule.suggest.stretch import Floats
 from virgule.suggest.taggers.tagger import load_tagger
-from virgule.tasks import Progress, Task, Tasks
+from virgule.tasks import Progress, Tasks
 from virgule.transcript.transcript import Change, Transcript
 
 _TYPING_PAUSE_S = 0.15
 _WORDS_THAT_MAY_CHANGE_LANGUAGE = 8
+_Loaded = tuple[Choice, Groundwork | None]
 
 
-def _loaded(transcript: Transcript, _: Progress) -> Choice:
+def _loaded(transcript: Transcript, is_first: bool, _: Progress) -> _Loaded:
     choice = choose_packs(transcript, personalise=personalised)
     for pack in filter(None, {choice.pack, *choice.others.values()}):
         load_tagger(pack)
-    return choice
+    return choice, Groundwork.of(transcript) if is_first else None
 
 
 def _scores(job: Job, _: Progress) -> Floats:
@@ -44,10 +45,9 @@ class TaggingWorker:
         self.began: Event[[Review]] = Event()
         """There is a new review, which has no terms or advisers yet."""
         self.failed: Event[[VirguleError]] = Event()
-        self._woken, self._jobs = woken, Tasks()
+        self._woken, self._choosing, self._jobs = woken, Tasks(), Tasks()
         # One core is left to the window and the sound.
         self._threads = max(usable_cores() - 1, 1)
-        self._loading: Task[Choice] | None = None
         self._resume_at, self._settling = 0.0, False
         transcript.listeners.append(self._edited)
         self.choose_again()
@@ -72,11 +72,7 @@ class TaggingWorker:
 
     def choose_again(self) -> None:
         """Look at the languages and the learned versions anew. If none differs, nothing changes."""
-        # A choice that is under way is left to finish, or a growing text would never get one.
-        self._choice_is_due = bool(self._loading and self._loading.active)
-        if not self._choice_is_due:
-            work = partial(_loaded, self.transcript.copy())
-            self._loading = Task(work, self._begin, failed=self._fail)
+        self._choice_is_due = True
         self.wake()
 
     def wake(self) -> None:
@@ -108,11 +104,14 @@ class TaggingWorker:
             time.sleep(left)
 
     def advance(self) -> None:
-        if not (self.busy and self._loading) or time.monotonic() < self._resume_at:
+        if not self.busy or time.monotonic() < self._resume_at:
             return
-        self._loading.deliver()
-        if self._choice_is_due:
-            self.choose_again()
+        self._choosing.deliver()
+        # A choice that is under way is left to finish, or a growing text would never get one.
+        if self._choice_is_due and not self._choosing.busy:
+            self._choice_is_due = False
+            work = partial(_loaded, self.transcript.copy(), self.review is None)
+            self._choosing.start(work, self._begin, failed=self._fail)
         try:
             worked = self._jobs.deliver() or bool(self.review and self.review.decode_some())
         except Exception:  # The job's words would stay untagged, and be waited for, for ever.
@@ -122,14 +121,15 @@ class TaggingWorker:
             if not (job := self.review.next_job(self.first_visible())):
                 break
             self._jobs.start(partial(_scores, job), partial(self._take, self.review, job))
-        self.busy = worked or self._jobs.busy or self._loading.active
+        self.busy = worked or self._jobs.busy or self._choosing.busy
         if worked or not self.busy:
             self.changed.emit()
 
-    def _begin(self, choice: Choice) -> None:
+    def _begin(self, loaded: _Loaded) -> None:
+        choice, groundwork = loaded
         if not (self.review and self.review.choice == choice):
             self._drop_review()
-            self.review = Review(self.transcript, choice)
+            self.review = Review(self.transcript, choice, groundwork=groundwork)
             self.began.emit(self.review)
 
     def _fail(self, error: VirguleError) -> None:

@@ -58,6 +58,22 @@ class Job(NamedTuple):
         return scores
 
 
+class Groundwork(NamedTuple):
+    """The part of a new review that reads every word, and may be done on another thread."""
+
+    words: list[Word]
+    keys: Integers
+    names: Names
+    heard: int
+    """The words' part of the checksum, if there are stored scores to check."""
+
+    @classmethod
+    def of(cls, transcript: Transcript) -> "Groundwork":
+        words = transcript.words
+        heard = _heard_checksum(words) if transcript.tagging else 0
+        return cls(words, _key_hashes(words), Names(words), heard)
+
+
 class Review:
     """Hands out tagging jobs, takes their results and answers for the suggestions.
 
@@ -65,18 +81,24 @@ class Review:
     """
 
     def __init__(
-        self, transcript: Transcript, choice: Choice | Pack, use_timing: bool = True
+        self,
+        transcript: Transcript,
+        choice: Choice | Pack,
+        use_timing: bool = True,
+        groundwork: Groundwork | None = None,
     ) -> None:
+        if not groundwork or groundwork.words != transcript.words:
+            groundwork = Groundwork.of(transcript)
         self.choice = choice = choice if isinstance(choice, Choice) else Choice(choice)
         self.transcript, self.pack, self._use_timing = transcript, choice.pack, use_timing
-        words, count = transcript.words, len(transcript.words)
+        count = len(transcript.words)
         self._map = PackMap(transcript, choice)
         self.scores: Floats = np.full((count, WIDTH), np.nan, dtype=np.float16)
         stored = transcript.tagging
         if (
             stored
             and (stored.model, len(stored.scores)) == (self._model, self.scores.nbytes)
-            and stored.checksum == self._checksum()
+            and stored.checksum == self._checksum(groundwork.heard)
         ):
             self.scores[:] = np.frombuffer(stored.scores, np.float16).reshape(-1, WIDTH)
         self._stale = np.isnan(self.scores[:, 0]) & (self._map.numbers > 0)
@@ -86,14 +108,14 @@ class Review:
         self._undecoded = ~self._stale
         self._dated = np.zeros(count, dtype=bool)
         self._expected: Decision | None = None
-        self._keys = _key_hashes(words)
+        self._keys = groundwork.keys
         self._suggestions: list[tuple[Suggestion, ...]] = [()] * count
         self._confidences = np.full((count, len(_COLUMNS)), -1.0)
         self._jobs_begun = self.longest_wording = 0
         self._advisers: Sequence[Adviser] = ()
         self.focus = Focus.EVERYTHING
         self.assessment = Assessment(transcript, self.pack)
-        self._names = Names(words)
+        self._names = groundwork.names
         self._habits: dict[str, Habits] = {}
         self.set_lessons({})
         # First, so that no other listener is given suggestions for words that have gone.
@@ -105,6 +127,9 @@ class Review:
     @property
     def untagged(self) -> int:
         return int(np.count_nonzero(self._stale))
+
+    def is_tagged(self, span: range) -> bool:
+        return not self._stale[span.start : span.stop].any()
 
     def pack_at(self, position: int) -> Pack | None:
         return self._map.packs[self._map.numbers[position]] if len(self._keys) else self.pack
@@ -138,7 +163,7 @@ class Review:
         self._undecoded |= ~self._stale
 
     def _tagged_stretch(self, block: range) -> Stretch | None:
-        if self._stale[block.start : block.stop].any():
+        if not self.is_tagged(block):
             return None
         in_main_language = self.pack_at(block.start) == self.pack
         return self._map.stretch(
@@ -151,11 +176,11 @@ class Review:
 
     def tagging(self) -> Tagging:
         scores = np.where(self._stale[:, None], np.nan, self.scores).astype(np.float16)
-        return Tagging(self._model, self._checksum(), scores.tobytes())
+        checksum = self._checksum(_heard_checksum(self.transcript.words))
+        return Tagging(self._model, checksum, scores.tobytes())
 
-    def _checksum(self) -> int:
-        heard = " ".join(map(_heard, self.transcript.words)).encode()
-        return zlib.crc32(heard + self._map.numbers.tobytes())
+    def _checksum(self, heard: int) -> int:
+        return zlib.crc32(self._map.numbers.tobytes(), heard)
 
     def next_job(self, near: int = 0) -> Job | None:
         """Take the first waiting words from the job that holds `near` on, else from the start."""
@@ -268,9 +293,10 @@ class Review:
     def decode_some(self) -> bool:
         """Do a short piece of any decoding that is due. Return whether there was some."""
         self._undecoded |= self._dated
-        if not self._undecoded.any():
+        due = self._undecoded & ~self._stale  # The others are decoded once they are tagged.
+        if not due.any():
             return False
-        first = int(self._undecoded.argmax())
+        first = int(due.argmax())
         self._refresh(range(first, first + _DECODED_AT_ONCE))
         return True
 
@@ -358,6 +384,10 @@ class Review:
 
 def _key_hashes(words: Sequence[Word]) -> Integers:
     return np.array([hash(word_key(word.text)) for word in words], dtype=np.int64)
+
+
+def _heard_checksum(words: Sequence[Word]) -> int:
+    return zlib.crc32(" ".join(map(_heard, words)).encode())
 
 
 def _heard(word: Word) -> str:

@@ -14,6 +14,7 @@ from virgule.errors import VirguleError
 from virgule.formats.reader import ENCODING_IS_A_GUESS, read_file
 from virgule.formats.registry import READABLE
 from virgule.project.document import Document
+from virgule.project.first_page import first_page
 from virgule.project.recovery import discard, unsaved_work
 from virgule.storage import bundled
 from virgule.story.folder import files_in
@@ -23,6 +24,7 @@ from virgule.ui.context import Context
 from virgule.ui.dialogs.save_file import close_document
 from virgule.ui.wait import off_thread
 from virgule.ui.widgets import ask, ask_text, capital_first, tell
+from virgule.ui.workspace.preview import Preview, wait_for_suggestions
 from virgule.ui.workspace.workspace import Workspace
 
 _TRANSCRIPT_SUFFIXES = list(dict.fromkeys(suffix for each in READABLE for suffix in each.suffixes))
@@ -78,7 +80,21 @@ def open_paths(context: Context, paths: Sequence[Path], encoding: str | None = N
         if leave_document(context) and not _resume(context, transcript):
             open_paths(context, paths)
     elif transcript and _let_go_of(context, transcript, encoding):
-        _open(context, lambda: Document.open(transcript, encoding), audio)
+        _open_file(context, transcript, encoding, audio)
+
+
+def _open_file(context: Context, path: Path, encoding: str | None, audio: Path | None) -> None:
+    # A question about unsaved work should not be asked over another document's text.
+    may_ask = context.workspace and context.workspace.document.history.modified
+    preview = None
+    if not may_ask and (page := off_thread(partial(first_page, path, encoding))):
+        look = context.themes.current, context.settings.text_size
+        preview = Preview(context.window.centralWidget(), page, path.name, *look)
+    try:
+        _open(context, partial(Document.open, path, encoding), audio, preview)
+    finally:
+        if preview:
+            preview.remove()
 
 
 def _open_recordings(context: Context, paths: Sequence[Path]) -> None:
@@ -226,17 +242,27 @@ def offer_recovery(context: Context) -> None:
             return
 
 
-def _open(context: Context, load: Callable[[], Document], audio: Path | None = None) -> bool:
+def _open(
+    context: Context,
+    load: Callable[[], Document],
+    audio: Path | None = None,
+    preview: Preview | None = None,
+) -> bool:
     """Load first, so that a bad file costs nothing that is open."""
     try:
         document = off_thread(load)
     except VirguleError as error:
+        if preview:
+            preview.hide()
         tell(context.window, str(error))
         return False
     if not leave_document(context):
         document.autosave.close()
         return False
     show(context, document, audio)
+    if preview and context.workspace:
+        preview.raise_()
+        wait_for_suggestions(context.workspace.editor)
     return True
 
 

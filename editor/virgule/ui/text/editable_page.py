@@ -35,7 +35,8 @@ class EditablePage(Page):
     """The user has deleted the break after this caption, in the caption view."""
 
     def __init__(self, session: Session, theme: Theme) -> None:
-        super().__init__(session, theme)
+        super().__init__(session.history, session.worker, theme)
+        self.session = session
         self._caret_after_typing: int | None = None
         self._cuttings = Cuttings()
         self.setPlaceholderText("This transcript is empty. Type or paste its text.")

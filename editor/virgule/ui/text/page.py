@@ -6,8 +6,9 @@ from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, Qt, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent, QPen, QResizeEvent, QTextBlock, QTextCursor
 from PySide6.QtWidgets import QFrame, QTextEdit, QWidget
 
-from virgule.session.session import Session
+from virgule.session.worker import TaggingWorker
 from virgule.suggest.review import Review
+from virgule.transcript.history import History
 from virgule.transcript.suggestion import Placed
 from virgule.transcript.transcript import Change
 from virgule.transcript.word import Word
@@ -28,13 +29,13 @@ _PAUSE_MS = 200
 
 
 class Page(QTextEdit):
-    """Draws a session's text. Nothing here may cost more in a long document than in a short one."""
+    """Draws a transcript. Nothing here may cost more in a long document than in a short one."""
 
-    def __init__(self, session: Session, theme: Theme) -> None:
+    def __init__(self, history: History, worker: TaggingWorker, theme: Theme) -> None:
         super().__init__()
         self.setObjectName("page")
-        self.session, self.theme = session, theme
-        self.history, self.transcript = session.history, session.transcript
+        self.worker, self.theme = worker, theme
+        self.history, self.transcript = history, history.transcript
         self.current: Placed | None = None
         self._outlines: list[Chip] = []
         self._spoken: int | None = None
@@ -45,6 +46,8 @@ class Page(QTextEdit):
         self.setAccessibleName("Transcript")
         self.document().setDocumentMargin(_MARGIN)
         self.mirror = Mirror(self.history, self.document())
+        # With the caret left at the end, Qt would lay out the whole text before showing any.
+        self.setTextCursor(QTextCursor(self.document()))
         self._overlay = Overlay(self.mirror, self.font, lambda: self.theme)
         self.decorators = self._overlay.decorators
         """Each is asked for a look for every visible word, with its position, at every refresh."""
@@ -65,10 +68,18 @@ class Page(QTextEdit):
         self.verticalScrollBar().valueChanged.connect(self._scrolled)
         self.document().documentLayout().documentSizeChanged.connect(self._resized)
         self._height = 0.0
+        worker.first_visible = self.first_visible_word
+        worker.changed.connect(self.catch_up)
 
     @property
     def review(self) -> Review | None:
-        return self.session.review
+        return self.worker.review
+
+    def is_tagged(self) -> bool:
+        """Tell whether the text in view has its suggestions, or will get none."""
+        visible = self.visible_paragraphs()
+        span = self.mirror.shown.word_range(visible.start, len(visible))
+        return not self.worker.busy or bool(self.review and self.review.is_tagged(span))
 
     def set_look(self, theme: Theme, point_size: float) -> None:
         self.theme = theme

@@ -36,7 +36,8 @@ from virgule.ui.workspace.transport import Transport
 _BUSY_MS, _IDLE_MS = int(1000 * POLL_S), 200
 _SCREENFUL = 10_000
 """In characters, at most."""
-_SIDE_IN_LINES, _ROOM_IN_LINES = 23, 48
+SIDE_IN_LINES, ROOM_IN_LINES = 23, 48
+"""The side panel's usual width, and the least width of a workspace that shows it."""
 
 
 class Workspace(QWidget):
@@ -91,8 +92,7 @@ class Workspace(QWidget):
         session.woken.connect(self._hurry)
         session.history.pacer = WindowPacer()
         session.history.listeners.append(self._edited)
-        session.worker.first_visible = editor.first_visible_word
-        session.worker.changed.connect(self._tagged)
+        session.worker.changed.connect(self.changed.emit)
         editor.word_clicked.connect(self._word_clicked)
         editor.customContextMenuRequested.connect(self._show_menu)
         editor.gutter.speaker_clicked.connect(partial(speakers.rename, editor))
@@ -122,10 +122,6 @@ class Workspace(QWidget):
         if self._settings.click_plays:
             self.transport.play_word(index)
 
-    def _tagged(self) -> None:
-        self.editor.catch_up()
-        self.changed.emit()
-
     def add_tab(self, page: QWidget, title: str) -> None:
         self.tabs.addTab(page, title)
         self.size_side()
@@ -133,7 +129,7 @@ class Workspace(QWidget):
     def size_side(self, share: float = 0) -> None:
         """Give the side its usual width, or this share of the window if that is more."""
         # In a wide font, the titles need more than the usual room.
-        usual = _SIDE_IN_LINES * self.fontMetrics().height()
+        usual = SIDE_IN_LINES * self.fontMetrics().height()
         wanted = max(usual, self.tabs.tabBar().sizeHint().width(), round(share * self.width()))
         self._sides.setSizes([max(self.width() - wanted, 1) if self.isVisible() else 1, wanted])
 
@@ -193,7 +189,7 @@ class Workspace(QWidget):
         self._fit_side()
 
     def _fit_side(self) -> None:
-        self.side.setVisible(self.width() >= _ROOM_IN_LINES * self.fontMetrics().height())
+        self.side.setVisible(self.width() >= ROOM_IN_LINES * self.fontMetrics().height())
 
     def _show_menu(self, point: QPoint) -> None:
         editor, menu = self.editor, QMenu(self)

@@ -3,7 +3,7 @@
 import sqlite3
 from collections.abc import Iterable, Sequence
 from enum import Enum
-from functools import cache
+from functools import cache, partial
 from itertools import repeat
 from typing import Any, TypeVar, get_args
 
@@ -11,6 +11,8 @@ from virgule.transcript.source import Span
 from virgule.transcript.word import Cue, Word
 
 _Record = TypeVar("_Record", Word, Cue, Span)
+_BATCH = 2000
+"""Turning all of a long table into columns at once would keep other threads waiting."""
 
 
 def write_table(
@@ -28,7 +30,8 @@ def read_table(
 ) -> list[_Record]:
     part = f"LIMIT {len(only)} OFFSET {only.start}" if only else ""
     rows = database.execute(f"SELECT * FROM {table} ORDER BY rowid {part}")
-    return from_rows(kind, [name for name, *_ in rows.description], rows)
+    names, batches = [name for name, *_ in rows.description], partial(rows.fetchmany, _BATCH)
+    return [record for batch in iter(batches, []) for record in from_rows(kind, names, batch)]
 
 
 def from_rows(

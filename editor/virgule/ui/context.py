@@ -16,6 +16,7 @@ from virgule.story.story import Story
 from virgule.ui.command import Command
 from virgule.ui.settings import Settings
 from virgule.ui.theme import Themes
+from virgule.ui.wait import in_turns
 from virgule.ui.workspace.workspace import Workspace
 
 _Kind = TypeVar("_Kind", bound=Preferences)
@@ -62,13 +63,15 @@ class Context(QObject):
         self.preferences(kind).store()
         self.restyled.emit()
 
-    def show(self, document: Document) -> Workspace:
+    def show(self, document: Document, covered: bool = False) -> Workspace:
+        """While a preview covers the window, it may be painted half-way."""
         self.drop_workspace()
         self.folder = document.folder or self.folder
         session = Session(document, self.profile)
-        self.workspace = workspace = Workspace(
-            session, self.themes.current, self.settings, self.folder
-        )
+        workspace = Workspace(session, self.themes.current, self.settings, self.folder)
+        if covered:
+            in_turns([])
+        self.workspace = workspace
         self.opened.emit(workspace)
         return workspace
 

@@ -182,9 +182,8 @@ def _belongs_to(story: Story | None, context: Context) -> bool:
 def _resume(context: Context, path: Path) -> bool:
     if not (parked := context.parked.take(path)):
         return False
-    show(context, parked.document)
-    assert context.workspace
-    QTimer.singleShot(0, context.workspace, partial(context.workspace.return_to, parked.place))
+    workspace = show(context, parked.document)
+    QTimer.singleShot(0, workspace, partial(workspace.return_to, parked.place))
     return True
 
 
@@ -259,15 +258,17 @@ def _open(
     if not leave_document(context):
         document.autosave.close()
         return False
-    show(context, document, audio)
-    if preview and context.workspace:
+    workspace = show(context, document, audio, covered=bool(preview))
+    if preview:
         preview.raise_()
-        wait_for_suggestions(context.workspace.editor)
+        wait_for_suggestions(workspace.editor)
     return True
 
 
-def show(context: Context, document: Document, audio: Path | None = None) -> None:
-    workspace = context.show(document)
+def show(
+    context: Context, document: Document, audio: Path | None = None, covered: bool = False
+) -> Workspace:
+    workspace = context.show(document, covered)
     notices = workspace.notices
     notes, document.notes = document.notes, []
     if notes:
@@ -291,6 +292,7 @@ def show(context: Context, document: Document, audio: Path | None = None) -> Non
     elif linked:
         offer = {"Locate…": lambda: choose_audio(workspace)}
         notices.post("audio", f"The recording {linked.name} was not found.", offer)
+    return workspace
 
 
 def _attach(workspace: Workspace, audio: Path) -> None:

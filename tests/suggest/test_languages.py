@@ -294,6 +294,11 @@ def test_a_user_pack_that_cannot_be_used_is_named_and_skipped(pack, home, change
         ("es", "qué pena que no puedas venir", "¡Qué pena que no puedas venir!"),
         ("es", "feliz cumpleaños", "¡Feliz cumpleaños!"),
         ("es", "hola a todos", "Hola a todos"),
+        ("es", "qué bonito es este lugar madre mía no me lo puedo creer", "lugar! ¡Madre mía! No"),
+        ("de", "ach du meine güte das ist ja unglaublich", "Ach du meine Güte"),
+        ("de", "das war schon ein bisschen teuer gell", "teuer, gell"),
+        ("de", "willst du tee oder kaffee", "Tee oder Kaffee"),
+        ("zh", "如果你喜欢这个视频请记得点赞我们下次再见", "点赞，我们下次再见"),
         ("es", "y tú qué opinas", "tú qué opinas?"),
     ],
 )

@@ -66,6 +66,7 @@ def build_pack(recipe: EncoderRecipe, corpus_folder: Path, checkpoints: Path, ou
                 # People pause at marks in much the same way in any language.
                 head = replace(head, timing=english.head.timing)
             head.bias[Mark.STOP] += recipe.stop_bias.get(language, 0)
+            head.bias[Mark.QUESTION] += recipe.question_bias.get(language, 0)
             head.save(pack.file(files.HEAD))
 
 

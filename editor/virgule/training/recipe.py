@@ -76,6 +76,7 @@ class EncoderRecipe(Recipe):
     distillation: float = 0
     style: dict[str, float] = field(default_factory=dict)
     stop_bias: dict[str, float] = field(default_factory=dict)
+    question_bias: dict[str, float] = field(default_factory=dict)
 
     def style_of(self, language: str) -> list[float]:
         """Return each source's share of the house style that a language's head follows."""

@@ -41,7 +41,9 @@ class Conventions:
     small_after_colon: Sequence[str] = ()
     """Words that mostly open a list there, and not a sentence."""
     no_comma_in: Sequence[str] = ()
-    """Pairs of words that no comma parts."""
+    """Phrases that no comma parts."""
+    tags: Sequence[str] = ()
+    """Phrases that a comma sets off where they end a sentence."""
     exclamations: Sequence[str] = ()
     """The first one or two words of clauses that are exclaimed."""
     temperature: float = 1

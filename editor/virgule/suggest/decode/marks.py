@@ -1,7 +1,6 @@
 """Chooses the mark after each word of a stretch."""
 
 from collections.abc import Callable
-from itertools import pairwise
 
 import numpy as np
 
@@ -10,6 +9,7 @@ from virgule.suggest.decode.abbreviations import may_be_abbreviated
 from virgule.suggest.decode.cue_evidence import cue_evidence
 from virgule.suggest.decode.heard_marks import heard_evidence
 from virgule.suggest.decode.pauses import timing_features
+from virgule.suggest.decode.set_phrases import with_set_phrases
 from virgule.suggest.packs.head import (
     CLOSES_QUOTE,
     FAMILIES,
@@ -72,6 +72,7 @@ class MarkDecoder:
         mark_scores = rows[:, MARKS]
         if use_timing:
             mark_scores = timed_scores(stretch, mark_scores, tagged, pack)
+        mark_scores = with_set_phrases(stretch, mark_scores, pack.conventions)
         self.unaided_end = (softmax(mark_scores) @ IN_FAMILY)[:, 2:].sum(axis=1)
         self._marks, contested, self.unpunctuated = evidence.mark_evidence(
             stretch, mark_scores, tagged, trust
@@ -84,9 +85,6 @@ class MarkDecoder:
         if commas is Commas.LIGHT:
             none, comma = self.families.T[:2]
             allowed[:, 1] &= (present > 0) | (comma >= _LIGHT_COMMA_ODDS * none)
-        if pairs := self._conventions.no_comma_in:
-            joined = [f"{key} {after}" in pairs for key, after in pairwise(self._speech.keys)]
-            allowed[:-1, 1] &= ~np.array(joined, dtype=bool) | (present[:-1] == 1)
         # The temperature changes how sure a mark is, and not whether it is suggested.
         preference = _PREFERENCE ** (1 / trust.temperature)
         best = (self.families * preference * allowed).argmax(axis=1)
@@ -128,11 +126,9 @@ class MarkDecoder:
             return present
         if last and ends_turn and present is Mark.NONE and family in (Mark.NONE, Mark.COMMA):
             family = FAMILIES[2 + self.families[index, 2:].argmax()]
-        if (
-            family.ends_sentence
-            and present is Mark.NONE
-            and self._exclamation_start(index) is not None
-        ):
+        start = self._exclamation_start(index) if family and not present else None
+        # It takes a comma's place only where that does not cut a sentence in two.
+        if start is not None and (family.ends_sentence or self._opens_sentence(start)):
             return Mark.EXCLAMATION
         if family is present.family or (
             self._speech.keys[index] in self._conventions.titles and not ends_turn
@@ -143,6 +139,10 @@ class MarkDecoder:
         name, conventions = leader.name.lower(), self._conventions
         sure = shares[leader] > 0.5 or name in conventions.everyday
         return leader if sure and name not in conventions.withheld else family
+
+    def _opens_sentence(self, index: int) -> bool:
+        before = index - 1
+        return index == 0 or self._stretch.turn_ends[before] or self.wanted[before].ends_sentence
 
     def _exclamation_start(self, index: int) -> int | None:
         """Find the words, such as `qué pena`, that make the clause ending here an exclamation."""
@@ -161,7 +161,7 @@ class MarkDecoder:
         """A plain mark claims its family, and a richer one itself."""
         mark = self.wanted[index]
         if self._is_exclaimed_by_rule(index):
-            return _EXCLAIMED * float(self.families[index, 2:].sum())
+            return _EXCLAIMED * float(self.families[index, 1:].sum())
         if mark in FAMILIES:
             return float(self.families[index, FAMILIES.index(mark)])
         return float(self._marks[index, mark])
@@ -226,7 +226,7 @@ class MarkDecoder:
                 break
             if any(mark in self._speech.parts[at].before for mark in INVERTED_MARKS):
                 return at
-            if at == 0 or self._stretch.turn_ends[at - 1] or self.wanted[at - 1].ends_sentence:
+            if self._opens_sentence(at):
                 starts.append(at)
                 break
             if self.wanted[at - 1]:

@@ -1,18 +1,24 @@
 """Most of these script the recogniser, so that what is right does not hang on its close calls."""
 
 import random
-from itertools import pairwise
+from contextlib import nullcontext
+from itertools import pairwise, product
+from string import ascii_lowercase
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 from virgule.formats.text import read_text
+from virgule.speech import second_opinion as listening
 from virgule.speech.recognise.recogniser import HeardWord
 from virgule.speech.recognise.stream import Heard
 from virgule.speech.second_opinion import Comparison
 from virgule.transcript.suggestion import Rewording
 from virgule.transcript.tokens import word_key
+from virgule.transcript.transcript import Transcript
+from virgule.transcript.word import Word
+from virgule.wording.misheard.findings import Snapshot, WordCheck
 from virgule.wording.misheard.report import word_findings
 
 SAID = "We rowed out past the pier. The tide was turning, so we waited there for 15 minutes."
@@ -93,3 +99,39 @@ def test_windows_are_placed_in_a_long_text_with_no_times_wherever_they_are_cut()
         cuts = [0, *range(chance.randrange(30, 90), 870, 83), 900]
         heard = [" ".join(said[a:b]) for a, b in pairwise(cuts)]
         assert findings(" ".join(given), *heard) == [("zebra", said[at]) for at in wrong]
+
+
+def windows_heard(monkeypatch, views, passages=None):
+    """Check timed words in windows of 100. Return each one's first word, and the words done."""
+    said = list(map("".join, product(ascii_lowercase, "bcdfgjklnp", "aeiostuwyz")))
+    words = [Word(n, text, start=300 * n, end=300 * n + 300) for n, text in enumerate(said)]
+    firsts = []
+
+    def recognise(*_, start, stop, **__):
+        for first in range(start // 300, last := min(stop // 300, len(said)), 100):
+            firsts.append(first)
+            yield window(" ".join(said[first : min(first + 100, last)]), 300 * first)
+
+    monkeypatch.setattr(listening, "recognise", recognise)
+    monkeypatch.setattr(listening, "streamed", lambda *_: nullcontext())
+    check = WordCheck(Snapshot.untagged(Transcript(words)))
+    revisions = listening.second_opinion(
+        check,
+        None,
+        None,
+        passages=passages,
+        in_view=lambda: views[min(len(firsts), len(views) - 1)],
+    )
+    return firsts, {at for each in list(revisions) for at in each.passed}
+
+
+def test_listening_follows_the_view_and_then_does_the_rest_once(monkeypatch):
+    firsts, done = windows_heard(monkeypatch, [1000, 1000, 2200])
+    assert [round(first, -2) for first in firsts[:4]] == [1000, 1100, 2200, 2300]
+    assert done == set(range(2600)) and len(firsts) <= 26 + 4
+
+
+def test_only_the_passages_that_are_left_are_listened_to(monkeypatch):
+    firsts, done = windows_heard(monkeypatch, [0], [range(500, 580), range(2520, 2600)])
+    assert [round(first, -2) for first in firsts] == [500, 2500]
+    assert done == {*range(500, 580), *range(2520, 2600)}

@@ -3,7 +3,6 @@ import json
 import pytest
 from PySide6.QtGui import QTextCharFormat
 
-from recordings import install_tiny_whisper, write_recording
 from support import subrip
 from virgule.transcript.suggestion import Rewording
 from virgule.ui.dialogs import open_file
@@ -137,18 +136,6 @@ def test_an_edit_far_inside_a_long_loop_withdraws_its_removal(app):
     app.editor.move_caret(app.editor.mirror.position_of(3 + 4 * 80))
     app.type("No ")
     assert found(app, Rewording.INVENTED) == []
-
-
-@pytest.mark.real_model
-def test_the_recording_gives_a_second_opinion(app):
-    install_tiny_whisper()
-    write_recording(app.folder / "talk.wav", 2)
-    app.open("Did you manage to put it black together?")
-    app.push("Check Words Against the Recording")
-    assert found(app, Rewording.MISHEARD) == [("black", "back")]
-    step_to(app, "black")
-    app.press("Tab")
-    assert app.text.strip() == "Did you manage to put it back together?"
 
 
 @pytest.mark.real_model

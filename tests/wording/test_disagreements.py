@@ -22,6 +22,7 @@ def test_a_replaced_run_is_found_among_fillers_and_stutters():
     assert found("we use cooper netties here", "we uh use kubernetes here") == [
         ("cooper netties", "kubernetes")
     ]
+    assert found("all right okay oh we left", "alright ok well we left") == [("oh", "well")]
 
 
 @pytest.mark.parametrize(
@@ -29,6 +30,7 @@ def test_a_replaced_run_is_found_among_fillers_and_stutters():
     [
         ("it is long term debt", "it's long-term debt"),
         ("we're gonna go ok", "we are going to go okay"),
+        ("her favorite color", "her favourite colour"),
         ("about 25% of it", "about twenty five percent of it"),
         ("so we left", "so you know we left"),
         ("a b c d e f g h", "a q r s t u v h"),

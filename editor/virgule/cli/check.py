@@ -19,7 +19,7 @@ from virgule.formats.jsonl import has_line
 from virgule.transcript.record import on_record
 from virgule.transcript.suggestion import LISTED_FROM, Placed, Rewording
 from virgule.transcript.times import clock
-from virgule.transcript.transcript import Transcript, one_line
+from virgule.transcript.transcript import RECOGNISER_FACT, Transcript, one_line
 
 if TYPE_CHECKING:
     from virgule.suggest.packs.choice import Choice
@@ -74,7 +74,7 @@ def check(
         restorer = Restorer(language, model, personaliser(profile))
         restorer.require_pack()
         choice = restorer.packs(opened.transcript, about(name), "invented text is still looked for")
-        listener = _listener(audio, size, yes, choice) if audio else None
+        listener = _listener(audio, size or _other_size(transcript), yes, choice) if audio else None
         terms, corrections = glossary_terms(glossary), _corrections(profile)
         with progress_bar(name) as progress:
             # The recording holds what is off the record too, so the whole text is set against it.
@@ -115,6 +115,15 @@ def _caption_problems(
     ]
 
 
+def _other_size(transcript: Transcript) -> str | None:
+    """Choose a model to check a project with, if it is known which one wrote it."""
+    from virgule.speech.recognise.models import for_second_opinion
+
+    if not (writer := transcript.facts.get(RECOGNISER_FACT)):
+        return None
+    return max(for_second_opinion(writer), key=lambda model: bool(model.found())).size
+
+
 def _listener(audio: Path, size: str | None, yes: bool, choice: "Choice | None") -> "Listener":
     from virgule.speech.recognise.recogniser import Recogniser
     from virgule.speech.second_opinion import second_opinion
@@ -123,7 +132,7 @@ def _listener(audio: Path, size: str | None, yes: bool, choice: "Choice | None")
         raise VirguleError(f"{audio}: no such file")
     recogniser = Recogniser(recogniser_for(size, yes, "listening again needs a speech model"))
     language = choice.only_language if choice else None
-    return lambda words, progress: second_opinion(words, audio, recogniser, language, 0, progress)
+    return lambda words, progress: second_opinion(words, audio, recogniser, language, progress)
 
 
 def _corrections(profile: str | None) -> list[tuple[str, str]]:

@@ -15,7 +15,7 @@ from virgule.transcript.source import Source, Span
 from virgule.transcript.transcript import Tagging, Transcript
 from virgule.transcript.word import Cue, Rejected, Word
 
-VERSION = 4
+VERSION = 5
 _APPLICATION_ID = b"Vrgl"
 _SCHEMA = f"""
 PRAGMA application_id = {int.from_bytes(_APPLICATION_ID)};

@@ -11,7 +11,7 @@ from virgule.formats.losses import only_a_project_holds
 from virgule.formats.registry import format_for
 from virgule.storage import write_atomically
 from virgule.transcript.record import in_wording, on_record
-from virgule.transcript.transcript import Transcript
+from virgule.transcript.transcript import SECOND_OPINION_FACT, Transcript
 from virgule.transcript.word import Word
 
 _FOR_PROGRAMS = ("jsonl", "ctm", "rttm")
@@ -25,6 +25,8 @@ def rendered(transcript: Transcript, target: Format, options: Options) -> str | 
 
 
 def _public(transcript: Transcript, target: Format, options: Options) -> Transcript:
+    if SECOND_OPINION_FACT in transcript.facts:  # It may offer a name that the user replaced.
+        (transcript := transcript.copy()).set_fact(SECOND_OPINION_FACT, None)
     # Without an identity, it has never been edited in the window: a command made all its changes.
     starts_project = target is project_file.FORMAT and not transcript.identity
     if options.verbatim or not starts_project:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from virgule.project import catalogue
 from virgule.project.databases import is_damage
-from virgule.project.journal import SET_ASIDE, EarlierVersion, Journal, State
+from virgule.project.journal import SET_ASIDE, UNREADABLE, EarlierVersion, Journal, State
 from virgule.transcript.pieces import Splice
 from virgule.transcript.transcript import Change, Transcript
 
@@ -108,6 +108,18 @@ class Autosave:
         self._thread.submit(self._write, _Write(add, True))
         if label in (_OPENED, SAVED):
             self.enter_in_catalogue(transcript)
+
+    def keep_second_opinion(self, findings: str) -> None:
+        """Store them without the text, so that an unedited file need not be listened to again."""
+        if self._path:
+            write = partial(self._journal.set_second_opinion, findings, self._state(False))
+            self._thread.submit(self._write, _Write(write, False))
+            self.enter_in_catalogue(self._transcript.copy())
+
+    def second_opinion(self) -> str | None:
+        with suppress(*UNREADABLE):
+            return self._thread.submit(self._journal.second_opinion).result()
+        return None
 
     def enter_in_catalogue(self, snapshot: Transcript) -> Future[None]:
         return self._thread.submit(catalogue.enter, snapshot, self._stored_name)

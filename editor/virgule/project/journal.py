@@ -45,6 +45,7 @@ CREATE TABLE IF NOT EXISTS splices (
     id INTEGER PRIMARY KEY, start INTEGER, count INTEGER, words TEXT
 );
 CREATE TABLE IF NOT EXISTS cueings (splice INTEGER PRIMARY KEY, cues TEXT, facts TEXT);
+CREATE TABLE IF NOT EXISTS opinion (id INTEGER PRIMARY KEY CHECK (id = 1), findings TEXT);
 COMMIT;
 """
 _FIELDS_IN_FORMAT_1 = {
@@ -184,9 +185,19 @@ class Journal:
                     database.execute("INSERT INTO cueings VALUES (?, ?, ?)", cued)
             self._set_state(state)
 
+    def second_opinion(self) -> str | None:
+        row = self._database.execute("SELECT findings FROM opinion").fetchone()
+        return row[0] if row else None
+
+    def set_second_opinion(self, findings: str, state: State) -> None:
+        """This leaves the work as saved or unsaved as it was."""
+        with self._database as database:
+            database.execute("INSERT OR REPLACE INTO opinion VALUES (1, ?)", (findings,))
+            self._set_state((self.state() or state)._replace(time=state.time))
+
     def clear(self) -> None:
         with self._database as database:
-            for table in ("state", "versions", "splices", "cueings"):
+            for table in ("state", "versions", "splices", "cueings", "opinion"):
                 database.execute(f"DELETE FROM {table}")
 
     def _set_state(self, state: State) -> None:

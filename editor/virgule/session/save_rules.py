@@ -1,6 +1,6 @@
 """Where a document may be saved, and what the user must be asked first."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -27,8 +27,11 @@ class Objection(NamedTuple):
 class SaveRules:
     """Saves and exports a document, and says beforehand what that would lose."""
 
-    def __init__(self, document: Document, worker: TaggingWorker) -> None:
+    def __init__(
+        self, document: Document, worker: TaggingWorker, store_findings: Callable[[], object]
+    ) -> None:
         self._document, self._transcript, self._worker = document, document.transcript, worker
+        self._store_findings = store_findings
         self.warns_of_undecided = self._warns_of_paragraphs = True
 
     def objections(self) -> Iterator[Objection]:
@@ -88,6 +91,7 @@ class SaveRules:
             raise VirguleError(f"{document.name} cannot be saved in place; name another file")
         self._refuse_loss_of_marks(target)
         self._store_scores()
+        self._store_findings()
         if path:
             document.save_as(path)
         else:

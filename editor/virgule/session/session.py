@@ -9,6 +9,7 @@ from virgule.session.profile import Profile
 from virgule.session.recorder import Recorder
 from virgule.session.save_rules import SaveRules
 from virgule.session.scheduler import LearningScheduler
+from virgule.session.second_opinion import SecondOpinion
 from virgule.session.spelling import SpellChecker
 from virgule.session.word_findings import WordFindings
 from virgule.session.wording import WordingAdvice
@@ -39,11 +40,12 @@ class Session:
         self.worker = TaggingWorker(self.transcript, self.woken.emit)
         self.glossary = StoredGlossary(profile)
         self.findings = WordFindings(self.history, self.worker, self.glossary, profile, self.tasks)
+        self.second_opinion = SecondOpinion(document, self.worker, self.findings, self.tasks)
         self.wording = WordingAdvice(self.worker, self.glossary, self.findings, self.tasks)
         self.spelling = SpellChecker(self.worker, self.glossary, self.tasks, self.woken.emit)
         self.recorder = Recorder(document, self.worker, profile)
         self.scheduler = LearningScheduler(profile, self.recorder, self.worker, self.tasks)
-        self.saving = SaveRules(document, self.worker)
+        self.saving = SaveRules(document, self.worker, self.second_opinion.store)
         profile.switched.connect(self._follow_profile)
 
     @property
@@ -61,6 +63,7 @@ class Session:
         self.spelling.advance()
         self.scheduler.advance()
         self.tasks.deliver()
+        self.second_opinion.advance()
 
     def settle(self) -> None:
         """Wait until every suggestion is there."""
@@ -81,6 +84,7 @@ class Session:
     def release(self) -> None:
         """Stop all work on the document, but leave it open for another session."""
         self.profile.switched.disconnect(self._follow_profile)
+        self.second_opinion.store()
         self.recorder.detach()
         self.findings.detach()
         self.worker.cancel()

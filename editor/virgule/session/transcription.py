@@ -13,7 +13,7 @@ from virgule.tasks import Progress
 from virgule.transcript.flow import LONGEST_PARAGRAPH, flowed
 from virgule.transcript.marks import mark_after
 from virgule.transcript.tokens import script_joins
-from virgule.transcript.transcript import Cueing, Transcript
+from virgule.transcript.transcript import RECOGNISER_FACT, Cueing, Transcript
 from virgule.transcript.word import Word
 
 UNFINISHED_FACT = "transcribing"
@@ -80,7 +80,7 @@ class LiveTranscription:
             if word.has_hard_break and not mark_after(word.text).ends_sentence
         )
         kept = next((at for at, word in enumerate(old) if word != words[at]), len(old))
-        cueing = Cueing(facts={UNFINISHED_FACT: self._fact()})
+        cueing = Cueing(facts={UNFINISHED_FACT: self._fact(), RECOGNISER_FACT: self.job.model.name})
         transcript.splice(first + kept, len(old) - kept, words[kept:], cueing)
         self._document.history.mark_unsaved()
 

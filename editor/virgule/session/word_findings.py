@@ -1,9 +1,8 @@
 """Finds a document's misheard and invented words in the background, and follows corrections."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future
 from functools import partial
-from pathlib import Path
 
 from virgule.learning.lessons import mishearings
 from virgule.session.glossary import StoredGlossary
@@ -23,6 +22,7 @@ from virgule.transcript.word import Word
 from virgule.wording.misheard.findings import Revision, Snapshot, WordCheck
 from virgule.wording.misheard.language_model import is_rare
 from virgule.wording.misheard.respellings import Respellings
+from virgule.wording.misheard.sound_evidence import borders_on_a_secret
 from virgule.wording.near_misses import keys_of, without_possessive
 from virgule.wording.spoken import adviser
 
@@ -51,7 +51,7 @@ class WordFindings:
         self._found, self._respellings = AnchoredAdviser(history.transcript), Respellings()
         self._checked: frozenset[int] = frozenset()
         """The ids of the words that have been checked."""
-        self._heard: set[int] = set()
+        self.heard: set[int] = set()
         """Those that were checked against the recording, which the text alone does not overrule."""
         self._vouched: dict[str, frozenset[str]] = {}
         """By edit, the rare words that the user kept or wrote, which are doubted nowhere."""
@@ -78,10 +78,29 @@ class WordFindings:
         by_person = self._history.transcript.facts.get(AUTHOR_FACT) == Author.PERSON
         least = _SHOWN_IN_A_PERSONS_TEXT if by_person else SHOWN_FROM
         vouched = frozenset[str]().union(*self._vouched.values())
-        for placed in self._found(stretch, language):
+        for placed in self._not_beside_secrets(self._found(stretch, language)):
             likely = placed.suggestion.confidence >= least
             if likely and vouched.isdisjoint(_doubted_keys(placed.suggestion)):
                 yield placed
+
+    def _not_beside_secrets(self, found: Iterable[Placed]) -> Iterator[Placed]:
+        """Words may have been taken off the record since they were listened to."""
+        words = self._history.transcript.words
+        for placed in found:
+            run = range(placed.position, placed.position + placed.suggestion.length)
+            heard = placed.suggestion.offers and words[run.start].id in self.heard
+            if not (heard and borders_on_a_secret(words, run)):
+                yield placed
+
+    def standing(self) -> Iterator[Placed]:
+        """Yield the findings whose words are still there."""
+        words = self._history.transcript.words
+        return self._not_beside_secrets(self._found.standing(range(len(words))))
+
+    @property
+    def is_up_to_date(self) -> bool:
+        """Whether findings are wanted, and all from the text have been found."""
+        return self._wanted and not (self._due or (self._task and self._task.active))
 
     def recall(self, profile: Profile) -> None:
         """Fetch the words that the user corrected in other documents."""
@@ -127,8 +146,12 @@ class WordFindings:
             return
         if self._task and self._task.active:
             return
-        snapshot, known, near = Snapshot.of(review), self._checked, self._worker.first_visible()
-        words, terms = snapshot.transcript.words, self._terms()
+        snapshot, known, near = (
+            Snapshot.of(review),
+            self._checked | self.heard,
+            self._worker.first_visible(),
+        )
+        words, terms = snapshot.transcript.words, self.terms()
         self._due, self._checked = False, frozenset(word.id for word in words)
 
         def work(progress: Progress) -> Iterator[Revised]:
@@ -138,34 +161,18 @@ class WordFindings:
 
         self._task = self._tasks.start(work, lambda _: self._check_if_due(), each=self._take_text)
 
-    def _terms(self) -> list[str]:
+    def terms(self) -> list[str]:
         return [*(term.text for term in self._glossary.content.terms), *self._respellings.terms]
 
-    def listening(self, audio: Path, model: Path) -> Callable[[Progress], Iterator[Revised]]:
-        """Return the work of getting a second opinion, whose results `take_heard` is for."""
-        review, near, terms = self._worker.review, self._worker.first_visible(), self._terms()
-        assert review
-        snapshot, language = Snapshot.of(review), review.choice.only_language
-
-        def work(progress: Progress) -> Iterator[Revised]:
-            from virgule.speech.recognise.recogniser import Recogniser
-            from virgule.speech.second_opinion import second_opinion
-
-            check = WordCheck(snapshot, terms, SHOWN_FROM)
-            for each in second_opinion(check, audio, Recogniser(model), language, near, progress):
-                yield snapshot.transcript.words, each
-
-        return work
-
     def take_heard(self, revised: Revised) -> None:
-        words, (cleared, found) = revised
-        self._heard.update(words[at].id for at in cleared)
+        words, (cleared, found, passed) = revised
+        self.heard.update(words[at].id for at in (*cleared, *passed))
         self._take(words, cleared, found)
 
     def _take_text(self, revised: Revised) -> None:
-        words, (cleared, found) = revised
-        unheard = [at for at in cleared if words[at].id not in self._heard]
-        self._take(words, unheard, [p for p in found if words[p.position].id not in self._heard])
+        words, (cleared, found, _) = revised
+        unheard = [at for at in cleared if words[at].id not in self.heard]
+        self._take(words, unheard, [p for p in found if words[p.position].id not in self.heard])
 
     def _take(self, words: Sequence[Word], cleared: Iterable[int], found: list[Placed]) -> None:
         changed = self._found.revise(words, cleared, found)

@@ -25,6 +25,7 @@ class WordingPreferences(Preferences):
     figures: bool = False
     spelling: bool = True
     misheard: bool = True
+    listen_unasked: bool = True
     hyphens: bool = True
 
 

@@ -1,7 +1,9 @@
 """Listens to the recording again, for words of a transcript that were misheard or never said."""
 
+from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing
 from difflib import SequenceMatcher
 from itertools import pairwise
 from pathlib import Path
@@ -12,20 +14,21 @@ import numpy as np
 from virgule.speech.errors import WrongRecordingError
 from virgule.speech.recognise.recogniser import HeardWord, Recogniser
 from virgule.speech.recognise.stream import Heard, recognise
-from virgule.speech.sound import FRAME_MS, streamed
+from virgule.speech.sound import FRAME_MS, PAST_ANY_END, Sound, streamed
 from virgule.tasks import Progress, unwatched
 from virgule.transcript.tokens import word_key
 from virgule.wording.misheard.candidates import Candidate
 from virgule.wording.misheard.disagreements import Alignment
 from virgule.wording.misheard.findings import Revision, WordCheck
 from virgule.wording.misheard.inventions import whole_sentences
-from virgule.wording.misheard.sound_evidence import Dispute, Hearing
+from virgule.wording.misheard.sound_evidence import Dispute, Hearing, borders_on_a_secret
 
 _SLACK = 30
 """Words on each side of the place where a window is expected in the transcript."""
 _MOST_PLACES = 50
 """Three words that recur more often than this tell no place."""
-_SECRET_REACH = 3
+_SOON_HEARD = 500
+"""For words in view that are further ahead than this, listening starts anew there."""
 _LEAD_MS, _STYLE_WORDS = 2000, 30
 _VOICED_FRAMES_A_WORD, _LEAST_SILENT_FRAMES, _LONGEST_UNSAID = 8, 200, 80
 
@@ -42,43 +45,64 @@ def second_opinion(
     audio: Path,
     recogniser: Recogniser,
     language: str | None = None,
-    near: int = 0,
     progress: Progress = unwatched,
+    passages: Iterable[range] | None = None,
+    in_view: Callable[[], int] = int,
 ) -> Iterator[Revision]:
-    """Revise the findings a window at a time: from position `near` on, and then the rest."""
-    words = check.spoken.stretch.spoken
-    first = int(check.spoken.stretch.positions.searchsorted(near))
-    if not first or first >= len(words) or (begin := words[first].start) is None:
-        first = begin = 0
-    begin = max(begin - _LEAD_MS, 0)
-    comparison = Comparison(check)
-    with streamed(audio, progress) as sound:
+    """Revise the findings a window at a time, going on from the position that is `in_view`.
 
-        def from_word(index: int, start: int, watch: Progress) -> Iterator[Heard]:
-            comparison.begin_at(index, start)
+    `passages` are the positions to check, by default all. A text with no times is checked whole.
+    """
+    words, positions = check.spoken.stretch.spoken, check.spoken.stretch.positions
+    edges = [0, *positions[1:].tolist(), len(check.spoken.stretch.words)]
+    timed = [at for at, word in enumerate(words) if word.start is not None]
+    left = np.full(len(words), passages is None or not timed)
+    for run in passages or ():
+        left[slice(*positions.searchsorted([run.start, run.stop]))] = True
+    total, comparison = int(left.sum()), Comparison(check)
+
+    def seen() -> int:
+        return min(int(positions.searchsorted(in_view())), len(words) - 1) if timed else 0
+
+    def passed(start: int, stop: int) -> Iterator[Revision]:
+        left[start:stop] = False
+        if comparison.matched:
+            yield Revision((), [], range(edges[start], edges[stop]))
+
+    def from_word(first: int, sound: Sound) -> Iterator[Revision]:
+        stop = first + int(np.r_[left[first:], False].argmin())
+        before, after = timed[: bisect_right(timed, first)], timed[bisect_left(timed, stop) :]
+        begin = max((words[before[-1]].start or 0) - _LEAD_MS, 0) if first and before else 0
+        end = (words[after[0]].start or 0) + _LEAD_MS if after else PAST_ANY_END * FRAME_MS
+        comparison.begin_at(first, begin)
+        stream = recognise(
+            sound,
+            recogniser,
+            language=language,
+            terms=check.terms,
+            start=begin,
+            stop=end,
             # Whisper copies the style of the text before, such as its Chinese script.
-            before = [word.text for word in words[max(index - _STYLE_WORDS, 0) : index]]
-            return recognise(
-                sound,
-                recogniser,
-                language=language,
-                terms=check.terms,
-                start=start,
-                before=before,
-                progress=watch,
-            )
+            before=[word.text + " " for word in words[max(first - _STYLE_WORDS, 0) : first]],
+            progress=lambda _: progress(1 - left.sum() / total),
+        )
+        with closing(stream):
+            for heard in stream:
+                yield from comparison.revisions(heard)
+                reached = min(max(comparison.next, first + 1), stop)
+                yield from passed(first, reached)
+                first = reached - 1
+                if left[at := seen()] and not first <= at < first + _SOON_HEARD:
+                    return
+        if not after:
+            yield from comparison.closing()
+        yield from passed(first, stop)
 
-        skipped = min(begin / FRAME_MS / max(sound.frames, 1), 1)
-        for heard in from_word(first, begin, lambda done: progress(max(done - skipped, 0))):
-            yield from comparison.revisions(heard)
-        yield from comparison.closing()
-        for heard in (
-            from_word(0, 0, lambda done: progress(min(1 - skipped + done, 1))) if begin else ()
-        ):
-            yield from comparison.revisions(heard)
-            if heard.until >= begin:
-                break
-    if words and not comparison.matched:
+    with streamed(audio, progress) as sound:
+        while left.any():
+            due = np.flatnonzero(left)
+            yield from from_word(int(due[due.searchsorted(seen()) % len(due)]), sound)
+    if 0 < total == len(words) and not comparison.matched:
         raise WrongRecordingError(audio, "none of the transcript's words was heard in it")
 
 
@@ -94,7 +118,7 @@ class Comparison:
         self.begin_at(0, 0)
 
     def begin_at(self, index: int, millisecond: int) -> None:
-        self._next = index
+        self.next = index
         self._voiced = np.zeros(0, np.int64)
         """The frames with speech since the last match."""
         self._last = _Match(-1, HeardWord("", 0, 0, 0, 0)) if not millisecond else None
@@ -107,7 +131,7 @@ class Comparison:
         if not (pairs := self._matched(keys)):
             return
         matches = [_Match(at, words[place]) for at, place in pairs]
-        start = max(pairs[0][0] - pairs[0][1], min(self._next, pairs[0][0]), 0)
+        start = max(pairs[0][0] - pairs[0][1], min(self.next, pairs[0][0]), 0)
         stop = min(pairs[-1][0] + len(keys) - pairs[-1][1], len(self._keys))
         unsaid = list(self._unsaid([*filter(None, [self._last]), *matches]))
         silent = {at for run in unsaid for at in run}
@@ -122,7 +146,7 @@ class Comparison:
             ours_keys = [self._keys[given[at]] for at in ours]
             if misheard or _differ_in_figures(ours_keys, keys[theirs.start : theirs.stop]):
                 run = given[ours.start], given[ours.stop - 1] + 1
-                if self._borders_on_a_secret(*run):
+                if borders_on_a_secret(self._check.spoken.stretch.spoken, range(*run)):
                     continue
                 disputes.append(
                     Dispute(
@@ -141,16 +165,9 @@ class Comparison:
         self.matched += len(matches)
         self._disputed += len(disputes)
         rate = (self._disputed + 3) / (self.matched + 100)
-        self._last, self._next = matches[-1], matches[-1].at + 1
+        self._last, self.next = matches[-1], matches[-1].at + 1
         self._voiced = self._voiced[self._voiced >= matches[-1].heard.end // FRAME_MS]
         yield self._check.revised(Hearing(fits, fits.keys() - unclear, disputes, unsaid, rate))
-
-    def _borders_on_a_secret(self, start: int, stop: int) -> bool:
-        """What is heard there may be words that are off the record, deleted or not."""
-        words = self._check.spoken.stretch.spoken
-        near = words[max(start - _SECRET_REACH, 0) : stop + _SECRET_REACH]
-        secret = any(word.off_record or word.secret_before or word.secret_after for word in near)
-        return secret and not all(word.off_record for word in words[start:stop])
 
     def closing(self) -> Iterator[Revision]:
         """Judge the words that are left when the recording ends."""
@@ -162,8 +179,8 @@ class Comparison:
         """Pair each word of the transcript that was heard with its place among `keys`."""
         expected = self._expected(keys)
         start = max(expected - _SLACK, 0)
-        if start <= self._next <= expected + _SLACK and self._last:
-            start = self._next
+        if start <= self.next <= expected + _SLACK and self._last:
+            start = self.next
         near = self._keys[start : expected + len(keys) + len(keys) // 2 + _SLACK]
         blocks = SequenceMatcher(None, near, keys, autojunk=False).get_matching_blocks()
         # One or two common words at either end match by chance.
@@ -180,10 +197,10 @@ class Comparison:
             found = self._places.get(tuple(keys[place : place + 3]), ())
             if len(found) <= _MOST_PLACES:
                 votes.update((at - place) // _SLACK for at in found)
-        own = self._next // _SLACK
+        own = self.next // _SLACK
         votes[own] += 3
         best = max(votes, key=lambda n: (votes[n] + votes[n - 1] + votes[n + 1], -abs(n - own)))
-        return self._next if abs(best - own) <= 1 else max(best * _SLACK, 0)
+        return self.next if abs(best - own) <= 1 else max(best * _SLACK, 0)
 
     def _unsaid(self, matches: Iterable[_Match]) -> Iterator[range]:
         """Yield each run of words that lies in a silence between two that were heard."""

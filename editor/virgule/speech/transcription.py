@@ -16,7 +16,7 @@ from virgule.suggest.packs.choice import language_code
 from virgule.suggest.packs.pack import installed_packs
 from virgule.tasks import Progress, part, unwatched
 from virgule.transcript.flow import flowed
-from virgule.transcript.transcript import Transcript
+from virgule.transcript.transcript import RECOGNISER_FACT, Transcript
 from virgule.transcript.word import Word
 
 
@@ -45,7 +45,8 @@ def transcribe(
         words = found.words
     words = flowed(with_breaks(words))
     words[-1:] = [word._replace(space="") for word in words[-1:]]
-    return Transcript(words, language=language, audio=job.audio.absolute())
+    facts = {RECOGNISER_FACT: job.model.name}
+    return Transcript(words, language=language, audio=job.audio.absolute(), facts=facts)
 
 
 def parts_of(

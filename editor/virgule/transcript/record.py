@@ -15,6 +15,7 @@ from virgule.transcript.transcript import (
     LANGUAGE_FACT,
     NO_LEARNING_FACT,
     RATE_FACT,
+    RECOGNISER_FACT,
     Transcript,
 )
 from virgule.transcript.verbatim import verbatim_words
@@ -22,7 +23,7 @@ from virgule.transcript.word import Word
 
 _SAFE_FACTS = (
     *(CUES_EDITED, LABELS_FACT, LANGUAGE_FACT, NO_LEARNING_FACT, RATE_FACT),
-    *(AUTHOR_FACT, COMMAS_FACT, SURVEY_FACT),
+    *(AUTHOR_FACT, COMMAS_FACT, SURVEY_FACT, RECOGNISER_FACT),
 )
 
 

@@ -147,6 +147,17 @@ def any_downloaded() -> Path | None:
     return next(filter(None, (MODELS[size].found() for size in _FOR_CHECKING)), None)
 
 
+def for_second_opinion(writer: str | None) -> list[Model]:
+    """List the models that can check what the one of this name wrote, in the order of choice.
+
+    A model repeats its own errors. One that is weaker than small mostly adds its own.
+    """
+    names = [model.name for model in MODELS.values()]
+    least = min(names.index(writer) + 1 if writer in names else 0, list(MODELS).index("small"))
+    models = (MODELS[size] for size in _FOR_CHECKING)
+    return [each for each in models if each.name in names[least:] and each.name != writer]
+
+
 def from_folder(folder: Path, progress: Progress = unwatched) -> Path:
     """Return the folder to load for a user's own. Published weights are converted once."""
     if all((folder / name).is_file() for name in _CONVERTED_FILES):

@@ -63,11 +63,11 @@ class HeardWord(NamedTuple):
 class Recogniser:
     """A loaded Whisper model, on the GPU if there is one that works. Threads may share it."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, cores: int | None = None) -> None:
         weakref.finalize(self, ctranslate2.clear_cpu_allocator_cache).atexit = False
         try:
             self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-            self.model = _on_gpu(folder) or _on_processor(folder)
+            self.model = _on_gpu(folder) or _on_processor(folder, cores or usable_cores())
         except Exception as error:  # The tokenizers library raises plain exceptions.
             raise ModelError(f"{folder}: the model is damaged; remove it ({error})") from error
         self.tokenizer.encode_special_tokens = True  # A user's `<|en|>` stays text.
@@ -269,9 +269,9 @@ def _in_chinese(word: str, following: str) -> bool:
     return is_wide_mark(word[-1]) or (is_han(word[-1]) and (not following or is_han(following)))
 
 
-def _on_processor(folder: Path) -> Any:
+def _on_processor(folder: Path, cores: int) -> Any:
     limit = os.environ.get("OMP_NUM_THREADS", "")
-    cores = max(int(limit), 1) if limit.isdecimal() else usable_cores()
+    cores = max(int(limit), 1) if limit.isdecimal() else cores
     workers = min(WORKERS, cores)
     threads = cores // workers
     return ctranslate2.models.Whisper(

@@ -49,8 +49,11 @@ class AnchoredAdviser:
         return changed
 
     def __call__(self, stretch: Stretch, _language: str) -> Iterator[Placed]:
+        return self.standing(stretch.target)
+
+    def standing(self, positions: Iterable[int]) -> Iterator[Placed]:
         words, seen = self._transcript.words, set[int]()
-        for position in stretch.target:
+        for position in positions:
             if (found := self._anchors.get(words[position].id)) is None:
                 continue
             (suggestion, identities), start = found[0], position - found[1]

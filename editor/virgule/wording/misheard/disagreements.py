@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
+from virgule.wording.rules import rules_of
+
 LONGEST_MISHEARING = 5
 _FILLER = re.compile(r"u+[hm]+|e+rm?|a+h+|h*m+|mhm|hmm?")
 _NUMBER = re.compile(
@@ -23,13 +25,13 @@ _SHORT_FORMS = {
     "sorta": "sortof",
     "cause": "because",
     "cuz": "because",
-    "ok": "okay",
-    "alright": "allright",
     "yep": "yeah",
     "yes": "yeah",
     "can't": "cannot",
     "won't": "willnot",
 }
+_VARIANTS = {"ok": "okay", "alright": "all-right", "learnt": "learned", "spelt": "spelled"}
+"""These are made alike before aligning, or one would join the mishearing beside it."""
 _CONTRACTIONS = {
     "n't": "not",
     "'re": "are",
@@ -89,7 +91,7 @@ def _fluent(keys: Sequence[str]) -> tuple[list[str], list[int]]:
     words: list[str] = []
     places: list[int] = []
     for place, key in enumerate(keys):
-        for part in filter(None, key.split("-")):
+        for part in filter(None, _VARIANTS.get(key, key).split("-")):
             if not _FILLER.fullmatch(part) and words[-1:] != [part]:
                 words.append(part)
                 places.append(place)
@@ -110,9 +112,15 @@ def _is_mishearing(heard: list[str], said: list[str]) -> bool:
 
 
 def _spellings(words: list[str]) -> set[str]:
-    """Return the letters as they stand, and with contractions written out."""
-    full = "".join(_SHORT_FORMS.get(word, word) for word in words)
+    """Return the letters as they stand, and in American spelling with contractions written out."""
+    full = "".join(_SHORT_FORMS.get(word) or _american(word) for word in words)
     for short, long in _CONTRACTIONS.items():
         full = full.replace(short, long)
     forms = ("".join(words), full, full.replace("'s", "is"), full.replace("'s", "has"))
     return {re.sub(r"[^\w']", "", form) for form in forms}
+
+
+def _american(word: str) -> str:
+    for pattern, replacement in rules_of("en").other_spellings if len(word) > 4 else ():
+        word = re.sub(pattern, replacement, word)
+    return word

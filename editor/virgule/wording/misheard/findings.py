@@ -64,6 +64,8 @@ class Revision(NamedTuple):
     cleared: Collection[int]
     """Positions in the snapshot."""
     found: list[Placed]
+    passed: Collection[int] = ()
+    """Positions that have now been listened to, whether or not anything was heard for them."""
 
 
 class WordCheck:
@@ -172,7 +174,8 @@ class WordCheck:
         return self._by_block[block]
 
     def _is_open(self, index: int) -> bool:
-        """Tell whether the word is neither decided by the user nor already found invented."""
-        settled = self.spoken.stretch.spoken[index].wording_settled
+        """Tell whether the word is neither the user's own choice nor already found invented."""
+        word = self.spoken.stretch.spoken[index]
+        settled = word.wording_settled or word.checked or word.first_wording is not None
         vouched = without_possessive(self.spoken.keys[index]) in self._vouched
         return not (settled or vouched or index in self._invented)

@@ -43,9 +43,9 @@ def word_findings(
     )
     check = WordCheck(snapshot, [*(term.text for term in terms), *respellings.terms], least)
     for revision in check.from_text(progress=part(progress, share / 2, share)):
-        found.revise(words, *revision)
+        found.revise(words, revision.cleared, revision.found)
     for revision in listener(check, part(progress, share, 1)) if listener else ():
-        found.revise(words, *revision)
+        found.revise(words, revision.cleared, revision.found)
     language = choice.pack.language if choice else ""
     near_misses = near_misses_of(terms, [language]) if terms else None
     asked: list[Adviser] = [

@@ -4,9 +4,11 @@ import math
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
+from virgule.transcript.word import Word
 from virgule.wording.misheard.candidates import Candidate
 from virgule.wording.misheard.text_evidence import Verdicts, sigmoid
 
+_SECRET_REACH = 3
 _NO_TEXT_EVIDENCE = -5.0
 """The logit of a word that the text gives no reason to doubt."""
 # Logistic weights for `word_inputs`, `dispute_inputs` and `mending_inputs`, as
@@ -40,6 +42,12 @@ class Hearing(NamedTuple):
     """Runs of words that stand where nobody speaks."""
     dispute_rate: float = 0.0
     """Disputes to a word, so far. With a strong first recogniser, more of them are our errors."""
+
+
+def borders_on_a_secret(words: Sequence[Word], run: range) -> bool:
+    """What is heard there may be words that are off the record, deleted or not."""
+    near = words[max(run.start - _SECRET_REACH, 0) : run.stop + _SECRET_REACH]
+    return any(word.near_secret for word in near) and not all(words[at].off_record for at in run)
 
 
 def word_inputs(text: Verdicts, hearing: Hearing, index: int) -> list[float]:

@@ -96,6 +96,7 @@ class Learning(Feature):
                     advice = "Until you save, the project's file still holds the first wording."
                     save = {"Save": self.context.commands["save"].trigger}
                     self.workspace.notices.post("saved", advice, save)
+            self.session.second_opinion.forget()
             erasing, document = self.recorder.forget(), self.session.document
             try:
                 family = off_thread(erasing.result)

@@ -50,6 +50,7 @@ MENUS: Menus = {
             run=Findings.listen,
             enabled=Findings.can_listen,
         ),
+        switch("listen_unasked", "Check Against the Recording Automaticall&y", WordingPreferences),
         switch("misheard", "Suggest &Misheard Words", WordingPreferences),
         switch("clean_read", "Suggest a &Clean Read", WordingPreferences),
         switch("figures", "Suggest &Figures for Numbers", WordingPreferences),

@@ -1,13 +1,16 @@
 """Suggestions about words in the window: their other offers, accepting alike, and listening."""
 
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtWidgets import QMenu, QVBoxLayout, QWidget
 
 from virgule.errors import VirguleError, counted
 from virgule.session.wording import WordingPreferences
+from virgule.speech.recognise.models import any_downloaded, for_second_opinion
 from virgule.transcript.suggestion import Placed, Rewording
 from virgule.transcript.tokens import word_key
+from virgule.transcript.transcript import RECOGNISER_FACT
 from virgule.ui.context import Context, Feature
 from virgule.ui.dialogs.speech_model import obtain_model, present_model
 from virgule.ui.text.chips import percent
@@ -16,7 +19,7 @@ from virgule.ui.workspace.workspace import Workspace
 from virgule.wording.near_misses import without_possessive
 
 MOST_OFFERS = 3
-_TOPIC = "second opinion"
+_TOPIC, _LISTEN = "second opinion", "Check Words Against the Recording"
 _DOINGS = {
     Rewording.CLEAN_READ: "Delete {} (fillers, stutters and false starts)?",
     Rewording.FIGURES: "Write {} as figures?",
@@ -32,21 +35,17 @@ class Findings(Feature):
         super().__init__(context, workspace)
         self.offers = [button("", partial(self.choose, n)) for n in range(MOST_OFFERS)]
         self.all_alike = button("", self.accept_alike)
-        self._listen = button("Check Words Against the Recording", self.listen)
+        self._listen = button(_LISTEN, self._listen_or_stop)
         column = QVBoxLayout(choices := QWidget())
         column.setContentsMargins(0, 0, 0, 0)
         for each in (*self.offers, self.all_alike, self._listen):
             each.setMinimumWidth(1)
             column.addWidget(each)
         workspace.panel.add_choices(choices)
-        self._listened = False
+        self._opinion = self.session.second_opinion
+        self._opinion.ended.connect(self._ended)
         self.editor.current_changed.connect(self._show_choices)
         self.editor.stepped.connect(self._replay)
-        workspace.transport.attached.connect(self._attached)
-        self._show_choices()
-
-    def _attached(self) -> None:
-        self._listened = False
         self._show_choices()
 
     def _offers(self) -> tuple[tuple[str, float], ...]:
@@ -64,8 +63,7 @@ class Findings(Feature):
                 )
         self.all_alike.setVisible(alike > 1)
         self.all_alike.setText(f"Accept for All {alike:,} Like This")
-        audible = self.workspace.transport.player is not None
-        self._listen.setVisible(audible and not self._listened and not self.editor.current)
+        self._show_listening()
 
     def _replay(self) -> None:
         """A word cannot be judged without its sound, but someone who is listening is left to."""
@@ -131,34 +129,54 @@ class Findings(Feature):
     def can_listen(self) -> bool:
         return bool(self.session.review and self.workspace.transport.player)
 
+    def _model(self) -> Path | None:
+        """Return a model that is here, and is fit to check what the text's recogniser wrote."""
+        writer, present = self.session.transcript.facts.get(RECOGNISER_FACT), present_model()
+        if present and present != any_downloaded() and present.name != writer:
+            return present  # The user's own.
+        return next(filter(None, (model.found() for model in for_second_opinion(writer))), None)
+
     def listen(self) -> None:
-        """Get a second opinion, from the best model that is here or else the usual one."""
-        bar, audio = self.workspace.task_bar, self.session.transcript.audio
-        if bar.is_busy():
-            self.workspace.said.emit("Still listening to the recording.")
-        if bar.is_busy() or not (
-            audio and self.workspace.bulk.finish_tagging() and self.can_listen()
-        ):
+        if not self.can_listen():
             return
         self.workspace.notices.dismiss(_TOPIC)
-        if folder := present_model():
+        bar, writer = self.workspace.task_bar, self.session.transcript.facts.get(RECOGNISER_FACT)
+        if model := self._model():
             self.context.prefer(WordingPreferences, "misheard", True)
-            findings = self.session.findings
-            work, doing = (
-                findings.listening(audio, folder),
-                "Checking the words against the recording…",
-            )
-            bar.run(doing, work, self._finished, failed=self._failed, each=findings.take_heard)
-            return
-        obtain_model(bar, "small", "This needs a speech model.", self.listen, self._failed)
+            self._opinion.ask(model)
+        elif bar.is_busy():
+            self.workspace.said.emit("Still listening to the recording.")
+        else:
+            why = "This needs a speech model."
+            if writer:
+                why = f"{writer} wrote this text, and a model finds few of its own errors."
+            obtain_model(bar, for_second_opinion(writer)[0].size, why, self.listen, self._ended)
 
-    def _finished(self, _: object) -> None:
-        self._listened = True
-        self._show_choices()
-        self.workspace.said.emit("The words have been checked against the recording.")
+    def _listen_or_stop(self) -> None:
+        (self.listen if self._opinion.share is None else self._opinion.stop)()
+        self._show_listening()
 
-    def _failed(self, error: VirguleError) -> None:
-        self.workspace.notices.post(_TOPIC, f"The words could not be checked: {error}")
+    def restyle(self) -> None:
+        unasked = self.context.preferences(WordingPreferences).listen_unasked
+        self._opinion.unasked_model = self._model if unasked else None
+
+    def status(self) -> str:
+        self._opinion.must_wait = self.workspace.task_bar.is_busy()
+        self._show_listening()
+        share = self._opinion.share
+        return "" if share is None else f"checking against the recording, {share:.0%}"
+
+    def _show_listening(self) -> None:
+        running = self._opinion.share is not None
+        due = self.can_listen() and not (self._opinion.has_run or self.editor.current)
+        self._listen.setText("Stop Checking Against the Recording" if running else _LISTEN)
+        self._listen.setVisible(running or due)
+
+    def _ended(self, error: VirguleError | None) -> None:
+        if error is None:
+            self.workspace.said.emit("The words have been checked against the recording.")
+        else:
+            self.workspace.notices.post(_TOPIC, f"The words could not be checked: {error}")
 
 
 def _changes_words(placed: Placed) -> bool:

@@ -65,14 +65,28 @@ def _replace(target: Path, data: bytes) -> None:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        if target.exists():
+        put_in_place(draft, target)
+
+
+def put_in_place(draft: Path, target: Path) -> None:
+    """Move a draft to its name. Whoever could use the file that it replaces can use it too."""
+    if target.exists():
+        if sys.platform == "win32":
+            import ctypes
+
+            # Unlike a rename, this keeps the access list. A failure leaves the draft where it is.
+            if ctypes.windll.kernel32.ReplaceFileW(str(target), str(draft), None, 0, None, None):
+                return
+        else:
+            with suppress(OSError):  # Only a member of the group may do so.
+                os.chown(draft, -1, target.stat().st_gid)
             shutil.copymode(target, draft)
-        draft.replace(target)
+    draft.replace(target)
 
 
 @contextmanager
 def draft_folder(parent: Path) -> Iterator[Path]:
-    """Yield a private folder in `parent`, and delete it afterwards.
+    """Yield a hidden folder in `parent`, and delete it afterwards.
 
     A locked note in the data folder names it, so that `delete_stale_drafts` finds it after a kill.
     """
@@ -85,7 +99,8 @@ def draft_folder(parent: Path) -> Iterator[Path]:
             file = cleanup.enter_context(note.open("xb", buffering=0))
             _lock(file, wait=True)
             file.write(os.fsencode(folder.parent))
-        folder.mkdir(mode=0o700)
+        # On Windows 0o700 gives an owner-only access list, which a file keeps when it is moved out.
+        folder.mkdir(mode=0o777 if sys.platform == "win32" else 0o700)
         cleanup.callback(shutil.rmtree, folder, ignore_errors=True)
         yield folder
 

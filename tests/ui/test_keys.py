@@ -1,4 +1,5 @@
 import json
+import sys
 
 import pytest
 from PySide6.QtGui import QKeySequence
@@ -37,6 +38,19 @@ def test_the_demo_names_the_keys_as_they_are_now(app):
     assert "Ctrl+Shift+F12 to listen, Tab to accept" in app.workspace.notices.texts["demo"]
     rebind(app, "accept and go", "Space")
     assert "Space to accept" in app.workspace.notices.texts["demo"]
+
+
+def test_on_a_mac_no_default_is_lost_to_the_system_the_text_or_another_command(monkeypatch):
+    commands = commands_in(MENUS)
+    elsewhere = Bindings(commands, {}).keys
+    monkeypatch.setattr(sys, "platform", "darwin")
+    keys = Bindings(commands, {}).keys
+    assert (keys["start_earlier"], keys["highlight"]) == (["Ctrl+Alt+Left"], ["Meta+Ctrl+H"])
+    every = [key for each in keys.values() for key in each]
+    assert len(set(filter(None, every))) == sum(map(len, elsewhere.values()))
+    assert not [key for name in keys for key in keys[name] if objection(commands[name], key)]
+    for taken in ("Alt+Left", "Alt+Shift+Right", "Ctrl+Shift+Up", "Ctrl+H", "Ctrl+M", "F11"):
+        assert objection(commands["find"], taken)
 
 
 def test_a_new_key_works_is_shown_and_is_kept(app):

@@ -1,5 +1,6 @@
 """Results go to standard output; messages and progress to standard error."""
 
+import io
 import re
 import sys
 from collections.abc import Callable, Iterator
@@ -10,6 +11,13 @@ from virgule.tasks import Progress, unwatched
 
 # Not `str.isprintable`, which refuses the joiners and spaces that words are spelled with.
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def use_utf_8_for_pipes() -> None:
+    """Windows would use its old code page, which lacks most letters and which no reader expects."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper) and not stream.isatty():
+            stream.reconfigure(encoding="utf-8", errors=stream.errors)
 
 
 def terminal_line(text: str) -> str:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from virgule.cli.console import emit, progress_bar, say, terminal_line
-from virgule.cli.options import Profile, Yes
+from virgule.cli.options import Profile, Yes, paths_argument
 from virgule.errors import VirguleError, excerpt
 
 if TYPE_CHECKING:
@@ -120,7 +120,7 @@ def export(
 
 @app.command("import")
 def import_exports(
-    exports: Annotated[list[Path], typer.Argument(help="Exported folders or JSONL files.")],
+    exports: Annotated[list[Path], paths_argument("EXPORTS", "Exported folders or JSONL files.")],
     profile: Profile = None,
 ) -> None:
     """Merge colleagues' exports with your corrections, and list where people disagree."""

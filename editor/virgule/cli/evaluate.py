@@ -9,15 +9,13 @@ import typer
 
 from virgule.cli.console import emit
 from virgule.cli.learn import personaliser
-from virgule.cli.options import Language, MarksBy, Model, NoTiming, Profile
+from virgule.cli.options import Language, MarksBy, Model, NoTiming, Profile, paths_argument
 from virgule.formats.reader import read_file
 from virgule.storage import write_atomically
 
 
 def evaluate(
-    references: Annotated[
-        list[Path], typer.Argument(metavar="REFERENCE", help="Well punctuated transcripts.")
-    ],
+    references: Annotated[list[Path], paths_argument("REFERENCE", "Well punctuated transcripts.")],
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON, not tables.")] = False,
     report: Annotated[Path | None, typer.Option(help="Also write an HTML report here.")] = None,
     recognised: Annotated[

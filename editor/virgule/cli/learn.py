@@ -13,7 +13,7 @@ import typer
 
 from virgule.cli.batch import expanded
 from virgule.cli.console import emit, progress_bar, say
-from virgule.cli.options import Language, Profile
+from virgule.cli.options import Language, Profile, paths_argument
 from virgule.errors import VirguleError
 from virgule.tasks import Progress
 
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 def learn(
     finished: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="FINISHED", help="Transcripts, or folders, that are correct."),
+        paths_argument("FINISHED", "Transcripts, or folders, that are correct."),
     ] = None,
     deep: Annotated[
         bool, typer.Option("--deep", help="Tune the encoder too. Needs the train extra.")

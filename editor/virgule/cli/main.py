@@ -25,7 +25,7 @@ from virgule.cli import (
     train,
     transcribe,
 )
-from virgule.cli.console import say
+from virgule.cli.console import say, use_utf_8_for_pipes
 from virgule.cli.help import PlainCommand
 from virgule.errors import VirguleError
 
@@ -107,6 +107,7 @@ def main() -> None:
 
         serve()
         return
+    use_utf_8_for_pipes()
     # A transcript is a great many small tuples, which the collector would walk again and again.
     gc.set_threshold(50_000)
     if not arguments or arguments[0] not in _FIRST_WORDS:

@@ -1,7 +1,9 @@
 """Arguments and options that several commands take."""
 
+import glob
+import os
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -14,9 +16,23 @@ if TYPE_CHECKING:
 
 _FORMATS = ", ".join(sorted(each.name for each in WRITABLE))
 
-Inputs = Annotated[
-    list[Path], typer.Argument(metavar="IN", help="Files, folders, or - for standard input.")
-]
+
+def paths_argument(metavar: str, help: str) -> Any:
+    """An argument of several paths, which expands `*` and `?` as the shells of Windows do not."""
+    return typer.Argument(metavar=metavar, help=help, callback=_with_wildcards_expanded)
+
+
+def _with_wildcards_expanded(paths: list[Path] | None) -> list[Path]:
+    """Click's own expansion would take `take [1].srt` for a pattern, and a search's words too."""
+    found = []
+    for path in paths or ():
+        pattern = str(path).replace("[", "[[]")
+        matches = [] if os.path.lexists(path) else sorted(glob.glob(pattern))  # noqa: PTH207
+        found += [*map(Path, matches)] or [path]
+    return found
+
+
+Inputs = Annotated[list[Path], paths_argument("IN", "Files, folders, or - for standard input.")]
 Output = Annotated[
     str | None,
     typer.Option(

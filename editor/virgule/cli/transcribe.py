@@ -11,7 +11,16 @@ from virgule.cli.batch import Destination, run_each
 from virgule.cli.caption_options import Captioning, Fps, Recut
 from virgule.cli.console import progress_bar, say
 from virgule.cli.learn import personaliser
-from virgule.cli.options import Glossary, Output, Profile, Times, To, Yes, glossary_terms
+from virgule.cli.options import (
+    Glossary,
+    Output,
+    Profile,
+    Times,
+    To,
+    Yes,
+    glossary_terms,
+    paths_argument,
+)
 from virgule.cli.speech_options import Count, Size, SpeechModel, recogniser_for
 from virgule.errors import VirguleError
 from virgule.formats.contract import Options
@@ -21,9 +30,7 @@ from virgule.transcript.times import clock
 
 
 def transcribe(
-    inputs: Annotated[
-        list[Path], typer.Argument(metavar="AUDIO", help="Recordings, or folders of them.")
-    ],
+    inputs: Annotated[list[Path], paths_argument("AUDIO", "Recordings, or folders of them.")],
     output: Output = None,
     to: To = None,
     size: Size = None,

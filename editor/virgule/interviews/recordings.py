@@ -10,7 +10,7 @@ import soundfile
 from virgule.audio.clips import FOREVER, Interval, off_record_times, write_clip
 from virgule.audio.recording import open_recording
 from virgule.errors import VirguleError
-from virgule.storage import draft_folder
+from virgule.storage import draft_folder, put_in_place
 from virgule.transcript.word import Word
 
 SOUND_FORMATS = {".wav": "WAV", ".mp3": "MP3", ".flac": "FLAC"}
@@ -42,7 +42,7 @@ def write_recording(
                     "The file would be silent throughout. If the word times are too rough to "
                     "tell what is off the record, choose Tools > Align Words first"
                 )
-            draft.replace(path.resolve())
+            put_in_place(draft, path.resolve())
     except (OSError, soundfile.SoundFileError) as error:
         raise unwritable(path, error) from error
     return path

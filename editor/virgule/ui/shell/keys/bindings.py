@@ -1,5 +1,6 @@
 """Which key runs which command: the defaults, with the user's changes over them."""
 
+import sys
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -14,6 +15,20 @@ _CARET_KEYS = {"Up", "Down", "PgUp", "PgDown"} | {
     held + key for held in ("", "Ctrl+") for key in ("Left", "Right", "Home", "End")
 }
 _TYPING_KEYS = {"Space", "Tab", "Backtab", "Return", "Enter", "Backspace", "Del"}
+# In Qt's spelling for macOS, Ctrl is Cmd, Alt is Option and Meta is Control.
+_MAC_CARET_KEYS = {
+    held + key for held in ("Ctrl+", "Alt+") for key in ("Left", "Right", "Up", "Down")
+}
+_MAC_SYSTEM_KEYS = {"Ctrl+H", "Ctrl+Alt+H", "Ctrl+M", "Ctrl+Space", "F11", "Shift+F11"}
+_ON_A_MAC = {
+    "Ctrl+H": "Meta+Ctrl+H",
+    "Ctrl+M": "Meta+Ctrl+M",
+    "Ctrl+Shift+Up": "Ctrl+Alt+Shift+Up",
+    "Ctrl+Shift+Down": "Ctrl+Alt+Shift+Down",
+    "F11": "Alt+F11",
+    "Shift+F11": "Ctrl+Alt+[",
+    "Shift+F12": "Ctrl+Alt+]",
+}
 
 
 @dataclass
@@ -38,12 +53,23 @@ def shown(key: str) -> str:
 
 def objection(command: Command[Any], key: str) -> str:
     """Say why the command cannot have this key, if it cannot."""
-    bare = key.removeprefix("Shift+")
-    if key.replace("Shift+", "") in _CARET_KEYS:
+    bare, caret_keys = key.removeprefix("Shift+"), _CARET_KEYS
+    if sys.platform == "darwin":
+        if key in _MAC_SYSTEM_KEYS:
+            return f"{shown(key)} belongs to macOS."
+        caret_keys = _CARET_KEYS | _MAC_CARET_KEYS
+    if key.replace("Shift+", "") in caret_keys:
         return f"{shown(key)} moves the caret."
     if (len(bare) == 1 or bare in _TYPING_KEYS) and not command.in_editor:
         return f"{shown(key)} is needed for typing."
     return ""
+
+
+def _on_this_system(key: str) -> str:
+    """On a Mac, Option alone moves the caret or types a character, so Cmd is added to it."""
+    if sys.platform != "darwin":
+        return key
+    return f"Ctrl+{key}" if key.startswith("Alt+") else _ON_A_MAC.get(key, key)
 
 
 class Bindings:
@@ -58,7 +84,7 @@ class Bindings:
                 self.give(name, [k for k in usable if k and not objection(commands[name], k)])
 
     def defaults(self, name: str) -> list[str]:
-        return [spelled(key) for key in self.commands[name].keys.split()]
+        return [spelled(_on_this_system(key)) for key in self.commands[name].keys.split()]
 
     def owner(self, key: str) -> str | None:
         return next((name for name, keys in self.keys.items() if key in keys), None)

@@ -43,8 +43,8 @@ def install(extras: list[str]) -> None:
 
 
 def main() -> None:
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit("Virgule needs Python 3.11 or later.")
+    if not (3, 11) <= sys.version_info < (3, 15):
+        sys.exit("Virgule needs Python 3.11 to 3.14.")
     task, *rest = sys.argv[1:] or [""]
     if task == "demo":
         install([])

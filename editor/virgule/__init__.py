@@ -9,7 +9,7 @@ from virgule.api import load, restore, save, transcribe
 from virgule.errors import VirguleError
 from virgule.transcript.transcript import Transcript
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["Transcript", "VirguleError", "load", "restore", "save", "transcribe"]
 
 # Unless this is set before it loads, onnxruntime keeps a device id and uploads usage reports.

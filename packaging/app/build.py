@@ -32,7 +32,6 @@ def freeze(output: Path, work: Path) -> None:
         *("--log-level=WARN", f"--distpath={output}", f"--workpath={work}"),
         PYTHONPATH=os.pathsep.join(map(str, (HERE, SOURCE))),
         VIRGULE_HOME=str(work / "home"),
-        QT_API="pyside6",
     )
     if sys.platform != "darwin":
         # Out of the machinery, to where it is seen.

@@ -17,7 +17,7 @@ SOURCE = ROOT / "editor"
 _OPENCC_DATA = "clib/share/opencc"
 
 # Dependencies of dependencies that Virgule never reaches.
-UNUSED_PACKAGES = {"docopt", "flatbuffers", "fsspec", "hf-xet", "protobuf"}
+UNUSED_PACKAGES = {"flatbuffers", "fsspec", "hf-xet", "protobuf"}
 UNUSED_MODULES = [
     *("curses", "doctest", "lib2to3", "pdb", "pydoc_data", "readline", "tkinter", "xmlrpc"),
     "numpy.f2py",
@@ -101,9 +101,7 @@ def data_files(work: Path) -> Iterator[tuple[Path, str]]:
         for file in (_package("opencc") / _OPENCC_DATA).glob(pattern):
             yield file, f"opencc/{_OPENCC_DATA}"
     yield _package("spylls") / "hunspell/data/en", "spylls/hunspell/data/en"
-    yield _package("pocketsphinx") / "model/en-us/en-us", "pocketsphinx/model/en-us/en-us"
-    for name in ("cmudict-en-us.dict", "en-us.lm.bin"):
-        yield _package("pocketsphinx") / "model/en-us" / name, "pocketsphinx/model/en-us"
+    yield _package("unicode_rbnf") / "rbnf/en.xml", "unicode_rbnf/rbnf"
     # python-docx goes through `parts/..`.
     (empty := work / "__init__.py").touch()
     yield empty, "docx/parts"

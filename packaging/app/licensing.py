@@ -23,6 +23,8 @@ _LIBRARY = re.compile(r"\.(dll|dylib)$|\.framework/|(^|/)lib[^/]*\.so(\.|$)", re
 _WORK = re.compile(r"\.(ttf|otf|dic|dict|onnx|pt|safetensors|bin|npz|xz)$", re.IGNORECASE)
 _LICENCE_FILE = re.compile(r"licen[cs]e|copying|notices?\.|authors\.rst", re.IGNORECASE)
 _LONGEST_NAME = 80
+_OTHERS = ("speakers", "sphinx")
+"""The folders of models that are not language packs."""
 
 
 @dataclass
@@ -154,7 +156,7 @@ def _is_ours_or_pythons(path: Path, work: Path) -> bool:
 
 
 def _unlicensed_packs(models: Path) -> Iterator[str]:
-    packs = (each for each in models.iterdir() if each.is_dir() and each.name != "speakers")
+    packs = (each for each in models.iterdir() if each.is_dir() and each.name not in _OTHERS)
     for card in (pack / "README.md" for pack in packs):
         if not card.is_file() or f"released under [{PACK_LICENCE}]" not in card.read_text("utf-8"):
             yield f"models/{card.parent.name}: no model card releases it under {PACK_LICENCE}"

@@ -1,7 +1,7 @@
 """Compares transcribing with faster-whisper's defaults, on the same 8-bit model and cores.
 
 Both give word times, and neither finds speakers. Each recording has its reference beside it, as
-`.txt`. `OMP_NUM_THREADS` sets the cores of both.
+`.txt`. `OMP_NUM_THREADS` sets the cores of both. Install faster-whisper first.
 
 python tests/benchmarks/transcribing.py SIZE RECORDING...
 """

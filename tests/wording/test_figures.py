@@ -1,3 +1,5 @@
+from importlib.metadata import version
+
 import pytest
 
 from wordings import said
@@ -95,7 +97,9 @@ def test_english(spoken, written):
 
 @pytest.mark.parametrize(("language", "spoken", "written"), OTHERS)
 def test_other_languages(language, spoken, written):
-    assert said(spoken, language, figures=True) == written
+    # Intel Macs have text2num 2, and then no figures in these languages.
+    without = version("text2num").startswith("2.") and language in ("de", "es", "fr")
+    assert said(spoken, language, figures=True) == (spoken if without else written)
 
 
 def test_a_language_without_rules_is_left_alone():

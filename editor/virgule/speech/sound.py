@@ -83,13 +83,21 @@ class Sound:
         scaled: Floats = (2 * power / (self._size * (self._window**2).sum())).astype(np.float32)
         return scaled
 
-    def triangles(self, corners: Floats) -> Floats:
-        """Return filters of equal area, each over three neighbouring corners, as columns."""
-        low, middle, high = corners[:-2], corners[1:-1], corners[2:]
-        at = self.frequencies[:, None]
-        shape = np.minimum((at - low) / (middle - low), (high - at) / (high - middle)).clip(0)
-        filters: Floats = (2 * shape / (high - low)).astype(np.float32)
-        return filters
+
+def mel_corners(count: int) -> Floats:
+    """The corners of filters up to 8 kHz, on Slaney's mel scale, which is straight up to 1 kHz."""
+    mels = np.linspace(0, 15 + 27 * np.log(8) / np.log(6.4), count + 2)
+    corners: Floats = np.where(mels < 15, mels * 200 / 3, 1000 * 6.4 ** ((mels - 15) / 27))
+    return corners
+
+
+def triangles(frequencies: Floats, corners: Floats) -> Floats:
+    """Return filters of equal area, each over three neighbouring corners, as columns."""
+    low, middle, high = corners[:-2], corners[1:-1], corners[2:]
+    at = frequencies[:, None]
+    shape = np.minimum((at - low) / (middle - low), (high - at) / (high - middle)).clip(0)
+    filters: Floats = (2 * shape / (high - low)).astype(np.float32)
+    return filters
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from virgule.wording import chinese_figures, english_figures
 from virgule.wording.amounts import SMALLEST_FIGURE, amount, unit_at
-from virgule.wording.numerals import number_word, read_number
+from virgule.wording.numerals import is_reliable, number_word, read_number
 from virgule.wording.spoken import Finding, Spoken
 
 _LONGEST_RUN = 20
@@ -18,7 +18,7 @@ def find_figures(spoken: Spoken) -> Iterator[Finding]:
         yield from chinese_figures.find(spoken)
         return
     resume = 0
-    for run in _runs(spoken):
+    for run in _runs(spoken) if is_reliable(spoken.rules) else ():
         if run.start >= resume and _stands_alone(spoken, run):
             for finding in _readings(spoken, run):
                 yield from _in_range(spoken, finding)

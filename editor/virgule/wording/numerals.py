@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from importlib.metadata import version
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -10,7 +11,10 @@ from text_to_num import alpha2digit, text2num
 
 from virgule.wording.rules import Rules
 
-_LIBRARY_LANGUAGES = ("da", "de", "en", "es", "fr", "it", "nl", "pt")
+_IS_RELEASE_2 = version("text2num").startswith("2.")
+"""Intel Macs get that, as release 3 has no wheel for them."""
+_LIBRARY_LANGUAGES = ("de", "en", "es", "fr", "pt", *(() if _IS_RELEASE_2 else ("da", "it", "nl")))
+_ALL_ORDINALS = {"ordinal_threshold" if _IS_RELEASE_2 else "threshold": 0}
 _ORDINAL = re.compile(r"(\d+)(\.|[a-zèºª]{1,3})")
 _LONGEST_WORD = 80
 
@@ -21,6 +25,11 @@ class Number(NamedTuple):
     value: int
     ending: str | None = None
     """What makes its figure an ordinal, such as `rd`. None in a cardinal."""
+
+
+def is_reliable(rules: Rules) -> bool:
+    """Outside English, text2num 2 misreads some numbers, such as `zwanzigste` and `dix sept`."""
+    return bool(rules.numerals) or rules.language in ("en", "zh") or not _IS_RELEASE_2
 
 
 @lru_cache(maxsize=1 << 15)
@@ -42,10 +51,12 @@ def read_number(keys: Sequence[str], rules: Rules) -> Number | None:
     joined = (key for key, following in pairwise(keys) if following in rules.connectors)
     if rules.connected and not rules.connected.issuperset(joined):
         return None
+    if _IS_RELEASE_2 and rules.language == "en":
+        text = text.replace(" and ", " ")
     try:
         return Number(text2num(text, rules.language))
     except (ValueError, OverflowError):
-        ordinal = _ORDINAL.fullmatch(alpha2digit(text, rules.language, 0))
+        ordinal = _ORDINAL.fullmatch(alpha2digit(text, rules.language, **_ALL_ORDINALS))
         return Number(int(ordinal[1]), ordinal[2]) if ordinal else None
 
 

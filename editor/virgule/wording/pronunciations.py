@@ -4,13 +4,12 @@ import re
 import unicodedata
 from collections import defaultdict
 from functools import cache, lru_cache
-from importlib.util import find_spec
 from itertools import chain, islice, product
 from pathlib import Path
 
-from num2words import num2words
+from unicode_rbnf import RbnfEngine
 
-from virgule.errors import VirguleError
+from virgule.storage import bundled
 
 Phones = tuple[str, ...]
 
@@ -38,11 +37,8 @@ _SPELLINGS = [
 
 
 def model_folder() -> Path:
-    """Find the US English dictionary and models that the pocketsphinx package carries."""
-    spec = find_spec("pocketsphinx")
-    if spec is None or spec.origin is None:
-        raise VirguleError("the package pocketsphinx is missing; install Virgule again")
-    return Path(spec.origin).parent / "model" / "en-us"
+    """The folder of CMU Sphinx's US English dictionary and models."""
+    return bundled("models") / "sphinx"
 
 
 @cache
@@ -86,24 +82,41 @@ def _readings(sign: str, whole: str, fraction: str, ending: str) -> list[str]:
         return [one_by_one]
     value = int(digits)
     if ending and not ending.endswith("s"):
-        return [num2words(value, to="ordinal")]
-    full = num2words(value)
+        return [_spelled(value, "ordinal")]
+    full = _spelled(value)
     ways = [full.replace(" and ", " "), full, re.sub("^one (?=[ht])", "a ", full)]
     if 100 < value < 10_000:
-        ways.insert(0 if 1100 <= value < 2100 else 2, num2words(value, to="year"))
+        ways.insert(0 if 1100 <= value < 2100 else 2, _in_hundreds(value))
     if ending:
         return [re.sub("y$", "ie", way) + "s" for way in ways]
     unit = _MONEY.get(sign, "")
     if fraction:
-        cents = num2words(int(fraction[:2]))
+        cents = _spelled(int(fraction[:2]))
         tails = [f"point {_digit_by_digit(fraction)} {unit}", f"{unit} {cents}", cents]
         return [f"{ways[0]} {tail}" for tail in tails]
     bare = [ways[0]] if unit else [one_by_one.replace("zero", "oh"), one_by_one]
     return list(dict.fromkeys([*(f"{way} {unit}".strip() for way in ways), *bare]))
 
 
+@cache
+def _speller() -> RbnfEngine:
+    return RbnfEngine.for_language("en")
+
+
+def _spelled(value: int, kind: str = "cardinal") -> str:
+    return _speller().format_number(value, ruleset_names=[f"spellout-{kind}-verbose"]).text
+
+
+def _in_hundreds(value: int) -> str:
+    """Read a number as a year or a room is read: `nineteen oh five`, `one ten`."""
+    hundreds, rest = divmod(value, 100)
+    if value % 1000 < 10:
+        return _spelled(value)
+    return f"{_spelled(hundreds)} {'oh ' * (0 < rest < 10)}{_spelled(rest) if rest else 'hundred'}"
+
+
 def _digit_by_digit(digits: str) -> str:
-    return " ".join(num2words(int(digit)) for digit in digits)
+    return " ".join(_spelled(int(digit)) for digit in digits)
 
 
 def _word(word: str) -> list[Phones]:

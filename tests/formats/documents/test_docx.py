@@ -145,6 +145,6 @@ def test_control_characters_get_a_stand_in():
 def test_the_libraries_load_only_when_used():
     check = (
         "import sys, virgule.formats.registry;"
-        "assert not {'docx', 'praatio', 'pympi', 'lxml'} & set(sys.modules)"
+        "assert not {'docx', 'pympi', 'lxml'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", check], check=True)

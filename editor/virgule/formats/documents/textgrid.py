@@ -1,9 +1,7 @@
-"""Praat's TextGrid, in its long and short layouts.
-
-praatio writes it. Its parser is not used: it takes a cut-off file for a whole one.
-"""
+"""Praat's TextGrid, in its long and short layouts."""
 
 import re
+from collections.abc import Iterator, Sequence
 
 from virgule.formats.builder import Builder, milliseconds
 from virgule.formats.contract import Format, FormatError, Holds, Input, Options
@@ -72,25 +70,40 @@ def _tier(values: _Values) -> Tier:
 
 
 def _write(transcript: Transcript, options: Options) -> str:
-    from praatio.utilities.textgrid_io import getTextgridAsStr
-
+    """The spaces at the ends of lines are as Praat writes them."""
     tiers = [tier for pair in tiers_of(transcript, options) for tier in pair]
-    end = max((each.end for tier in tiers for each in tier.intervals), default=1000) / 1000
-    grid = {
-        "xmin": 0,
-        "xmax": end,
-        "tiers": [
-            {
-                "class": "IntervalTier",
-                "name": tier.name,
-                "xmin": 0,
-                "xmax": end,
-                "entries": [(i.start / 1000, i.end / 1000, i.text) for i in tier.intervals],
-            }
-            for tier in tiers
-        ],
-    }
-    return str(getTextgridAsStr(grid, "long_textgrid", includeBlankSpaces=True))
+    end = max((each.end for tier in tiers for each in tier.intervals), default=1000)
+    lines = ['File type = "ooTextFile"', 'Object class = "TextGrid"', "", *_span(0, end)]
+    lines += ["tiers? <exists> ", f"size = {len(tiers)} ", "item []: "]
+    for number, tier in enumerate(tiers, 1):
+        intervals = list(_with_silences(tier.intervals, end))
+        fields = ['class = "IntervalTier" ', f"name = {_quoted(tier.name)} ", *_span(0, end)]
+        fields.append(f"intervals: size = {len(intervals)} ")
+        for index, each in enumerate(intervals, 1):
+            values = [*_span(each.start, each.end), f"text = {_quoted(each.text)} "]
+            fields += [f"intervals [{index}]:", *(f"    {value}" for value in values)]
+        lines += [f"    item [{number}]:", *(f"        {field}" for field in fields)]
+    return "".join(f"{line}\n" for line in lines)
+
+
+def _span(start: int, end: int) -> list[str]:
+    return [f"xmin = {start / 1000:.15g} ", f"xmax = {end / 1000:.15g} "]
+
+
+def _quoted(text: str) -> str:
+    return '"{}"'.format(text.replace('"', '""'))
+
+
+def _with_silences(intervals: Sequence[Interval], end: int) -> Iterator[Interval]:
+    """A tier has to cover the whole time."""
+    reached = 0
+    for each in intervals:
+        if each.start > reached:
+            yield Interval(reached, each.start, "")
+        yield each
+        reached = each.end
+    if end > reached:
+        yield Interval(reached, end, "")
 
 
 FORMAT = Format(

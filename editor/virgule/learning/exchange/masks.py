@@ -139,7 +139,7 @@ def _chances_of_a_name(words: Sequence[Word], pack: Pack) -> list[tuple[str, flo
 
 @cache
 def _is_number(key: str, language: str | None) -> bool:
-    with suppress(ValueError):
+    with suppress(ValueError, KeyError):  # Not a number, or not one of the library's languages.
         return key in _HAN_NUMERALS or text2num(key, language or "en") >= 0
     return False
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from virgule.speech.align.sphinx_model import SILENCE, sphinx_model
-from virgule.speech.sound import Floats, Sound
+from virgule.speech.sound import Floats, Sound, triangles
 
 # The front end that the model was trained with.
 _LOWEST_HZ, _HIGHEST_HZ, _FILTERS, _CEPSTRA, _LIFTER = 130, 6800, 25, 13, 22
@@ -61,7 +61,7 @@ def _cepstra(sound: Sound, frames: range, judged: _Judge) -> Floats:
     mels = np.linspace(np.log1p(_LOWEST_HZ / 700), np.log1p(_HIGHEST_HZ / 700), _FILTERS + 2)
     turn = np.cos(2 * np.pi * sound.frequencies / _MODEL_RATE)
     emphasis = 1 + _EMPHASIS**2 - 2 * _EMPHASIS * turn
-    filters = emphasis[:, None] * sound.triangles(700 * np.expm1(mels))
+    filters = emphasis[:, None] * triangles(sound.frequencies, 700 * np.expm1(mels))
     energies = _without_noise(sound.spectra(frames) @ filters, judged)
     # Digital silence, and the empty top of a telephone's band, are like nothing in the training.
     floor = _RANGE * judged(energies, lambda near: np.percentile(near.max(axis=1), [95])) + 1e-20

@@ -1,4 +1,4 @@
-"""Reads the US English model that the pocketsphinx package carries.
+"""Reads CMU Sphinx's acoustic model of US English.
 
 Its own decoder cannot leave out text, nor place two voices at once, so only its files are used.
 """
@@ -99,6 +99,6 @@ class SphinxModel:
 @cache
 def sphinx_model() -> SphinxModel:
     try:
-        return SphinxModel(model_folder() / "en-us")
+        return SphinxModel(model_folder())
     except (OSError, ValueError, IndexError) as error:
-        raise VirguleError(f"the package pocketsphinx is damaged: {error}") from error
+        raise VirguleError(f"{model_folder()}: the model is damaged: {error}") from error

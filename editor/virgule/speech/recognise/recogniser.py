@@ -11,12 +11,12 @@ from typing import Any, NamedTuple
 
 import ctranslate2
 import numpy as np
-from faster_whisper.feature_extractor import FeatureExtractor
 from tokenizers import Tokenizer
 
 from virgule.speech.errors import ModelError
 from virgule.speech.recognise.loops import loop_start
 from virgule.speech.recognise.models import has_gpu
+from virgule.speech.recognise.spectrogram import log_mel
 from virgule.speech.recognise.windows import WINDOW_FRAMES, Window, at_usual_level
 from virgule.speech.segmentation import FRAME_SAMPLES
 from virgule.speech.sound import FRAME_MS
@@ -71,7 +71,6 @@ class Recogniser:
         except Exception as error:  # The tokenizers library raises plain exceptions.
             raise ModelError(f"{folder}: the model is damaged; remove it ({error})") from error
         self.tokenizer.encode_special_tokens = True  # A user's `<|en|>` stays text.
-        self._features = FeatureExtractor(self.model.n_mels)
 
     def code_of(self, language: str) -> str:
         """Return Whisper's own code for one such as `pt-BR`."""
@@ -131,7 +130,7 @@ class Recogniser:
     def _spectrogram(self, window: Window, frames: int) -> Any:
         samples = at_usual_level(window.samples.ravel())
         samples = np.pad(samples, (0, frames * FRAME_SAMPLES - len(samples)))
-        return _view(self._features(samples, padding=0)[None])
+        return _view(log_mel(samples, self.model.n_mels)[None])
 
     def tokens(self, text: str) -> list[int]:
         ids: list[int] = self.tokenizer.encode(text, add_special_tokens=False).ids

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from virgule.speech.segmentation import shipped_model
-from virgule.speech.sound import Floats, Sound
+from virgule.speech.sound import Floats, Sound, mel_corners, triangles
 
 _MELS = 40
 _TRAINING_POWER = 10 ** (-26 / 10)
@@ -14,11 +14,11 @@ _SPECTRUM_SCALE = 400 * 150 / 2
 
 
 def mel_spectra(sound: Sound, frames: range) -> Floats:
-    """The last column is the frame's whole power. Slaney's mel scale is straight up to 1 kHz."""
-    mels = np.linspace(0, 15 + 27 * np.log(8) / np.log(6.4), _MELS + 2)
-    corners = np.where(mels < 15, mels * 200 / 3, 1000 * 6.4 ** ((mels - 15) / 27))
+    """The last column is the frame's whole power."""
+    corners = mel_corners(_MELS)
     speech_band = (sound.frequencies > 100) & (sound.frequencies < corners[-1])
-    filters = np.c_[_SPECTRUM_SCALE * sound.triangles(corners), speech_band].astype(np.float32)
+    bands = _SPECTRUM_SCALE * triangles(sound.frequencies, corners)
+    filters = np.c_[bands, speech_band].astype(np.float32)
     return np.asarray(sound.spectra(frames) @ filters)
 
 

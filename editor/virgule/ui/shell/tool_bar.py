@@ -1,24 +1,13 @@
 """The toolbar."""
 
-import qtawesome
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QSizePolicy, QSpinBox, QToolBar, QToolButton, QWidget
 
 from virgule.errors import counted
 from virgule.ui.context import Context
+from virgule.ui.shell.icons import icon
 from virgule.ui.widgets import button, label
 from virgule.ui.workspace.workspace import Workspace
-
-_ICONS = {
-    "open": "folder-open-outline",
-    "save": "content-save-outline",
-    "export": "export-variant",
-    "back": "rewind",
-    "forward": "fast-forward",
-    "slower": "minus",
-    "faster": "plus",
-    "find": "magnify",
-}
 
 
 class ToolBar(QToolBar):
@@ -96,7 +85,7 @@ class ToolBar(QToolBar):
         if self._drawn != (theme.name, playing):
             self._drawn = theme.name, playing
             if more := self.findChild(QToolButton, "qt_toolbar_ext_button"):
-                more.setIcon(qtawesome.icon("mdi6.chevron-double-down", color=theme["text"]))
-            colours = {"color": theme["text"], "color_disabled": theme["muted"]}
-            for name, icon in (_ICONS | {"play": "pause" if playing else "play"}).items():
-                self._actions[name].setIcon(qtawesome.icon(f"mdi6.{icon}", **colours))
+                more.setIcon(icon("more", theme))
+            for name in ("open", "save", "export", "back", "forward", "slower", "faster", "find"):
+                self._actions[name].setIcon(icon(name, theme))
+            self._actions["play"].setIcon(icon("pause" if playing else "play", theme))

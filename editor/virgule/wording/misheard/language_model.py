@@ -1,26 +1,22 @@
-"""How likely English words are in a row, by the trigram model that pocketsphinx carries."""
+"""How likely English words are in a row, by CMU Sphinx's trigram model."""
 
-import math
 import re
 from collections.abc import Sequence
 from functools import cache, lru_cache
-from typing import Any
 
+from virgule.wording.misheard.trigrams import Trigrams
 from virgule.wording.pronunciations import model_folder
 from virgule.wording.rules import rules_of
 
 UNKNOWN = -19.0
 """The log probability given to a word that the model lacks, just under that of its rarest."""
 _RARE_BELOW = -11.5
-_NATURAL = math.log(1.0001)
-"""The model's logarithms are to this base."""
 
 
 @cache
-def _model() -> Any:
-    from pocketsphinx import NGramModel
-
-    return NGramModel.readfile(str(model_folder() / "en-us.lm.bin"))
+def _model() -> Trigrams:
+    with (model_folder() / "en-us.lm.bin").open("rb") as file:
+        return Trigrams(file)
 
 
 @lru_cache(maxsize=1 << 16)
@@ -29,8 +25,8 @@ def american(word: str) -> str:
     for pattern, replacement in rules_of("en").other_spellings if len(word) > 4 else ():
         other = re.sub(pattern, replacement, word)
         # A common word that happens to fit a pattern, such as `filled`, stays itself.
-        if other != word and _model().prob([word]) * _NATURAL < _RARE_BELOW:
-            word = max(word, other, key=lambda each: _model().prob([each]))
+        if other != word and _model().log_probability([word]) < _RARE_BELOW:
+            word = max(word, other, key=lambda each: _model().log_probability([each]))
     return word
 
 
@@ -38,7 +34,7 @@ def american(word: str) -> str:
 def frequency(key: str) -> float:
     """Return the word's log probability with no context. That of `a-b` is its rarest part's."""
     parts = [part for part in key.split("-") if part] or [key]
-    return max(min(float(_model().prob([american(part)])) for part in parts) * _NATURAL, UNKNOWN)
+    return max(min(_model().log_probability([american(part)]) for part in parts), UNKNOWN)
 
 
 def is_rare(key: str) -> bool:
@@ -48,9 +44,9 @@ def is_rare(key: str) -> bool:
 
 def likelihood(before: Sequence[str], keys: Sequence[str]) -> float:
     """Return the log probability of `keys`, given the words before them."""
-    probability, history, total = _model().prob, list(map(american, before[:-3:-1])), 0.0
+    probability, history, total = _model().log_probability, list(map(american, before[:-3:-1])), 0.0
     for key in keys:
         for word in key.split("-"):
             history = [american(word), *history[:2]]
-            total += max(probability(history) * _NATURAL, UNKNOWN)
+            total += max(probability(history), UNKNOWN)
     return total

@@ -1,7 +1,9 @@
 """A long edit is made in pieces, and all that follows the text must end as after one splice."""
 
+import gc
 import random
 import shutil
+import weakref
 from contextlib import closing
 
 import pytest
@@ -21,6 +23,7 @@ from virgule.transcript.history import History
 from virgule.transcript.speakers import rename_speaker
 from virgule.transcript.text_edits import retype
 from virgule.ui.features.captions.feature import Captions
+from virgule.ui.text import editable_page
 from virgule.ui.wait import is_waiting
 
 TALK = "".join(
@@ -111,3 +114,48 @@ def test_the_window_paints_through_accept_all_and_a_crash_leaves_none_of_it(app)
     assert autosaved(app).words == app.words != before
     app.press("Ctrl+Z")
     assert app.words == before
+
+
+@pytest.mark.parametrize("in_caption_view", [False, True])
+@pytest.mark.parametrize(
+    "keys", [["Del"], ["x"], ["Return"], ["Ctrl+X", "Ctrl+End", "Ctrl+V"], ["Ctrl+C", "Ctrl+V"]]
+)
+def test_a_long_selection_is_typed_over_as_a_short_one_is(app, monkeypatch, keys, in_caption_view):
+    app.open(TALK.replace('"the"', '"the😀"'), "talk.jsonl")
+    history, captions = app.session.history, app.window.target(Captions)
+    history.apply(marking(history.transcript, range(20, 30), off_record=True))
+    if in_caption_view:
+        history.apply(recut(history.transcript, captions.model.rules))
+        captions.toggle_view()
+    before, results = list(app.words), []
+    for length in (10_000, 50):
+        monkeypatch.setattr(editable_page, "LONG_TEXT", length)
+        app.editor.select(app.editor.mirror.position_of(9) + 1, app.editor.end_of(70))
+        app.press(*keys)
+        caret = in_caption_view or app.editor.textCursor().position()
+        results.append((app.text, caret, [word._replace(id=0) for word in app.words]))
+        for _ in range(keys.count("Ctrl+X") + (app.words != before)):
+            history.undo()
+        assert app.words == before
+    assert results[0] == results[1]
+    QApplication.clipboard().clear()
+
+
+def test_garbage_is_collected_in_full_only_while_nobody_works(app):
+    app.open(TALK, "talk.jsonl")
+    app.window.garbage.timer.stop()
+    garbage = Cycle()
+    garbage.itself, watched = garbage, weakref.ref(garbage)
+    gc.collect()
+    del garbage
+    kept = [[] for _ in range(400_000)]
+    for _ in range(2):
+        app.press("Right")
+        app.window.garbage.timer.timeout.emit()
+    assert watched() and kept
+    app.window.garbage.timer.timeout.emit()
+    assert not watched()
+
+
+class Cycle:
+    pass

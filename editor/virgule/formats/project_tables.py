@@ -16,13 +16,25 @@ _BATCH = 2000
 
 
 def write_table(
-    database: sqlite3.Connection, table: str, kind: type[_Record], records: Iterable[_Record]
+    database: sqlite3.Connection, table: str, kind: type[_Record], records: Sequence[_Record]
 ) -> None:
     """A field may hold a number, a string, a boolean, an enum of numbers or strings, or None."""
-    columns = ", ".join(f'"{name}"' for name in kind._fields)
-    blanks = ", ".join("?" * len(kind._fields))
-    database.execute(f"CREATE TABLE {table} ({columns})")
-    database.executemany(f"INSERT INTO {table} VALUES ({blanks})", records)
+    names = ", ".join(f'"{name}"' for name in kind._fields)
+    database.execute(f"CREATE TABLE {table} ({names})")
+    for first in range(0, len(records), _BATCH):
+        ids, *columns = zip(*records[first : first + _BATCH], strict=True)
+        values = list(map(_constant, columns))
+        bound = (column for column, value in zip(columns, values, strict=True) if value == "?")
+        query = f"INSERT INTO {table} VALUES (?, {', '.join(values)})"
+        database.executemany(query, zip(ids, *bound, strict=True))
+
+
+def _constant(column: Sequence[Any]) -> str:
+    """Most columns are all None or False, which are slow to bind. Return `?` for any other."""
+    first = column[0]
+    if not (first is None or isinstance(first, int)) or column.count(first) < len(column):
+        return "?"
+    return "NULL" if first is None else str(int(first))
 
 
 def read_table(

@@ -169,7 +169,10 @@ class Autosave:
 
     def flush(self) -> None:
         """Wait until every edit so far is written, or has failed again."""
-        self._thread.submit(self._write_pending).result()
+        self.written().result()
+
+    def written(self) -> Future[None]:
+        return self._thread.submit(self._write_pending)
 
     def versions(self) -> list[EarlierVersion]:
         return self._thread.submit(self._journal.versions).result()

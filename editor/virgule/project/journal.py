@@ -8,6 +8,8 @@ import time
 import zlib
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import compress
+from operator import ne
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 from uuid import uuid4
@@ -55,6 +57,7 @@ _FIELDS_IN_FORMAT_1 = {
     Cue: "start end joined",
 }
 """Format 1 stored a word or a cue as a list, in this order."""
+_DEFAULTS = {kind: [*map(kind._field_defaults.get, kind._fields)] for kind in (Word, Cue)}
 _Record = TypeVar("_Record", Word, Cue)
 
 
@@ -222,8 +225,8 @@ def _connect(path: Path | None) -> sqlite3.Connection:
 
 def _fields(record: Word | Cue) -> dict[str, Any]:
     """Return the fields that differ from their defaults."""
-    defaults = record._field_defaults
-    return {name: value for name, value in record._asdict().items() if defaults.get(name) != value}
+    differs = map(ne, record, _DEFAULTS[type(record)])
+    return dict(compress(zip(record._fields, record, strict=True), differs))
 
 
 def _records(kind: type[_Record], stored: Sequence[Any]) -> list[_Record]:

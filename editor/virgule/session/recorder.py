@@ -94,8 +94,13 @@ class Recorder:
     def forget(self, exclude: bool = False) -> Future[Family]:
         """Erase the document from the queue under all its names, which the result has."""
         self._unread, snapshot = None, self._history.transcript.copy()
-        self._document.autosave.flush()  # It enters the document in the catalogue.
-        return self._queue.submit(partial(_forget, self.name, snapshot, exclude))
+        name, written = self.name, self._document.autosave.written()
+
+        def erase(database: sqlite3.Connection) -> Family:
+            written.result()  # The autosave enters the document in the catalogue.
+            return _forget(name, snapshot, exclude, database)
+
+        return self._queue.submit(erase)
 
     def _edited(self, edit: Edit, stands: bool) -> None:
         self.edited_at, transcript = time.monotonic(), self._history.transcript

@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from itertools import chain
+from itertools import chain, compress
 from typing import NamedTuple
 
 import numpy as np
@@ -36,7 +36,7 @@ from virgule.transcript.word import Word
 # Work is cut at fixed places, so that the answers do not depend on the order of the jobs.
 _JOB_WORDS = 480
 _RETAGGED_AROUND_AN_EDIT = 24
-_DECODED_AT_ONCE = 600
+_DECODED_AT_ONCE, _DECODED_BETWEEN_KEYS = 600, 240
 _COLUMNS = {aspect: column for column, aspect in enumerate(Aspect)}
 """A word has at most one suggestion of each aspect."""
 
@@ -297,7 +297,7 @@ class Review:
         if not due.any():
             return False
         first = int(due.argmax())
-        self._refresh(range(first, first + _DECODED_AT_ONCE))
+        self._refresh(range(first, first + _DECODED_BETWEEN_KEYS))
         return True
 
     def _refresh(self, span: range) -> None:
@@ -350,13 +350,27 @@ class Review:
 
     def at_least(self, confidence: float) -> list[Placed]:
         """List what a bulk accept takes: marks and case, and never a change of words."""
-        self._undecoded |= self._dated
-        sure = (each for each in self.suggestions() if each.suggestion.confidence >= confidence)
-        return [each for each in sure if each.suggestion.aspect is not Aspect.WORDING]
+        return [
+            Placed(position, each)
+            for position in self._with_suggestions()
+            for each in self._suggestions[position]
+            if each.confidence >= confidence and each.aspect is not Aspect.WORDING
+        ]
 
     def wordings(self) -> list[Placed]:
+        return [
+            Placed(position, each)
+            for position in self._with_suggestions()
+            for each in self._suggestions[position]
+            if each.aspect is Aspect.WORDING
+        ]
+
+    def _with_suggestions(self) -> Iterator[int]:
+        """Decode all that is due, and return the position of each word that has a suggestion."""
         self._undecoded |= self._dated
-        return [each for each in self.suggestions() if each.suggestion.aspect is Aspect.WORDING]
+        for first in range(0, len(self._suggestions), _DECODED_AT_ONCE):
+            self._refresh(range(first, first + _DECODED_AT_ONCE))
+        return compress(range(len(self._suggestions)), self._suggestions)
 
     def wordings_on(self, keys: Iterable[str]) -> list[Placed]:
         """List the wordings that begin with one of these words, as of the last decoding."""

@@ -1,6 +1,8 @@
 """Edits to who said what, and to where the paragraphs part."""
 
 from virgule.transcript.edit import Edit, Origin, difference
+from virgule.transcript.flow import flowed
+from virgule.transcript.pieces import is_long
 from virgule.transcript.tokens import is_han, split_word
 from virgule.transcript.transcript import Transcript
 from virgule.transcript.word import Word
@@ -53,7 +55,8 @@ def join_paragraphs(transcript: Transcript, first: int, count: int) -> Edit | No
             sides = (split_word(each.text).core for each in (word, new[index + 1]))
             space = "" if all(map(is_han, sides)) else " "
             new[index] = word._replace(space=space, flowed=False, file_space=None)
-    return difference(span.start, old, new, Origin.COMMAND)
+    # Each keystroke lays out its whole paragraph, so a very long one gets breaks of our own.
+    return difference(span.start, old, flowed(new) if is_long(old, new) else new, Origin.COMMAND)
 
 
 def _closing(word: Word) -> Word:

@@ -157,7 +157,7 @@ class Transcript:
 
     @property
     def speakers(self) -> list[str]:
-        return [name for name in dict.fromkeys(word.speaker for word in self.words) if name]
+        return [name for name in dict.fromkeys(map(attrgetter("speaker"), self.words)) if name]
 
     def paragraphs(self) -> Iterator[Paragraph]:
         """Yield the paragraphs to write. A break of ours counts once a sentence ends there."""

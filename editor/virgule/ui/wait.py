@@ -7,7 +7,7 @@ would change the transcript must ask `is_waiting` first.
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from typing import TypeVar
+from typing import ParamSpec, TypeVar
 
 from PySide6.QtCore import QEventLoop, QObject, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QProgressDialog, QWidget
@@ -19,6 +19,7 @@ from virgule.ui.widgets import tell
 _UNNOTICED_S, _BEFORE_A_DIALOG_S, _POLL_S = 0.015, 0.4, 0.005
 _DELIVERY_MS = 20
 _Result = TypeVar("_Result")
+_Arguments = ParamSpec("_Arguments")
 
 _depth = 0
 
@@ -66,9 +67,11 @@ def _outcome(task: Task[_Result]) -> _Result:
     return task.result()
 
 
-def off_thread(work: Callable[[], _Result]) -> _Result:
+def off_thread(
+    work: Callable[_Arguments, _Result], /, *arguments: _Arguments.args, **named: _Arguments.kwargs
+) -> _Result:
     """Do work that touches no widget, and return its result or raise its error."""
-    return _outcome(Task(lambda _: work()))
+    return _outcome(Task(lambda _: work(*arguments, **named)))
 
 
 def in_turns(steps: Iterable[Callable[[], object]]) -> None:
@@ -78,12 +81,6 @@ def in_turns(steps: Iterable[Callable[[], object]]) -> None:
         for step in steps:
             step()
             paint()
-
-
-class WindowPacer:
-    """How a `History` makes a long edit in the window."""
-
-    off_thread, in_turns = staticmethod(off_thread), staticmethod(in_turns)
 
 
 class WindowTasks(Tasks):

@@ -1,7 +1,6 @@
 """Exporting a copy: one dialog for its format, its contents and its name."""
 
 from contextlib import suppress
-from functools import partial
 from itertools import count
 from pathlib import Path
 
@@ -51,14 +50,14 @@ def export(workspace: Workspace) -> None:
         return
     workspace.remember_place()
     try:
-        off_thread(partial(workspace.session.saving.export, path, target, options))
+        off_thread(workspace.session.saving.export, path, target, options)
     except VirguleError as error:
         tell(workspace.window(), str(error))
         return
     said = [f"Exported {path.name}", withheld(workspace.document.transcript)]
     workspace.said.emit(". ".join(filter(None, said)))
     workspace.notices.dismiss("departures")
-    if remarks := departures(workspace.document.transcript, target, options):
+    if remarks := off_thread(departures, workspace.document.transcript, target, options):
         workspace.notices.post("departures", f"In {path.name}, {'. '.join(remarks)}.")
     workspace.exported.emit(target)
 
@@ -208,7 +207,7 @@ class ExportDialog(QDialog):
         self._problem = obstacle(self._transcript, target)
         # Nobody looks for the rest in a copy that is handed on.
         missed = ~(Holds.DECISIONS | Holds.CONFIDENCE | Holds.WORD_TIMES | Holds.TIMES)
-        lost = left_out(self._transcript, target, self.options, missed)
+        lost = off_thread(left_out, self._transcript, target, self.options, missed)
         undecided = self._shows(self.accept_all) and not self.accepts
         remarks = [self._withheld, "Undecided suggestions are left out" * undecided]
         remarks.append(lost and f"This format has no place for {lost}")

@@ -1,7 +1,6 @@
 """Saving and closing, with the questions that the session's rules call for."""
 
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
@@ -54,7 +53,7 @@ def close_document(context: Context) -> bool:
         if not (save(workspace) if answer == "Save" else answer):
             return False
     context.drop_workspace()
-    document.close()
+    off_thread(document.close)
     return True
 
 
@@ -97,7 +96,7 @@ def save_to(workspace: Workspace, path: Path | None) -> bool:
     workspace.remember_place()
     document, first_save = workspace.document, workspace.document.format is not PROJECT
     try:
-        off_thread(partial(workspace.session.saving.save, path))
+        off_thread(workspace.session.saving.save, path)
     except VirguleError as error:
         advice = "Nothing is lost: your work is still open. Try File > Save As."
         tell(workspace.window(), f"{error}\n\n{advice}")

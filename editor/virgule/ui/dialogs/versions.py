@@ -1,7 +1,6 @@
 """Browses a document's earlier versions, and restores one."""
 
 from datetime import datetime
-from functools import partial
 
 from PySide6.QtWidgets import (
     QDialog,
@@ -34,7 +33,7 @@ def browse(context: Context) -> None:
     document = context.workspace.document
     dialog = VersionsDialog(context.window, document, context.themes.current)
     if run_dialog(dialog):
-        document.restore_version(dialog.chosen)
+        off_thread(document.restore_version, dialog.chosen)
         open_file.show(context, document)
 
 
@@ -46,7 +45,7 @@ class VersionsDialog(QDialog):
         self.setWindowTitle("Earlier Versions")
         self.resize(860, 500)
         self._present, self._theme = document.transcript, theme
-        self._autosave, self._versions = document.autosave, document.autosave.versions()
+        self._autosave, self._versions = document.autosave, off_thread(document.autosave.versions)
         self.list, self.preview = QListWidget(), QPlainTextEdit(readOnly=True)
         self.list.setSpacing(3)
         self.list.setAccessibleName("Versions")
@@ -88,13 +87,13 @@ class VersionsDialog(QDialog):
         return self._versions[self.list.currentRow()].id
 
     def _show(self) -> None:
-        version = off_thread(partial(self._autosave.version, self.chosen))
-        changes = off_thread(partial(report, self._present, version, self._theme))
+        version = off_thread(self._autosave.version, self.chosen)
+        changes = off_thread(report, self._present, version, self._theme)
         self._differs = bool(changes)
         self.preview.setPlainText(version.text)
         self.changes.setHtml(changes or _SAME)
 
     def _forget(self) -> None:
         if ask(self, "Delete every stored version of this document? Its file stays.", "Delete"):
-            self._autosave.forget()
+            off_thread(self._autosave.forget)
             self.reject()

@@ -14,6 +14,7 @@ from virgule.storage import bundled
 from virgule.ui.command import Command, Menus, commands_in
 from virgule.ui.context import Context, Feature, WindowFeature
 from virgule.ui.dialogs.open_file import close_everything, open_paths
+from virgule.ui.shell.garbage import GarbageCollector
 from virgule.ui.shell.keys.shortcuts import Shortcuts
 from virgule.ui.shell.menu_bar import fill_menu_bar
 from virgule.ui.shell.palette import Palette
@@ -44,6 +45,7 @@ class MainWindow(QMainWindow):
         self._features: list[Feature] = []
         self._described: object = None
         self.context = context = Context(self)
+        self.garbage = GarbageCollector(context)
         self.setWindowIcon(QIcon(str(bundled("resources") / "icons/virgule.svg")))
         self.setAcceptDrops(True)
         self.setMinimumSize(560, 420)
@@ -185,6 +187,7 @@ class MainWindow(QMainWindow):
             event.ignore()
             return
         self._watch.stop()
+        self.garbage.close()
         for feature in self._window_features:
             feature.close()
         settings = self.context.settings

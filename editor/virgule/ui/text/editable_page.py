@@ -1,5 +1,9 @@
 """The page as a text editor: the caret, paragraphs, the clipboard and undo."""
 
+from collections.abc import Callable
+from functools import partial
+from typing import TypeVar
+
 from PySide6.QtCore import QMimeData, Qt, Signal
 from PySide6.QtGui import (
     QDragLeaveEvent,
@@ -23,8 +27,21 @@ from virgule.transcript.word import Word
 from virgule.ui.text.mirror import qt_length
 from virgule.ui.text.page import Page
 from virgule.ui.theme import Theme
+from virgule.ui.wait import off_thread
 
+_Result = TypeVar("_Result")
 _CUTTING = "application/x-virgule-cutting"
+LONG_TEXT = 10_000
+"""In characters. More are cut, copied or pasted on another thread, while the window paints."""
+
+
+def _types(event: QKeyEvent) -> bool:
+    commands = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.MetaModifier
+    return bool(event.text()) and event.text().isprintable() and not event.modifiers() & commands
+
+
+def _paced(length: int, work: Callable[[], _Result]) -> _Result:
+    return off_thread(work) if length > LONG_TEXT else work()
 
 
 class EditablePage(Page):
@@ -124,11 +141,21 @@ class EditablePage(Page):
         self.move_caret(self.mirror.position_of(self.transcript.caret))
 
     def type_over(self, start: int, end: int, text: str) -> None:
+        if max(end - start, len(text)) > LONG_TEXT:
+            self.move_caret(start)
+            self.mirror.type_at_length(start, end, text)
+            self.move_caret(start + qt_length(text))
+            return
         cursor = self.textCursor()
         cursor.setPosition(start)
         cursor.setPosition(end, QTextCursor.MoveMode.KeepAnchor)
         cursor.insertText(text)
         self.ensureCursorVisible()
+
+    def cut(self) -> None:
+        if (cursor := self.textCursor()).hasSelection():
+            self.copy()
+            self.type_over(cursor.selectionStart(), cursor.selectionEnd(), "")
 
     def undo(self) -> None:
         if edit := self.history.undo():
@@ -152,11 +179,16 @@ class EditablePage(Page):
         key, cursor, character = event.key(), self.textCursor(), self.document().characterAt
         start, end = cursor.selectionStart(), cursor.selectionEnd()
         deleted = start - 1 if key == Qt.Key.Key_Backspace else start
-        deletes_one = key in (Qt.Key.Key_Backspace, Qt.Key.Key_Delete) and start == end
+        deletes = key in (Qt.Key.Key_Backspace, Qt.Key.Key_Delete)
+        deletes_one = deletes and start == end
         if event.matches(QKeySequence.StandardKey.Undo):
             self.undo()
         elif event.matches(QKeySequence.StandardKey.Redo):
             self.redo()
+        elif event.matches(QKeySequence.StandardKey.Cut):
+            self.cut()
+        elif end - start > LONG_TEXT and (deletes or _types(event)):
+            self.type_over(start, end, "" if deletes else event.text())
         elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             # A paragraph break takes the place of a space, and a space that of a break.
             ending = LINE_BREAK if self.mirror.rows else "\n"
@@ -185,10 +217,9 @@ class EditablePage(Page):
         cursor, data = self.textCursor(), QMimeData()
         start, end = cursor.selectionStart(), cursor.selectionEnd()
         touched = range(self.mirror.word_at(start), self.mirror.word_at(max(end - 1, start)) + 1)
-        cut = self._cuttings.take(
-            self.transcript.words, self.selected_words(), touched, cursor.selection().toPlainText()
-        )
-        data.setText(cut.public_text)
+        taken = self.selected_words(), touched, cursor.selection().toPlainText()
+        cut = _paced(end - start, partial(self._cuttings.take, self.transcript.words, *taken))
+        data.setText(_paced(end - start, lambda: cut.public_text))
         data.setData(_CUTTING, cut.key.encode())
         return data
 
@@ -218,12 +249,12 @@ class EditablePage(Page):
             self.insertFromMimeData(event.mimeData())
 
     def _insert_turns(self, turns: list[Word]) -> None:
-        if self.textCursor().hasSelection():
-            self.textCursor().removeSelectedText()
+        if (cursor := self.textCursor()).hasSelection():
+            self.type_over(cursor.selectionStart(), cursor.selectionEnd(), "")
         at = self.caret_word()
         if self.transcript.words and self.textCursor().position() > self.mirror.position_of(at):
             at += 1
-        self.history.apply(inserting(self.transcript, at, turns))
+        self.history.apply(off_thread(inserting, self.transcript, at, turns))
         self.move_caret(self.end_of(at + len(turns) - 1))
 
     def insertFromMimeData(self, source: QMimeData) -> None:
@@ -234,11 +265,14 @@ class EditablePage(Page):
         if len(text.split(maxsplit=MOST_WORDS)) + len(self.transcript.words) > MOST_WORDS:
             self.refused.emit(f"A transcript holds at most {MOST_WORDS:,} words.")
             return
-        if len(text) > LONGEST_WORD and any(len(w) > LONGEST_WORD for w, _ in tokenize(text)):
+        if len(text) > LONGEST_WORD and off_thread(
+            lambda: any(len(word) > LONGEST_WORD for word, _ in tokenize(text))
+        ):
             self.refused.emit(f"A word has at most {LONGEST_WORD:,} characters.")
             return
         with self.history.one_step():
-            if not (cut or self.transcript.is_captioned) and (turns := turns_in(text)):
+            may_have_turns = not (cut or self.transcript.is_captioned)
+            if may_have_turns and (turns := _paced(len(text), partial(turns_in, text))):
                 self._insert_turns(turns)
             else:
                 cursor, self.mirror.pasting = self.textCursor(), cut

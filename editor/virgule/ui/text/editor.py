@@ -1,7 +1,6 @@
 """The page as a reviewer works on it: stepping and deciding, by key and by mouse."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 from html import escape
 
 from PySide6.QtCore import QEvent, QPoint, Qt, Signal
@@ -136,7 +135,7 @@ class Editor(EditablePage):
 
     def accept_many(self, suggestions: Sequence[Placed]) -> None:
         if suggestions:
-            self._apply(accepted(suggestions), Origin.BULK)
+            self._apply(off_thread(accepted, suggestions), Origin.BULK)
 
     def rest(self) -> tuple[list[Placed], int]:
         """Return the marks and case in the selection or the paragraph's rest, and its last word."""
@@ -161,7 +160,7 @@ class Editor(EditablePage):
         if origin is Origin.DECISION:
             edit = self.session.decide(decisions[0])
         else:
-            edit = off_thread(partial(decide, self.transcript, decisions, origin))
+            edit = off_thread(decide, self.transcript, decisions, origin)
             self.history.apply(edit)
         if any(decision.suggestion.aspect is Aspect.WORDING for decision in decisions):
             word = decisions[0].position if origin is Origin.DECISION else word

@@ -32,20 +32,16 @@ class Gutter(QWidget):
         super().__init__(page)
         self._page, self._transcript = page, transcript
         self._theme, self._first_lines = theme, first_lines
-        self._read()
+        self._speakers = transcript.speakers
+        self._latest = max((w.start for w in transcript.words if w.start is not None), default=None)
 
     def follow(self, old: Sequence[Word], new: Sequence[Word]) -> bool:
         """Take in an edit or its undoing. Return whether the width may have changed."""
-        latest = max((w.start for w in (*old, *new) if w.start is not None), default=None)
-        later = latest is not None and (self._latest is None or latest > self._latest)
-        if changed := later or {w.speaker for w in old} != {w.speaker for w in new}:
-            self._read()
-        return changed
-
-    def _read(self) -> None:
-        transcript = self._transcript
-        self._speakers = transcript.speakers
-        self._latest = max((w.start for w in transcript.words if w.start is not None), default=None)
+        before, times = (self._speakers, self._latest), (self._latest, *(w.start for w in new))
+        self._latest = max((time for time in times if time is not None), default=None)
+        if {w.speaker for w in old} != {w.speaker for w in new}:
+            self._speakers = self._transcript.speakers
+        return before != (self._speakers, self._latest)
 
     def colour_of(self, speaker: str) -> QColor:
         number = self._speakers.index(speaker) if speaker in self._speakers else 0

@@ -11,10 +11,11 @@ from PySide6.QtGui import QTextBlockFormat, QTextCursor, QTextDocument
 
 from virgule.captions.cue_rows import CueRows
 from virgule.transcript.clipboard import Cutting, with_cutting
-from virgule.transcript.edit import common_ends
+from virgule.transcript.edit import Edit, common_ends
 from virgule.transcript.history import History
 from virgule.transcript.text_edits import retype
 from virgule.transcript.transcript import Change, Transcript
+from virgule.ui.wait import off_thread
 
 _LINE_HEIGHT_PERCENT = 135
 _PARAGRAPH_GAP = 12
@@ -24,6 +25,12 @@ CUE_GAP = 22
 def qt_length(text: str) -> int:
     """Qt counts UTF-16 units, so an emoji is two."""
     return len(text) if text.isascii() else len(text.encode("utf-16-le")) // 2
+
+
+def _split(text: str, position: int) -> tuple[str, str]:
+    """Cut a text at a position of Qt's."""
+    head = text.encode("utf-16-le")[: 2 * position].decode("utf-16-le", "ignore")
+    return head, text[len(head) :]
 
 
 class Mirror(QObject):
@@ -128,20 +135,32 @@ class Mirror(QObject):
         last = self._document.findBlock(min(end, self._document.characterCount() - 1))
         count = last.blockNumber() - first.blockNumber() + 1
         text = self._text(first.blockNumber(), count)
-        caret = len(
-            text.encode("utf-16-le")[: 2 * (start - first.position())].decode("utf-16-le", "ignore")
-        )
-        retyped = self.rows.retype if self.rows else partial(retype, self.transcript)
-        edit = retyped(first.blockNumber(), count - self._surplus, text, caret)
+        caret = len(_split(text, start - first.position())[0])
+        edit = self._retyped(first.blockNumber(), count - self._surplus, text, caret)
         if edit and edit.new_cueing.facts:
             self._history.end_typing()  # Typing that is merged keeps only its first step's facts.
-        if edit and self.pasting:
-            edit = with_cutting(edit, self.transcript.words, self.pasting)
         with self.writing():
             if edit:
                 self._history.apply(edit, at_once=True)
         if edit:
             self.typed.emit()
+
+    def type_at_length(self, start: int, end: int, text: str) -> None:
+        """Put a text for another, where either is long: the transcript first, and then Qt."""
+        first, last = map(self._document.findBlock, (start, end))
+        number, count = first.blockNumber(), last.blockNumber() - first.blockNumber() + 1
+        head = _split(self._text(number, 1), start - first.position())[0]
+        tail = _split(self._text(last.blockNumber(), 1), end - last.position())[1]
+        if edit := off_thread(self._retyped, number, count, head + text + tail, len(head)):
+            with self._history.one_step():
+                self._history.apply(edit)
+
+    def _retyped(self, first: int, count: int, text: str, caret: int) -> Edit | None:
+        retyped = self.rows.retype if self.rows else partial(retype, self.transcript)
+        edit = retyped(first, count, text, caret)
+        if edit and self.pasting:
+            return with_cutting(edit, self.transcript.words, self.pasting)
+        return edit
 
     @property
     def _surplus(self) -> int:

@@ -1,8 +1,12 @@
 """Renaming, merging and changing speakers, and splitting and joining their paragraphs."""
 
+from collections.abc import Callable
+from functools import partial
+
 from virgule.transcript import speakers
 from virgule.transcript.edit import Edit
 from virgule.ui.text.editor import Editor
+from virgule.ui.wait import off_thread
 from virgule.ui.widgets import ask, ask_choice, ask_text
 
 
@@ -16,7 +20,7 @@ def rename(editor: Editor, name: str | None = None) -> None:
     new = " ".join((typed or "").split())
     merges = new != name and new in transcript.speakers
     if not merges or ask(editor, f"{new} speaks here too. Make them one speaker?", "Merge"):
-        _apply(editor, speakers.rename_speaker(transcript, name, new))
+        _apply(editor, partial(speakers.rename_speaker, transcript, name, new))
 
 
 def merge(editor: Editor, name: str | None = None) -> None:
@@ -27,7 +31,7 @@ def merge(editor: Editor, name: str | None = None) -> None:
         return
     question = "The speaker at the caret is the same person as:"
     if into := ask_choice(editor, f"Merge {name}", question, others):
-        _apply(editor, speakers.rename_speaker(editor.transcript, name, into))
+        _apply(editor, partial(speakers.rename_speaker, editor.transcript, name, into))
 
 
 def assign(editor: Editor) -> None:
@@ -39,7 +43,7 @@ def assign(editor: Editor) -> None:
     if name := ask_text(
         editor, "Change Speaker", "Choose or type who speaks here:", likeliest, names
     ):
-        _apply(editor, speakers.assign_speaker(transcript, span, name))
+        _apply(editor, partial(speakers.assign_speaker, transcript, span, name))
 
 
 def split_paragraph(editor: Editor) -> None:
@@ -57,7 +61,7 @@ def join_paragraphs(editor: Editor) -> None:
     transcript, cursor = editor.transcript, editor.textCursor()
     ends = (cursor.selectionStart(), cursor.selectionEnd())
     first, last = (transcript.paragraph_of(editor.mirror.word_at(end)) for end in ends)
-    _apply(editor, speakers.join_paragraphs(transcript, first, max(last - first + 1, 2)))
+    _apply(editor, partial(speakers.join_paragraphs, transcript, first, max(last - first + 1, 2)))
 
 
 def _at_caret(editor: Editor) -> str | None:
@@ -65,8 +69,8 @@ def _at_caret(editor: Editor) -> str | None:
     return words[editor.caret_word()].speaker if words else None
 
 
-def _apply(editor: Editor, edit: Edit | None) -> None:
-    if edit:
+def _apply(editor: Editor, make_edit: Callable[[], Edit | None]) -> None:
+    if edit := off_thread(make_edit):
         caret = editor.textCursor().selectionStart()
         editor.history.apply(edit)
         editor.move_caret(caret)

@@ -19,11 +19,11 @@ from virgule.session.parked import EditorPlace
 from virgule.session.session import POLL_S, Session
 from virgule.transcript.edit import Edit
 from virgule.transcript.suggestion import Aspect
+from virgule.ui import wait
 from virgule.ui.settings import Settings
 from virgule.ui.text import speakers
 from virgule.ui.text.editor import Editor
 from virgule.ui.theme import Theme
-from virgule.ui.wait import WindowPacer, is_waiting
 from virgule.ui.widgets import scrolling
 from virgule.ui.workspace.bulk_accept import BulkAccept
 from virgule.ui.workspace.cue_blocks import CueBlocks
@@ -90,7 +90,7 @@ class Workspace(QWidget):
         self._timer.timeout.connect(self._advance)
         self._timer.start()
         session.woken.connect(self._hurry)
-        session.history.pacer = WindowPacer()
+        session.history.pacer = wait
         session.history.listeners.append(self._edited)
         session.worker.changed.connect(self.changed.emit)
         editor.word_clicked.connect(self._word_clicked)
@@ -113,7 +113,7 @@ class Workspace(QWidget):
             self._timer.setInterval(_BUSY_MS)
 
     def _advance(self) -> None:
-        if not is_waiting():
+        if not wait.is_waiting():
             self.session.advance()
             self.task_bar.follow()
             self._timer.setInterval(_BUSY_MS if self.session.busy else _IDLE_MS)

@@ -21,6 +21,7 @@ from virgule.captions.timecode import read_time
 from virgule.errors import VirguleError, counted
 from virgule.formats.frame_rates import RATES
 from virgule.ui.features.captions.model import CaptionModel
+from virgule.ui.wait import off_thread
 from virgule.ui.widgets import answer_buttons, capital_first, label, run_dialog
 
 _LIMIT_TITLES = {
@@ -161,7 +162,7 @@ def sync(model: CaptionModel) -> None:
     with_words = _words_too(model)
 
     def carry_out() -> None:
-        edit = model.cues.sync(early.times(), late.times(), with_words.isChecked())
+        edit = off_thread(model.cues.sync, early.times(), late.times(), with_words.isChecked())
         model.editor.history.apply(edit)
 
     CaptionForm(
@@ -190,7 +191,9 @@ def convert_rate(model: CaptionModel) -> None:
         rates = RATES[old.currentText()], RATES[new.currentText()]
         if rates[0] == rates[1]:
             raise VirguleError("choose two different rates")
-        model.editor.history.apply(model.cues.convert_rate(*rates, with_words.isChecked()))
+        model.editor.history.apply(
+            off_thread(model.cues.convert_rate, *rates, with_words.isChecked())
+        )
 
     CaptionForm(
         model.workspace,
@@ -214,7 +217,9 @@ def shift(model: CaptionModel) -> None:
 
     def carry_out() -> None:
         change = read_time(amount.text(), model.rate)
-        edit = model.cues.shift(scopes[scope.currentText()], change, with_words.isChecked())
+        edit = off_thread(
+            model.cues.shift, scopes[scope.currentText()], change, with_words.isChecked()
+        )
         model.editor.history.apply(edit)
 
     CaptionForm(

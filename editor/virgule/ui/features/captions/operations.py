@@ -24,6 +24,7 @@ from virgule.transcript.edit import Edit
 from virgule.transcript.transcript import LABELS_FACT, RATE_FACT
 from virgule.transcript.word import Role, Style
 from virgule.ui.features.captions.model import CaptionModel
+from virgule.ui.wait import off_thread
 from virgule.ui.widgets import ask_choice
 
 _VIDEO_RATE = "That of the video"
@@ -51,11 +52,11 @@ def hand_on(model: CaptionModel) -> Edit:
 
 
 def balance(model: CaptionModel) -> Edit:
-    return model.cues.balance_lines(model.rows)
+    return off_thread(model.cues.balance_lines, model.rows)
 
 
 def fit(model: CaptionModel) -> Edit:
-    return model.cues.fit(model.rows)
+    return off_thread(model.cues.fit, model.rows)
 
 
 def toggle_labels(model: CaptionModel) -> Edit:
@@ -97,12 +98,12 @@ def step_to_shot(model: CaptionModel, direction: int) -> None:
 
 
 def snap_to_shots(model: CaptionModel) -> Edit:
-    return model.cues.snap_to_shots(model.rows, model.shots)
+    return off_thread(model.cues.snap_to_shots, model.rows, model.shots)
 
 
 def snap_to_frames(model: CaptionModel) -> Edit:
     editor = CueEditor(model.track, replace(model.rules, frames=model.rate), model.language)
-    return editor.snap(range(len(model.track)))
+    return off_thread(editor.snap, range(len(model.track)))
 
 
 def insert(model: CaptionModel) -> None:
@@ -117,12 +118,12 @@ def insert(model: CaptionModel) -> None:
 
 
 def delete(model: CaptionModel) -> Edit:
-    return delete_captions(model.track, model.rows)
+    return off_thread(delete_captions, model.track, model.rows)
 
 
 def toggle_italics(model: CaptionModel) -> Edit:
     span = model.editor.touched_words() or model.track.span(model.row)
-    return toggle_style(model.transcript, span, Style.ITALIC)
+    return off_thread(toggle_style, model.transcript, span, Style.ITALIC)
 
 
 def move(model: CaptionModel, row: int | None = None, side: int | None = None) -> Edit:
@@ -130,7 +131,7 @@ def move(model: CaptionModel, row: int | None = None, side: int | None = None) -
     place = model.track.words(model.rows.start)[0].place
     new_row = row_of(place) if row is None else BOTTOM if row == row_of(place) else row
     new_side = side_of(place) if side is None else 0 if side == side_of(place) else side
-    return set_place(model.track, model.rows, new_row + new_side)
+    return off_thread(set_place, model.track, model.rows, new_row + new_side)
 
 
 def choose_role(model: CaptionModel) -> Edit | None:
@@ -140,17 +141,17 @@ def choose_role(model: CaptionModel) -> Edit | None:
     )
     present = next((name for name, each in _ROLES.items() if each is role), "")
     name = ask_choice(model.workspace, "Kind of Caption", question, list(_ROLES), present)
-    return set_role(model.track, model.rows, _ROLES[name]) if name else None
+    return off_thread(set_role, model.track, model.rows, _ROLES[name]) if name else None
 
 
 def strip_sounds(model: CaptionModel) -> Edit:
-    if (edit := remove_sounds(model.transcript)) is None:
+    if (edit := off_thread(remove_sounds, model.transcript)) is None:
         raise VirguleError("there are no sound labels")
     return edit
 
 
 def strip_names(model: CaptionModel) -> Edit:
-    if (edit := remove_names(model.transcript, model.rules.dash or "")) is None:
+    if (edit := off_thread(remove_names, model.transcript, model.rules.dash or "")) is None:
         raise VirguleError("no speaker is named")
     return edit
 
@@ -181,7 +182,8 @@ def step_to_problem(model: CaptionModel, direction: int) -> None:
     here, count = model.row, len(model.track)
     onward = chain(range(here + 1, count), range(here + 1))
     backward = chain(range(here - 1, -1, -1), range(count - 1, here - 1, -1))
-    row = next(filter(model.is_faulty, onward if direction > 0 else backward), None)
+    faulty = filter(model.is_faulty, onward if direction > 0 else backward)
+    row = off_thread(lambda: next(faulty, None))
     if row is None:
         model.workspace.said.emit(f"Every caption meets {model.preset_name}.")
     else:

@@ -1,6 +1,5 @@
 """Shows which captions fail the preset, and saves that for a client or a colleague."""
 
-from functools import partial
 from pathlib import Path
 
 from PySide6.QtGui import QFontDatabase
@@ -17,9 +16,8 @@ from virgule.ui.widgets import run_dialog, tell
 
 def report_of(model: CaptionModel) -> PresetReport:
     """A report may be handed on, so it holds nothing that is off the record."""
-    return off_thread(
-        partial(report_on, on_record(model.transcript), model.rules, model.preset_name)
-    )
+    rules = model.rules
+    return off_thread(lambda: report_on(on_record(model.transcript), rules, model.preset_name))
 
 
 class ReportDialog(QDialog):

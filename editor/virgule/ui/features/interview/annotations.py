@@ -25,6 +25,7 @@ from virgule.transcript.suggestion import FOLLOWER_REACH, Placed
 from virgule.transcript.word import Word
 from virgule.ui.features.interview.tag_dialog import TagDialog
 from virgule.ui.text.editor import Editor
+from virgule.ui.wait import off_thread
 from virgule.ui.widgets import ask_text, run_dialog
 from virgule.ui.workspace.workspace import Workspace
 
@@ -93,7 +94,8 @@ def copy_quote(workspace: Workspace) -> None:
     editor, review = workspace.editor, workspace.session.review
     span = meant_passage(workspace)
     words = _words(editor, span)
-    text = quotation(words, QLocale(review.pack.language if review else "en").quoteString)
+    locale = QLocale(review.pack.language if review else "en")
+    text = off_thread(quotation, words, locale.quoteString)
     if not text:
         reason = "That is off the record" if words else "There are no words here"
         workspace.said.emit(f"{reason}, so nothing was copied.")
@@ -171,7 +173,7 @@ def _words(editor: Editor, span: range) -> list[Word]:
 
 def _mark(workspace: Workspace, span: range, said: str, **marks: object) -> None:
     editor = workspace.editor
-    if edit := marking(editor.transcript, span, **marks):
+    if edit := off_thread(marking, editor.transcript, span, **marks):
         editor.history.apply(edit)
         _just_marked.pop(workspace, None)
         if marks.get("highlighted") and "checked" not in marks:

@@ -13,6 +13,7 @@ from virgule.transcript.edit import Origin, difference
 from virgule.transcript.identification import LanguagePreferences
 from virgule.transcript.transcript import LANGUAGE_FACT
 from virgule.ui.context import Context, Feature
+from virgule.ui.wait import off_thread
 from virgule.ui.widgets import ask_choice
 from virgule.ui.workspace.workspace import Workspace
 
@@ -73,8 +74,8 @@ class Languages(Feature):
         old = transcript.words[span.start : span.stop]
         code = _ask(self.editor, "This passage is in:", old[0].language) if old else None
         if code is not None:
-            new = [word._replace(language=code or None) for word in old]
-            if edit := difference(span.start, old, new, Origin.COMMAND):
+            new = (word._replace(language=code or None) for word in old)
+            if edit := off_thread(lambda: difference(span.start, old, [*new], Origin.COMMAND)):
                 editor.history.apply(edit)
 
 

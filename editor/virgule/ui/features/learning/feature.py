@@ -87,7 +87,7 @@ class Learning(Feature):
             "Erase this document's corrections, and every version learned from it? Its autosaves "
             "hold its text too, but without them a crash loses what is unsaved now."
         )
-        if unwording := erasing_first_wording(self.session.transcript.words):
+        if unwording := off_thread(erasing_first_wording, self.session.transcript.words):
             text += " The first wording of what you changed is erased too."
         if answer := ask(self.context.window, text, "Erase", "Erase, with Autosaves"):
             if unwording:
@@ -100,7 +100,7 @@ class Learning(Feature):
             erasing, document = self.recorder.forget(), self.session.document
             try:
                 family = off_thread(erasing.result)
-                kept = answer != "Erase" and off_thread(partial(document.forget_autosaves, family))
+                kept = answer != "Erase" and off_thread(document.forget_autosaves, family)
             except VirguleError as error:
                 tell(self.context.window, f"Not everything could be erased: {error}.")
                 return

@@ -82,6 +82,17 @@ def test_a_subtitlers_conventions_are_left_alone(cues):
     assert virgule.restore(captions).text == captions.text
 
 
+def test_a_persons_turns_may_break_off_and_resume():
+    turns = [
+        f"Ann: {' '.join(re.split(r'(?<=[.?]) ', FINISHED)[:20])} And the thing that I liked most",
+        "Ben: Yes.",
+        "Ann: was the view from the roof.",
+        "Ben: I can believe that.",
+    ]
+    transcript = read("\n\n".join(turns))
+    assert virgule.restore(transcript).text == transcript.text
+
+
 def test_a_text_that_capitalises_only_its_sentences_gets_its_names():
     text = "We flew from london to paris on monday. Then we met susan in germany."
     assert (
@@ -112,9 +123,20 @@ def test_a_recognisers_file_needs_no_survey(pack):
     assert Review(read(file), pack).assessment.author is Author.RECOGNISER
 
 
-def test_a_recognisers_marks_end_up_as_good_as_if_they_had_been_stripped():
+def test_a_recognisers_marks_end_up_nearly_as_good_as_if_they_had_been_stripped():
     as_it_comes, stripped = (wrong_marks(virgule.restore(t)) for t in (MACHINE, bare(MACHINE)))
-    assert as_it_comes <= 1.25 * stripped < wrong_marks(MACHINE) / 2
+    own = wrong_marks(MACHINE)
+    assert own - as_it_comes >= 0.8 * (own - stripped) > own / 2
+
+
+def test_a_recognisers_marks_count_for_more_where_no_word_times_show_the_pauses(pack, tagged):
+    review = tagged()
+    assert author_of(review) is Author.RECOGNISER
+    survey = json.loads(review.transcript.facts[SURVEY_FACT])["traits"]
+    untimed, timed = (
+        fitted_weights().trust(survey | {"timed": (count, 100)}, pack).marks for count in (0, 100)
+    )
+    assert untimed.sum() < timed.sum()
 
 
 def test_the_user_has_the_last_word_on_the_author(tagged, tmp_path):

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -98,6 +99,12 @@ class Stretch:
         ends[:-1] |= speakers[:-1] != speakers[1:]
         ends[-1:] |= self.closes_document
         return ends
+
+    @cached_property
+    def speaker_changes(self) -> Flags:
+        """Whether another speaker follows each spoken word. Captions may show that by a dash."""
+        named = [word.speaker != following.speaker for word, following in pairwise(self.spoken)]
+        return np.append((self.turn_ends[:-1] & self.captioned) | np.array(named, bool), False)
 
 
 def sums_around(values: Floats | Flags, reach: int) -> Floats:

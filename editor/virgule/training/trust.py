@@ -33,12 +33,12 @@ from virgule.training.trust_samples import Sample, restyled, samples_in, scores_
 from virgule.transcript.casing import Case, case_of
 from virgule.transcript.word import Word
 
-_CHANGES_ALLOWED = 0.0001
+_CHANGES_ALLOWED = 0.00005
 """A person is trusted as far as the tagger objects, on average, at this share of their words."""
 _RESTYLINGS = 4
 _SHORT_TEXTS = (120, BLOCK)
 _AUTHOR_DECAY, _SPEECH_DECAY, _TRUST_DECAY = 4.0, 500.0, 1.0
-_NEWTON_STEPS = 8
+_NEWTON_STEPS, _LONGEST_STEP = 12, 0.7
 
 
 class Observations(NamedTuple):
@@ -220,5 +220,6 @@ def _logistic(
         spread = (features - mean[:, None]) * np.sqrt(chances * shares[:, None])[:, :, None]
         spread = spread.reshape(-1, len(weights))
         curvature = spread.T @ spread + decay * np.eye(len(weights))
-        weights -= np.linalg.solve(curvature, shares @ (mean - chosen) + decay * weights)
+        step = np.linalg.solve(curvature, shares @ (mean - chosen) + decay * weights)
+        weights -= step / max(np.abs(step).max() / _LONGEST_STEP, 1)  # A full one may overshoot.
     return weights

@@ -16,7 +16,7 @@ from virgule.suggest.packs.pack import Pack
 from virgule.suggest.restoration import reviewed
 from virgule.suggest.stretch import Floats
 from virgule.suggest.trust.weights import END_TO_END, FITTED_LENGTH, PERSON, TWO_STAGE
-from virgule.training.corpus import is_development
+from virgule.training.corpus import is_development, is_held_out_pair
 from virgule.transcript.casing import capitalised
 from virgule.transcript.differences import differences
 from virgule.transcript.marks import Mark, mark_after
@@ -27,7 +27,7 @@ from virgule.transcript.word import Word
 _PEOPLE = (
     *("archive-tw", "bangbangcon-talks", "changelog", "earnings21", "earnings22", "fomc-press"),
     *("gum", "presidential-speeches", "scotus", "uk-covid-inquiry", "uk-postoffice-inquiry"),
-    *("whitehouse-briefings", "wikipedia-featured"),
+    *("whitehouse-briefings", "wikipedia-featured", "ami", "icsi", "nwit-talks", "srccon"),
 )
 _NEVER_TRAINED_ON = ("fomc-press",)
 _PAIRS = (
@@ -35,11 +35,10 @@ _PAIRS = (
     "bitcointranscripts-whisper",
 )
 """Only these are licensed for training, and not kept for tests."""
-_TWO_STAGE = ("amazon", "deepgram", "google", "speechmatics")
-"""Their output is a word at a time, with stutters kept and few hyphens."""
+_TWO_STAGE = ("amazon", "google", "speechmatics")
 _THOROUGH_REVIEWERS = ("#varmur", "#aassoiants")
 """Of those who corrected Bitcoin Transcripts, only these went over the marks too."""
-_SAMPLES_A_SOURCE, _SEEN_PAIRS_A_SOURCE = 5, 24
+_SAMPLES_A_SOURCE, _SEEN_PAIRS_A_SOURCE = 5, 12
 _MOST_SLIPS = 0.01
 _PLAIN_MARKS = str.maketrans("’;:!—–", "',,.,,", '"“”‘()')
 
@@ -53,7 +52,7 @@ class Sample(NamedTuple):
     truth: Transcript
     kind: int = PERSON
     repunctuated: bool = True
-    """The truth's marks are a person's own, and not the recogniser's left standing."""
+    """The truth's marks are a person's own, and the pack has not learned them from this text."""
 
 
 def samples_in(corpus: Path) -> list[Sample]:
@@ -68,17 +67,22 @@ def samples_in(corpus: Path) -> list[Sample]:
             path, FITTED_LENGTH, _SAMPLES_A_SOURCE, source in _NEVER_TRAINED_ON
         )
     for source in _PAIRS:
-        seen = 0
-        for pair in corpus_documents(paths[source]):
-            # More is taken of the recordings whose human side no encoder has seen.
-            recording = pair["id"].partition("#")[0]
-            unseen = source.startswith("earnings") and is_development(recording)
-            if unseen or (seen := seen + 1) <= _SEEN_PAIRS_A_SOURCE:
-                found = pair_samples(pair, FITTED_LENGTH, _SAMPLES_A_SOURCE if unseen else 1)
-                kind = TWO_STAGE if pair["recogniser"].startswith(_TWO_STAGE) else END_TO_END
-                own = pair["kind"] == "independent" or pair["id"].endswith(_THOROUGH_REVIEWERS)
-                samples += (each._replace(kind=kind, repunctuated=own) for each in found)
+        samples += _machine_samples(paths[source])
     return samples
+
+
+def _machine_samples(path: Path) -> Iterator[Sample]:
+    """The pack has learned the marks of the independent pairs that are not held out."""
+    seen = 0
+    for pair in corpus_documents(path):
+        held_out, independent = is_held_out_pair(pair["id"]), pair["kind"] == "independent"
+        usable = held_out if independent else pair["id"].endswith(_THOROUGH_REVIEWERS)
+        if usable or held_out or (seen := seen + 1) <= _SEEN_PAIRS_A_SOURCE:
+            kind = TWO_STAGE if pair["recogniser"].startswith(_TWO_STAGE) else END_TO_END
+            # Few such recordings are held out, so more is taken of each.
+            most = _SAMPLES_A_SOURCE if held_out and independent and kind == END_TO_END else 1
+            for sample in pair_samples(pair, FITTED_LENGTH, most):
+                yield sample._replace(kind=kind, repunctuated=usable)
 
 
 def excerpt(transcript: Transcript, start: int, length: int) -> Transcript:
@@ -109,14 +113,17 @@ def pair_samples(document: dict[str, Any], length: int, most: int) -> Iterator[S
 
 
 def person_samples(path: Path, length: int, most: int, unseen: bool = False) -> Iterator[Sample]:
-    """Take development documents, or any if the source is `unseen`. Every other has no turns."""
+    """Take development documents, or any if the source is `unseen`. Every other has no turns.
+
+    Excerpts are counted from the end, as calls and briefings open with prepared remarks.
+    """
     documents = (each for each in corpus_documents(path) if unseen or is_development(each["id"]))
     wholes = [(each["id"], corpus_transcript(each)) for each in islice(documents, most)]
     starts = (
-        (name, whole, start)
-        for start in range(0, most * length, length)
+        (name, whole, max(len(whole.words) - back, 0))
+        for back in range(length, (most + 1) * length, length)
         for name, whole in wholes
-        if not start or start + length <= len(whole.words)
+        if back == length or back <= len(whole.words)
     )
     for number, (name, whole, start) in enumerate(islice(starts, most)):
         text = excerpt(whole, start, length)
@@ -129,17 +136,20 @@ def _in_one_paragraph(text: Transcript) -> Transcript:
 
 
 def restyled(words: Sequence[Word], scores: Floats, rng: random.Random) -> list[Word]:
-    """Write a text as a captioner might: with fewer commas, plainer marks and a few slips."""
-    lightness, slips = rng.random(), _MOST_SLIPS * rng.random() ** 2
-    plainness = rng.choice([0.7, 0.95, 1])
-    unsure = 1 - softmax(scores[:, MARKS].astype(float))[:, Mark.COMMA] ** 3
-    result = []
-    for word, doubt in zip(words, unsure.tolist(), strict=True):
+    """Write a text as another person might: with other commas, plainer marks and a few slips."""
+    lightness, slips = rng.uniform(-0.5, 1), _MOST_SLIPS * rng.random() ** 2
+    plainness, bare_stutters = rng.choice([0.7, 0.95, 1]), rng.random() < 0.5
+    commas = softmax(scores[:, MARKS].astype(float))[:, Mark.COMMA].tolist()
+    keys, result = [*(word_key(word.text) for word in words), ""], []
+    for word, comma, following in zip(words, commas, keys[1:], strict=True):
         text = word.text
         if rng.random() < plainness:
-            text = text.replace("--", ",").translate(_PLAIN_MARKS)
-        if rng.random() < lightness * doubt:
+            text = text.replace("--", ",").rstrip("-").translate(_PLAIN_MARKS)
+        stutter = bare_stutters and word_key(text) == following
+        if stutter or rng.random() < lightness * (1 - comma**3):
             text = text.removesuffix(",")
+        elif rng.random() < -lightness * comma**0.5 and text[-1:].isalpha():
+            text += ","
         if rng.random() < 10 * slips:
             text = text.removesuffix(".")
         if rng.random() < slips / 2:

@@ -38,7 +38,7 @@ def bare_marks(
     expected = softmax(mark_scores) @ IN_FAMILY * tagged[:, None]
     commas, ends = expected[:, 1], expected[:, 2:].sum(axis=1)
     if by_person:
-        closed = (given > 0) | closed_by_layout(stretch)
+        closed = (given > 0) | _closed_by_layout(stretch)
         unmarked = _runs_out(closed, stretch.turn_ends)
         unmarked |= lacking(closed, commas + ends, _MISSING_BY_HAND, _SPARSE_BY_HAND)
         return BareMarks(unmarked, unmarked, unmarked)
@@ -51,22 +51,21 @@ def bare_marks(
     )
 
 
-def closed_by_layout(stretch: Stretch) -> Flags:
-    """Tell where a subtitler lets a line's end stand for a mark.
+def _closed_by_layout(stretch: Stretch) -> Flags:
+    """Tell where a person lets a line's end stand for a mark.
 
-    That is before a line with a capital, as in a song, and where another speaker cuts in.
+    That is where another speaker cuts in and, in captions, before a line that has a capital, as
+    in a song.
     """
-    closed = np.zeros(len(stretch.speech), dtype=bool)
+    words, ends = stretch.spoken, stretch.turn_ends
+    cores = (parts.core for parts in stretch.speech.parts)
+    capital = np.array([c[:1].isupper() for c in cores]) & [not w.case_settled for w in words]
+    closed: Flags = (
+        stretch.speaker_changes & capital[np.r_[True, ends[:-1]]][np.cumsum(ends) - ends]
+    )
     if stretch.captioned:
-        closed[:-1] = [
-            (ends_line(word) or word.cue != following.cue)
-            and parts.core[:1].isupper()
-            and not following.case_settled
-            for (word, following), parts in zip(
-                pairwise(stretch.spoken), stretch.speech.parts[1:], strict=True
-            )
-        ]
-        closed[:-1] |= stretch.turn_ends[:-1]
+        lines = np.array([ends_line(a) or a.cue != b.cue for a, b in pairwise(words)], dtype=bool)
+        closed[:-1] |= lines & capital[1:]
     return closed
 
 

@@ -174,7 +174,9 @@ class CaseDecoder:
         if mark.ends_sentence:
             if self._stretch.spoken[before].mark_settled:
                 return _BY_RULE
-            if cased and without_marks(parts.after):
+            # A speaker who was interrupted may go on in lower case.
+            resumes = self._marks.by_hand[index] and self._stretch.speaker_changes[before]
+            if cased and (without_marks(parts.after) or resumes):
                 return None
             abbreviated = self._speech.marks[before] is Mark.STOP and may_be_abbreviated(
                 self._stretch, before, self._marks.by_hand[before]

@@ -51,16 +51,15 @@ def survey_of(stretch: Stretch, scores: Floats) -> Survey:
     # A power of a probability counts only the places where the tagger is sure.
     return {
         "stray ends": among(none**3, inner & (given > 1)),
-        "stray commas": among(none**6, inner & (given == 1)),
         "missed commas": among(given == 0, comma**3 * inner),
         "commas": (among(given == 1, inner)[0], among(comma, inner)[0]),
         "stray capitals": among(small**2, inside & capital),
         "missed names": among(~capital, (1 - small) ** 3 * inside * first),
         "hyphens": among(["-" in key[1:-1] for key in speech.keys], own),
         "rich marks": among([bool(_RICH_MARK.search(gap)) for gap in _signs(stretch, texts)], own),
-        "stutters": among(repeated & (given == 0), own),
         "lapses": among(bare & resumes & ~stretch.turn_ends, every / 50),
-        "misheard": among(softmax(rows[:, MISHEARD])[:, 1], every),
+        "misheard words": among(softmax(rows[:, MISHEARD])[:, 1], every),
+        "timed": among([w.start is not None and not w.estimated for w in stretch.spoken], every),
         "bare": among(bare, every),
         "fillers": among([bool(_FILLER.fullmatch(key)) for key in speech.keys], every),
         "repeats": among(repeated, every),
@@ -69,9 +68,12 @@ def survey_of(stretch: Stretch, scores: Floats) -> Survey:
 
 
 def _signs(stretch: Stretch, texts: list[str]) -> list[str]:
-    """Return what follows each spoken word, with a typographic apostrophe if it has one."""
+    """Return what follows each spoken word, with its typographic apostrophe or its cut-off."""
     gaps = stretch.speech.gaps([word.text for word in stretch.words])
-    return [gap + "’" * ("’" in text) for gap, text in zip(gaps, texts, strict=True)]
+    return [
+        gap + "’" * ("’" in text) + "--" * text.endswith("-")
+        for gap, text in zip(gaps, texts, strict=True)
+    ]
 
 
 def combined(surveys: Iterable[Survey]) -> Survey:

@@ -18,8 +18,8 @@ TRUST_FILE = "trust.json"
 PERSON, TWO_STAGE, END_TO_END = range(3)
 """The kinds of author. A two-stage recogniser finds the words first and punctuates them after."""
 AUTHOR_TRAITS = (
-    *("stray ends", "stray commas", "missed commas", "commas"),
-    *("stray capitals", "missed names", "hyphens", "rich marks", "stutters", "lapses", "misheard"),
+    *("stray ends", "missed commas", "commas", "stray capitals", "missed names", "hyphens"),
+    *("rich marks", "lapses", "misheard words", "fillers", "repeats"),
 )
 SPEECH_TRAITS = ("fillers", "repeats", "doubt")
 FITTED_LENGTH, _SHORT_TEXT = 1500, 300
@@ -28,6 +28,8 @@ _BEYOND_ANY_RECOGNISER = 4
 # To rework a person's marks does more harm than to leave a recogniser's, so a text is trusted
 # as a person's up to the first probability of a recogniser, and not at all from the second.
 _DOUBT = (0.65, 0.9)
+_UNTIMED = 0.7
+"""How far a two-stage recogniser counts as one, where only its marks show the speaker's pauses."""
 _BARE_FROM = 0.8
 _LEAST_SHARPNESS = 0.5
 
@@ -112,7 +114,9 @@ class Weights:
             person = float(np.interp(1 - shares[PERSON], _DOUBT, (1, 0)))
         # The likelier kind of recogniser is favoured, as the fit's decay flattens the odds.
         recognisers = shares[TWO_STAGE:] ** 2
-        shares = np.r_[person, (1 - person) * recognisers / recognisers.sum()]
+        timed, words = survey.get("timed", (0, 0))
+        two_stage = recognisers[0] / recognisers.sum() * (1 if 2 * timed > words else _UNTIMED)
+        shares = np.array([person, (1 - person) * two_stage, (1 - person) * (1 - two_stage)])
         own = self.temperature(survey) if self.serves(pack) else pack.conventions.temperature
         return Trust(
             person > 0.5,

@@ -5,13 +5,14 @@ from collections.abc import Iterable
 from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, overload
+from typing import TYPE_CHECKING, TypeVar
 
 from virgule.transcript.transcript import Transcript
 
 if TYPE_CHECKING:
     from virgule.wording.glossary import Term
 
+_Text = TypeVar("_Text", str, Transcript)
 _Glossary = str | PathLike[str] | Iterable[str] | None
 
 
@@ -49,38 +50,8 @@ def save(
     write_file(transcript, Path(path), target, options)
 
 
-@overload
 def restore(
-    text: str,
-    /,
-    *,
-    min_confidence: float = ...,
-    language: str | None = ...,
-    timing: bool = ...,
-    model: str | PathLike[str] | None = ...,
-    clean_read: bool = ...,
-    figures: bool = ...,
-    glossary: _Glossary = ...,
-    marks_by: str | None = ...,
-    commas: str | None = ...,
-) -> str: ...
-@overload
-def restore(
-    text: Transcript,
-    /,
-    *,
-    min_confidence: float = ...,
-    language: str | None = ...,
-    timing: bool = ...,
-    model: str | PathLike[str] | None = ...,
-    clean_read: bool = ...,
-    figures: bool = ...,
-    glossary: _Glossary = ...,
-    marks_by: str | None = ...,
-    commas: str | None = ...,
-) -> Transcript: ...
-def restore(
-    text: str | Transcript,
+    text: _Text,
     /,
     *,
     min_confidence: float = 0,
@@ -92,7 +63,7 @@ def restore(
     glossary: _Glossary = None,
     marks_by: str | None = None,
     commas: str | None = None,
-) -> str | Transcript:
+) -> _Text:
     """Return a new string or transcript with marks and capitals restored.
 
     No word changes, unless `clean_read`, `figures` or `glossary` asks for that.
@@ -117,7 +88,9 @@ def restore(
     )
     transcript = with_choices(read_text(text) if isinstance(text, str) else text, marks_by, commas)
     if not (choice := restorer.packs(transcript, partial(warnings.warn, stacklevel=3))):
-        return text if isinstance(text, str) else text.copy()
+        if isinstance(text, str):
+            return text
+        return text.copy()
     result = restorer.restored(transcript, choice)
     if isinstance(text, Transcript):
         return result

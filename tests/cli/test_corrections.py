@@ -5,6 +5,7 @@ from contextlib import closing
 import pytest
 from typer.testing import CliRunner
 
+import virgule
 from habits import dump, house_style, learned_earlier, queue_text, stored
 from support import read, replace_text, run_virgule
 from virgule.cli.main import app
@@ -112,3 +113,14 @@ def test_an_upgrade_erases_the_secrets_that_an_original_had_queued(tmp_path, hom
     (tmp_path / "kept.virgule").write_bytes(project_bytes(project))
     assert "ZorBlat" not in run_virgule("corrections", "export", "--show").stdout
     assert not dump(home / "corrections.sqlite", "SELECT * FROM passages")
+
+
+def test_forgetting_a_file_takes_the_first_wording_out_of_its_project(tmp_path):
+    (original := tmp_path / "a.txt").write_text("we met Quokka there " + house_style(10))
+    with closing(Document.open(original)) as document:
+        replace_text(document.transcript, "Quokka", "him", document.history)
+        document.save_as(project := tmp_path / "kept.virgule")
+    assert b"Quokka" in project.read_bytes()
+    assert "first wording" in invoke("corrections", "forget", str(original), "--yes").output
+    assert b"Quokka" not in project.read_bytes()
+    assert virgule.load(project).text.startswith("we met him there")

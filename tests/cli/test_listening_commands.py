@@ -3,7 +3,7 @@ import json
 import pytest
 
 from recordings import text_of, write_drowned, write_recording
-from support import run_virgule
+from support import run_virgule, timed
 
 
 @pytest.fixture
@@ -44,3 +44,10 @@ def test_speakers_go_to_rttm_and_come_back_from_it(talk, tmp_path):
     assert run_virgule("speakers", *talk, "-o", turns).returncode == 0
     lines = run_virgule("speakers", *talk, "--rttm", turns, "--to", "jsonl").stdout.splitlines()
     assert [json.loads(lines[at])["speaker"] for at in (0, -1)] == ["Speaker_1", "Speaker_2"]
+
+
+@pytest.mark.parametrize("command", ["align", "speakers", "restore --audio", "check --audio"])
+def test_a_transcript_that_outlasts_its_recording_is_reported(command, talk):
+    name, *option = command.split()
+    done = run_virgule(name, "-", *option, talk[1], input=timed("we left", start=600_000))
+    assert "runs to 10:00, but the recording ends at 00:2" in done.stderr

@@ -74,3 +74,22 @@ def test_text_with_times_in_brackets_stays_text():
 def test_what_cannot_be_read_is_refused_by_name(content, name):
     with pytest.raises(FormatError, match=name):
         read(content)
+
+
+@pytest.mark.parametrize("content", FILES.values(), ids=FILES)
+def test_no_break_spaces_lose_no_time(content):
+    transcript = read(content.replace(" ", "\xa0"))
+    assert (transcript.text, transcript.warnings) == ("we met today café", [])
+    assert [transcript.cues[0][:2], transcript.cues[1].start] == [(1000, 4000), 9000]
+
+
+def test_sami_times_that_are_loose_damaged_or_in_another_language():
+    transcript = read(
+        "<SAMI><BODY><sync start = '1000ms'><P Class=EN>one<SYNC Start=2x><P Class=EN>two"
+        "<SYNC Start=5000><P Class=EN>three<SYNC Start=7000>&nbsp;<SYNC Start=1500><P Class=FR>un"
+    )
+    assert (transcript.text, [cue[:2] for cue in transcript.cues]) == (
+        "one two three",
+        [(1000, 5000), (5000, 7000)],
+    )
+    assert transcript.warnings[0].startswith("damaged time")

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from outlines import turns
-from support import read, replace_text, shown, timed, write
+from support import read, replace_text, shown, subrip, timed, write
 from virgule.formats.reader import read_file
 from virgule.formats.registry import format_named
 from virgule.formats.writer import save_file
@@ -178,3 +178,14 @@ def test_captions_keep_a_name_with_brackets_and_take_no_aside_for_a_label(name):
     History(transcript).apply(rename_speaker(transcript, "Bob", "Witness [redacted]"))
     transcript = replace_text(transcript, "left at", "left (speaker 2) at")
     assert said(read(write(transcript, name), f".{name}")) == said(transcript)
+
+
+@pytest.mark.parametrize("name", ["srt", "sbv", "vtt", "ass", "ttml"])
+@pytest.mark.parametrize("typed", ["(speaker 1)", "(speaker ?)"])
+@pytest.mark.parametrize("word", ["we", "at"])
+def test_whisper_cpps_label_stays_speech_where_it_is_typed(name, typed, word):
+    for own in {name, "srt"}:
+        transcript = read(write(read(subrip("we left\nat dawn")), own))
+        replace_text(transcript, word, f"{typed} {word}")
+        again = read(write(transcript, name))
+        assert (again.text, again.speakers) == (transcript.text, [])

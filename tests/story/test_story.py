@@ -2,9 +2,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import virgule
 from sounds import write_scale
 from stories import chatter, save_project, save_text, talk
-from support import subrip
+from support import read, subrip
 from virgule.errors import VirguleError
 from virgule.interviews.highlights import write_highlights
 from virgule.interviews.passages import marking
@@ -186,3 +187,19 @@ def test_exported_sound_is_no_recording_to_transcribe(tmp_path):
         "a 10.30",
         "b on the record",
     }
+
+
+def test_a_placeholder_is_another_person_in_each_file(tmp_path):
+    speakers = ["Ana", "Speaker 1", "Guest"] * 2
+    for name, seed in (("mill", 1), ("farm", 2)):
+        lines = [f"{who}: {chatter(seed * 10 + n, 20)}" for n, who in enumerate(speakers)]
+        transcript = read("\n\n".join(lines))
+        transcript.words = [word._replace(highlighted=True) for word in transcript.words]
+        virgule.save(transcript, tmp_path / f"{name}.virgule")
+    story = StoryReader(tmp_path).read()
+    quotes = quotes_of(story)
+    assert story.facts.endswith("5 speakers")
+    assert speakers_among(quotes)[:3] == ["Ana", "Guest (farm)", "Guest (mill)"]
+    assert [each.part.name for each in quotes if each.matches(None, "Speaker 1 (mill)")] == [
+        "mill.virgule"
+    ]

@@ -1,4 +1,4 @@
-"""The first wording survives every edit, and leaves only in a verbatim export."""
+"""The first wording survives every edit, and only its deleted words leave, in a verbatim export."""
 
 import random
 
@@ -11,9 +11,12 @@ from virgule.interviews.passages import marking
 from virgule.project.document import Document
 from virgule.transcript.checked import is_checked
 from virgule.transcript.clipboard import Cuttings, with_cutting
-from virgule.transcript.first_wording import rewritten
+from virgule.transcript.decisions import accepted, decide
+from virgule.transcript.edit import Origin
+from virgule.transcript.first_wording import first_words, rewritten
 from virgule.transcript.history import History
 from virgule.transcript.speakers import rename_speaker
+from virgule.transcript.suggestion import Aspect, Placed, Rewording, Suggestion
 from virgule.transcript.text_edits import retype
 from virgule.transcript.tokens import word_key
 from virgule.transcript.verbatim import verbatim_words
@@ -45,15 +48,15 @@ def mark(transcript, phrase, **marks):
         ("It was, you know.", [("was, you know.", "was.")], "It was, you know."),
         ("um we left", [("um ", ""), ("we", "We"), ("left", "left.")], "Um we left."),
         ("uh i left", [("uh ", ""), ("i ", "I ")], "Uh I left"),
-        ("for twenty five years", [("twenty five", "25"), ("25", "25,")], "for twenty five, years"),
-        ("we left", [("left", "left early"), ("early", "early.")], "we left."),
+        ("for twenty five years", [("twenty five", "25"), ("25", "25,")], "for 25, years"),
+        ("we left", [("left", "left early"), ("early", "early.")], "we left early."),
         ("Yes. No. Perhaps.", [("No. ", "")], "Yes. No. Perhaps."),
         ("Yes. No.", [(" No.", "")], "Yes. No."),
-        ("a gashes thing", [("gashes", "gas"), ("gas", "gaseous")], "a gashes thing"),
+        ("a gashes thing", [("gashes", "gas"), ("gas", "gaseous")], "a gaseous thing"),
         ("我们那个走了。", [("那个", "")], "我们那个走了。"),
     ],
 )
-def test_verbatim_has_the_first_words_with_the_marks_of_today(text, changes, first):
+def test_verbatim_has_the_deleted_words_with_the_marks_of_today(text, changes, first):
     transcript = edited(text, *changes)
     assert verbatim(transcript) == first
     assert write(transcript, "txt").strip() == shown(transcript).strip()
@@ -90,7 +93,8 @@ def test_any_typing_keeps_the_first_words_and_undoes(seed):
         text = text[:at] + typed + text[at + chance.choice([0, 1, 1, 6]) :]
         if edit := retype(transcript, 0, len(transcript.paragraph_starts), text):
             history.apply(edit)
-        keys = [word_key(word.text) for word in verbatim_words(transcript)]
+        keys = [word_key(each.text) for word in transcript.words for each in first_words(word)]
+        assert len(verbatim_words(transcript)) >= len(transcript.words)
         assert list(filter(None, keys)) == [word_key(word.text) for word in first]
     assert read(project_bytes(transcript)).words == transcript.words
     while history.undo():
@@ -163,3 +167,34 @@ def test_an_edit_of_a_quote_takes_its_check_off(old, new, stays):
     mark(transcript, "I did not go", highlighted=True, checked=True)
     replace_text(transcript, old, new)
     assert is_checked([word for word in transcript.words if word.highlighted]) == stays
+
+
+@pytest.mark.parametrize(
+    ("text", "changes", "expected"),
+    [
+        ("um so we met quokka", [("quokka", "the source")], "um so we met the source"),
+        ("um so Ida Quokka rang", [("Ida Quokka", "Witness 1")], "um so Witness 1 rang"),
+        ("um so Ida Quokka rang", [("Ida ", ""), ("Quokka", "she")], "um so she rang"),
+        ("um so Ida Quokka rang", [(" Quokka", "")], "um so Ida […] rang"),
+        ("um so. Ida Quokka and I left", [("Ida Quokka and ", "")], "um so. […] and I left"),
+        ("um so ring 555-0100 now", [("555-0100 ", "")], "um so ring […] now"),
+        (
+            "um so quokka rang and then quokka left",
+            [("quokka", "he"), ("quokka ", "")],
+            "um so he rang and then […] left",
+        ),
+        ("um so Ida, Ida rang", [("Ida, ", "")], "um so Ida, Ida rang"),
+    ],
+)
+def test_a_name_that_was_replaced_or_deleted_does_not_come_back(text, changes, expected):
+    assert verbatim(edited(text, *changes, ("um ", ""))) == expected
+
+
+def test_invented_text_does_not_come_back():
+    transcript = read("we left thanks for watching")
+    removal = Suggestion(
+        Aspect.WORDING, "", 0.9, "thanks for watching", 0.1, length=3, kind=Rewording.INVENTED
+    )
+    edit = decide(transcript, accepted([Placed(2, removal)]), Origin.DECISION)
+    History(transcript).apply(edit)
+    assert verbatim(transcript) == "we left"

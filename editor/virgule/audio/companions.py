@@ -3,11 +3,26 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from virgule.transcript.times import clock
+from virgule.transcript.word import Word
+
 MEDIA_SUFFIXES = (
     *(".wav", ".flac", ".mp3", ".m4a", ".ogg", ".oga", ".opus", ".aac", ".aiff", ".aif", ".wma"),
     *(".mp4", ".mov", ".mkv", ".webm", ".m4v", ".avi", ".wmv", ".3gp", ".mka", ".m4b"),
     *(".mxf", ".mpg", ".mpeg", ".vob", ".ts", ".mts", ".m2ts", ".flv", ".amr", ".caf", ".ac3"),
 )
+_LEEWAY_MS, _LEEWAY_SHARE = 5000, 0.02
+
+
+def overrun(words: Sequence[Word], length: int) -> str:
+    """Say so if the words go on well past the end of a recording of this many milliseconds."""
+    last = max((word.start or 0 for word in words), default=0)
+    if not length or last <= length * (1 + _LEEWAY_SHARE) + _LEEWAY_MS:
+        return ""
+    return (
+        f"the transcript runs to {clock(last)}, but the recording ends at {clock(length)}. "
+        "It may belong to another recording, or count its times from another start"
+    )
 
 
 def is_media(path: Path) -> bool:

@@ -1,8 +1,10 @@
 """Decodes compressed sound, keeping it on the clock that captions use."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import groupby
 from pathlib import Path
+from typing import Any
 
 import av
 from av.container import InputContainer
@@ -41,21 +43,28 @@ def mono_blocks(container: InputContainer, rate: int) -> Iterator[bytes]:
 
 
 def gapless(container: InputContainer) -> Iterator[av.AudioFrame]:
-    """Yield the frames, with silence wherever the file's clock skips."""
+    """Yield the frames, with silence wherever the file's clock skips or a frame is damaged."""
     clock = _start_of_picture(container)
-    for packet in container.demux(sound_of(container)):
-        try:
-            frames = packet.decode()
-        except av.InvalidDataError:
-            continue  # The hole is filled, so that later words keep their times.
-        for frame in frames:
-            time = frame.time or 0.0
-            clock = time if clock is None else clock
-            if _SMALLEST_HOLE_S < time - clock < _LONGEST_HOLE_S:
-                yield from _silence(frame, time - clock)
-                clock = time
-            clock += frame.samples / frame.rate
-            yield frame
+    for frame in undamaged_frames(container, sound_of(container)):
+        time = frame.time or 0.0
+        clock = time if clock is None else clock
+        if _SMALLEST_HOLE_S < time - clock < _LONGEST_HOLE_S:
+            yield from _silence(frame, time - clock)
+            clock = time
+        clock += frame.samples / frame.rate
+        yield frame
+
+
+def undamaged_frames(container: InputContainer, stream: av.stream.Stream) -> Iterator[Any]:
+    for packet in container.demux(stream):
+        with suppress(av.InvalidDataError):
+            yield from packet.decode()
+
+
+def picture_time(frame: av.VideoFrame, stream: av.VideoStream) -> int:
+    """Return the milliseconds since the first frame."""
+    stamp = frame.dts if frame.pts is None else frame.pts
+    return round(1000 * ((stamp or 0) - (stream.start_time or 0)) * (stream.time_base or 0))
 
 
 def picture_of(container: InputContainer) -> av.VideoStream | None:

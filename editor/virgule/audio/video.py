@@ -10,7 +10,7 @@ import av
 import numpy as np
 from av.container import InputContainer
 
-from virgule.audio.decoder import open_container, picture_of
+from virgule.audio.decoder import open_container, picture_of, picture_time, undamaged_frames
 
 _READ_ON_MS = 2000
 """Up to this far ahead, decoding on is quicker than seeking."""
@@ -74,17 +74,7 @@ class Video:
             self.rate = Fraction(rate.numerator, rate.denominator)
 
     def _time(self, frame: av.VideoFrame) -> int:
-        stamp = frame.dts if frame.pts is None else frame.pts
-        ticks = (stamp or 0) - (self._stream.start_time or 0)
-        return round(1000 * ticks * (self._stream.time_base or 0))
-
-    def _decoded(self) -> Iterator[av.VideoFrame]:
-        assert self._container
-        for packet in self._container.demux(self._stream):
-            try:
-                yield from packet.decode()
-            except av.InvalidDataError:
-                continue  # A damaged frame is passed over.
+        return picture_time(frame, self._stream)
 
     def _seek(self, moment: int) -> None:
         """Some containers land past the key frame that was asked for, so try further back."""
@@ -94,7 +84,7 @@ class Video:
             self._container.seek(
                 (self._stream.start_time or 0) + max(ticks, 0), stream=self._stream
             )
-            self._frames = self._decoded()
+            self._frames = undamaged_frames(self._container, self._stream)
             first = next(self._frames, None)
             if first and self._time(first) <= moment:
                 break

@@ -8,7 +8,7 @@ from pathlib import Path
 import av
 import numpy as np
 
-from virgule.audio.decoder import open_container, picture_of
+from virgule.audio.decoder import open_container, picture_of, picture_time, undamaged_frames
 from virgule.errors import VirguleError
 from virgule.tasks import Progress, unwatched
 
@@ -42,19 +42,13 @@ def _changes(path: Path, progress: Progress) -> Iterator[tuple[int, float]]:
         stream.codec_context.options = {"skip_loop_filter": "all"}  # Thumbnails need no detail.
         length, scaler = (container.duration or 0) / 1000, av.video.reformatter.VideoReformatter()
         before = None
-        for packet in container.demux(stream):
-            try:
-                frames = packet.decode()
-            except av.InvalidDataError:
-                continue
-            for frame in frames:
-                ticks = (frame.pts or frame.dts or 0) - (stream.start_time or 0)
-                time = round(1000 * ticks * (stream.time_base or 0))
-                small = scaler.reformat(frame, *_THUMBNAIL, "rgb24", interpolation="AREA")
-                pixels = small.to_ndarray().astype(np.int16)
-                yield time, 0.0 if before is None else float(np.abs(pixels - before).mean())
-                before = pixels
-                progress(min(time / length, 1) if length else 0)
+        for frame in undamaged_frames(container, stream):
+            time = picture_time(frame, stream)
+            small = scaler.reformat(frame, *_THUMBNAIL, "rgb24", interpolation="AREA")
+            pixels = small.to_ndarray().astype(np.int16)
+            yield time, 0.0 if before is None else float(np.abs(pixels - before).mean())
+            before = pixels
+            progress(min(time / length, 1) if length else 0)
     yield from [(0, 0.0)] * _AROUND
 
 

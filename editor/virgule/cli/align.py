@@ -13,6 +13,7 @@ from virgule.cli.speech_options import (
     Size,
     Source,
     SpeechModel,
+    check_length,
     listened,
     recogniser_for,
     report,
@@ -46,6 +47,7 @@ def align(
     from virgule.speech.spoken import lacks_times
 
     def step(transcript: Transcript, name: str) -> Transcript:
+        check_length(transcript, name, audio)
         again = range(len(transcript.words) if everything or not lacks_times(transcript) else 0)
 
         def work(whisper: Path | None, progress: Progress) -> aligner.Alignment:

@@ -13,7 +13,7 @@ from virgule.cli.caption_options import Captioning, Fps, PresetName
 from virgule.cli.console import about, emit, progress_bar, say, terminal_line
 from virgule.cli.learn import personaliser
 from virgule.cli.options import Encoding, Glossary, Language, Model, Profile, Yes, glossary_terms
-from virgule.cli.speech_options import Size, Source, recogniser_for
+from virgule.cli.speech_options import Size, Source, check_length, recogniser_for
 from virgule.errors import VirguleError
 from virgule.formats.jsonl import has_line
 from virgule.transcript.record import on_record
@@ -74,6 +74,8 @@ def check(
         restorer = Restorer(language, model, personaliser(profile))
         restorer.require_pack()
         choice = restorer.packs(opened.transcript, about(name), "invented text is still looked for")
+        if audio:
+            check_length(opened.transcript, name, audio)
         listener = _listener(audio, size or _other_size(transcript), yes, choice) if audio else None
         terms, corrections = glossary_terms(glossary), _corrections(profile)
         with progress_bar(name) as progress:

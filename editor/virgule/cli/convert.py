@@ -39,7 +39,7 @@ def convert(
     date: Annotated[str | None, typer.Option(help="Of Word and PDF. By default, today.")] = None,
     notes: Annotated[bool, typer.Option(help="Write highlights and notes in Word and PDF.")] = True,
     verbatim: Annotated[
-        bool, typer.Option("--verbatim", help="Write a project's first wording, before any change.")
+        bool, typer.Option("--verbatim", help="Put a project's deleted words back.")
     ] = False,
 ) -> None:
     """Change the format, not the speech."""

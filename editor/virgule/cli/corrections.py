@@ -149,6 +149,7 @@ def forget(
     from virgule.learning.profiles import profile_named
     from virgule.learning.store import Filter
     from virgule.project import catalogue
+    from virgule.project.projects import erase_first_wording
     from virgule.project.recovery import delete_autosaves
 
     if (everything and document) or not (everything or document or profile):
@@ -157,6 +158,8 @@ def forget(
     if not yes:
         subject = f"{document or 'every document'}" + f" in the profile {profile}" * bool(profile)
         question = f"Erase the corrections of {subject}, and all that was learned from them?"
+        if document and not profile:
+            question += " Its projects also lose the first wording of what you changed."
         typer.confirm(question, abort=True, err=True)
     if not (document or profile):
         family, erased = None, erasure.forget_everything()
@@ -168,10 +171,13 @@ def forget(
                 family = catalogue.family(summary.counts(database, Filter(profile)), None)
             erased = erasure.forget(database, family.names if document else None, profile)
     say(f"erased {erased}")
+    projects = erase_first_wording(family.names) if family and document and not profile else []
+    for path in projects:
+        say(f"{path}: erased the first wording of what was changed")
     if keep_autosaves or not (yes or _agrees("Delete the autosaves too?")):
         return
     deleted, kept = delete_autosaves(family)
-    if document and not (any(erased) or deleted or kept):
+    if document and not (any(erased) or projects or deleted or kept):
         raise VirguleError(f"{document}: nothing is stored of it; see virgule corrections stats")
     if kept:
         raise VirguleError(

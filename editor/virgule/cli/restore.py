@@ -25,7 +25,7 @@ from virgule.cli.options import (
     Yes,
     glossary_terms,
 )
-from virgule.cli.speech_options import Size, recogniser_for, report
+from virgule.cli.speech_options import Size, check_length, recogniser_for, report
 from virgule.errors import VirguleError
 from virgule.formats.contract import Options
 from virgule.speech.errors import RecogniserNeededError, WrongRecordingError
@@ -111,6 +111,7 @@ def _with_sound(
     from virgule.speech.align.aligner import align
 
     open_recording(audio).close()  # A bad file is reported before any download.
+    check_length(transcript, name, audio)
     try:
         model = recogniser_for(size, yes, "listening for marks needs a speech model")
     except RecogniserNeededError as error:

@@ -9,7 +9,15 @@ import typer
 from virgule.cli.batch import Destination
 from virgule.cli.console import say
 from virgule.cli.options import Encoding, Language, Output, Times, To, Yes
-from virgule.cli.speech_options import Size, Source, SpeechModel, listened, report, run_one
+from virgule.cli.speech_options import (
+    Size,
+    Source,
+    SpeechModel,
+    check_length,
+    listened,
+    report,
+    run_one,
+)
 from virgule.formats.contract import Options
 from virgule.speech.limits import MOST_SPEAKERS
 from virgule.tasks import Progress
@@ -67,6 +75,7 @@ def speakers(
         if audio.suffix.lower() == ".rttm":
             found = diarization.speakers_from_rttm(transcript, audio, source.stem)
         else:
+            check_length(transcript, name, audio)
             found = listened(work, name, size, yes, model)
             transcript = replace(transcript, audio=audio.absolute())
         if found.alignment:

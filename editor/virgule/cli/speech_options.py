@@ -21,6 +21,7 @@ from virgule.speech.recognise.models import (
     model_of_size,
 )
 from virgule.tasks import Progress
+from virgule.transcript.transcript import Transcript
 
 if TYPE_CHECKING:
     from virgule.speech.align.aligner import Alignment
@@ -48,6 +49,14 @@ def run_one(source: Path, step: Step, where: Destination, encoding: str | None) 
     if source.is_dir():
         raise VirguleError(f"{source}: is a folder, and a recording goes with one transcript")
     run_batch([source], step, where, encoding)
+
+
+def check_length(transcript: Transcript, name: str, audio: Path) -> None:
+    from virgule.audio.companions import overrun
+    from virgule.audio.decoder import stated_length
+
+    if problem := overrun(transcript.words, stated_length(audio)):
+        say(f"{name}: {problem}")
 
 
 def present_recogniser(size: str | None, folder: Path | None = None) -> Path | None:

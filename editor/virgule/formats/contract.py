@@ -16,7 +16,9 @@ from virgule.transcript.transcript import Transcript
 
 _OPENS_JSON = re.compile(r"""\{\s*["}]|\[\s*(?:[{[]\s*["{[]|\[\s*[\d.]+\s*,|\]\s*$)""")
 _OPENS_XML = re.compile(
-    r"<(?:\?xml|!--|!DOCTYPE|(?:\w+:)?tt\b|html\b|[\w:]+\s+[\w:]+=)", re.IGNORECASE
+    r"<(?:\?xml|!--|!DOCTYPE|(?:\w+:)?tt\b|html\b|(?:timedtext|transcript)>\s*<"
+    r"|[\w:]+\s+[\w:]+=)",
+    re.IGNORECASE,
 )
 _NOT_SPACE = re.compile(r"\S")
 _CONTROL_BYTES = bytes(byte for byte in range(32) if byte not in b"\t\n\r")
@@ -69,7 +71,7 @@ class Options:
     notes: bool = True
     """Highlights and notes, in a format with pages."""
     verbatim: bool = False
-    """The first wording of whatever was changed."""
+    """With the words that were deleted."""
 
     @property
     def has_times(self) -> bool:

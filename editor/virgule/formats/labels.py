@@ -11,6 +11,11 @@ LABEL = rf"(?:>> ?|- ?)?\[?{NAME}\]? ?:(?=\s|$)"
 _NUMBERED = re.compile(
     r"(?:speaker|spk|voice|participant|channel)(?:[ _-]?\d+|[ _-][a-z])|(?:ch|s|p)_?\d+", re.I
 )
+_PLACEHOLDER = re.compile(
+    r"[a-z]|\d+|channel \S+ .+|(?:speaker|guest|interviewee|respondent|participant|source|subject"
+    r"|caller|man|woman|unknown|unidentified)(?: speaker)?(?: ?\d+)?",
+    re.IGNORECASE,
+)
 _NOT_NAMES = frozenset(
     "note notes warning example step tip title date thus so first second third "
     "finally remember again look listen well okay ok and but then now quote one two three update "
@@ -64,6 +69,11 @@ def taking_turns(candidates: Sequence[str | None], names: set[str]) -> set[str]:
         if all_labelled and len(other.split()) <= 3 and len(other) <= _LONGEST_ODD_NAME:
             found.add(other)
     return found
+
+
+def is_placeholder(name: str) -> bool:
+    """Tell a label such as `Speaker 1`, `B` or `Guest`, which is someone else in each file."""
+    return bool(_NUMBERED.fullmatch(name) or _PLACEHOLDER.fullmatch(name))
 
 
 def looks_like_name(name: str) -> bool:

@@ -1,4 +1,4 @@
-"""SAMI, MicroDVD, LRC and other old subtitle formats, which FFmpeg reads for us."""
+"""MicroDVD, LRC and other old subtitle formats, which FFmpeg reads for us."""
 
 import re
 from collections.abc import Iterator
@@ -8,9 +8,8 @@ from typing import NamedTuple, NoReturn
 
 from virgule.formats.builder import Builder, check_word_count
 from virgule.formats.contract import Format, FormatError, Holds, Input
-from virgule.formats.html_tokens import html_tokens
 from virgule.formats.lines import filled_lines, with_line_feeds
-from virgule.formats.styles import HTML_STYLES, STYLE_TAGS
+from virgule.formats.styles import STYLE_TAGS
 from virgule.formats.subtitles.cues.markup import Run
 from virgule.formats.subtitles.cues.raw_cue import OPEN_ENDED_MS, laid_out
 from virgule.formats.subtitles.cues.reader import read_cues
@@ -34,7 +33,6 @@ _LRC_TAG = r"\[(?:ti|ar|al|au|by|re|ve|la|id|offset|length|tool|#):[^\]\n]*\]"
 _MICRODVD, _MPL2 = r"\{(?:\d+|DEFAULT)\}\{\d*\}", r"\[\d+\]\[\d*\]"
 _TMP = r"\d\d?:\d\d:\d\d[:=]"
 _KINDS = (
-    _Kind("sami", "SAMI", (".smi", ".sami"), r"(?i:(?:<[?!][^<>]*>\s*)*<sami\b)"),
     _Kind("microdvd", "MicroDVD", (".sub",), _MICRODVD, _MICRODVD),
     _Kind("mpl2", "MPL2", (".mpl",), rf"{_MPL2}.*+(?:\s++{_MPL2}|\s*$)", _MPL2),
     _Kind("vplayer", "TMPlayer", (".sub",), rf"{_TMP}[^\s\d].*+\s++{_TMP}(?![ \d])", _TMP),
@@ -58,24 +56,30 @@ _ASS_PIECE = re.compile(
 _STATES_RATE = re.compile(r"\{[01]\}\{[01]?\}\d+(?:\.\d+)?\s")
 
 
+def _plain(text: str) -> str:
+    """FFmpeg misreads a time beside a no-break space. Those of French punctuation stay."""
+    return re.sub("(?<!«)\xa0(?![?!:;»])", " ", with_line_feeds(text))
+
+
 def _detect(kind: _Kind, file: Input) -> bool:
     if kind.demuxer == "lrc" and file.suffix == ".lrc" and re.search(_LRC_TIME, file.head):
         return True
-    return re.match(kind.signature, with_line_feeds(file.head)) is not None
+    return re.match(kind.signature, _plain(file.head)) is not None
 
 
 def _read(kind: _Kind, file: Input) -> Transcript:
     import av
 
-    builder, text = Builder(), with_line_feeds(file.text).lstrip()
+    builder, text = Builder(), _plain(file.text)
     check_word_count(text.count("\n"))
     if kind.line:
-        text = "\n".join(_sound_lines(kind, file.text, builder))
+        text = "\n".join(_timed_lines(kind, text, builder))
+    text = text.lstrip()
     if kind.demuxer == "microdvd" and not _STATES_RATE.match(text):
         builder.warn("the file does not state its frame rate, which is taken to be 23.976")
-    cues, sami = [], _Sami()
+    cues, content = [], f"{text}\n".encode(errors="replace")
     try:
-        with av.open(BytesIO(f"{text}\n".encode(errors="replace")), "r", kind.demuxer) as source:
+        with av.open(BytesIO(content), "r", kind.demuxer) as source:
             stream = source.streams.subtitles[0]
             for packet in source.demux(stream):
                 if packet.pts is None or not packet.time_base:
@@ -83,23 +87,18 @@ def _read(kind: _Kind, file: Input) -> Transcript:
                 start = max(round(1000 * packet.pts * packet.time_base), 0)
                 length = round(1000 * (packet.duration or 0) * packet.time_base)
                 end = start + (length if packet.duration and length >= 0 else OPEN_ENDED_MS)
-                if kind.demuxer == "sami":
-                    runs = list(sami.runs(bytes(packet).decode(errors="replace")))
-                else:
-                    lines = (getattr(each, "ass", b"") for each in packet.decode())
-                    runs = list(_ass_runs(b"".join(lines).decode(errors="replace"), start, end))
+                lines = (getattr(each, "ass", b"") for each in packet.decode())
+                runs = list(_ass_runs(b"".join(lines).decode(errors="replace"), start, end))
                 if any(run.text.strip() for run in runs):
                     cues.append((start, end if end > start else start + OPEN_ENDED_MS, runs))
     except av.FFmpegError as error:
         raise FormatError(f"damaged {kind.title} subtitles: {error.strerror}") from error
     if not cues:
         raise FormatError(f"these {kind.title} subtitles hold no timed text")
-    if sami.left_out:
-        builder.warn("only the first of the file's languages is read")
     return read_cues(kind.demuxer, *laid_out(cues), builder)
 
 
-def _sound_lines(kind: _Kind, text: str, builder: Builder) -> list[str]:
+def _timed_lines(kind: _Kind, text: str, builder: Builder) -> list[str]:
     lines: list[str] = []
     for number, line in filled_lines(text):
         if re.match(kind.line, line):
@@ -130,35 +129,6 @@ def _ass_runs(event: str, start: int, end: int) -> Iterator[Run]:
                 style = style | flag if on == "1" else style & ~flag
         else:
             yield Run(0, 0, "\n" if piece["line"] else "{", style)
-
-
-class _Sami:
-    """Takes the text of one language, where FFmpeg's decoder would run them all together."""
-
-    def __init__(self) -> None:
-        self._language: str | None = None
-        self.left_out = False
-
-    def runs(self, sync: str) -> Iterator[Run]:
-        style, language, names_speaker = Style.PLAIN, "", False
-        for token in html_tokens(sync):
-            if not isinstance(token, str):
-                if token.name == "p" and not token.closes:
-                    language = token.get("class").lower()
-                    names_speaker = token.get("id").lower() == "source"
-                elif flag := HTML_STYLES.get(token.name):
-                    style = style & ~flag if token.closes else style | flag
-                if token.name in ("br", "p"):
-                    yield Run(0, 0, "\n")
-                continue
-            if token.strip() and self._language is None:
-                self._language = language
-            if language and self._language and language != self._language:
-                self.left_out |= bool(token.strip())
-            elif names_speaker and token.strip():
-                yield Run(0, 0, f"[{token.strip().rstrip(':')}]: ")
-            else:
-                yield Run(0, 0, token, style)
 
 
 def _refused_name(file: Input) -> str | None:

@@ -23,6 +23,7 @@ from virgule.formats.documents import (
     textgrid,
 )
 from virgule.formats.recognisers.registry import RECOGNISER_FORMATS
+from virgule.formats.subtitles import sami
 from virgule.formats.subtitles.registry import CAPTION_FORMATS
 
 # Those told by their bytes come first, as the rest decode the file. Plain text takes what is left.
@@ -32,6 +33,7 @@ FORMATS: list[Format] = sorted(
         rtf.FORMAT,
         otranscribe.FORMAT,  # Its JSON has a "text", as the next two's has.
         html.FORMAT,  # Neither this nor SAMI need be sound XML, which later formats demand.
+        sami.FORMAT,
         *other_subtitles.FORMATS,
         jsonl.FORMAT,
         rttm.FORMAT,

@@ -73,6 +73,10 @@ def _openings(source: Source) -> list[_Opening]:
     return [_Opening(*each) for each in json.loads(source.details.get("openings", "[]"))]
 
 
+def speakers_as_read(source: Source) -> set[str]:
+    return {each.speaker for each in _openings(source) if each.speaker}
+
+
 def lone_label(source: Source | None) -> str | None:
     """Return a text file's only label, if it opens the file and may as well be speech."""
     if source is None or source.format != "txt":

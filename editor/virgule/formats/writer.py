@@ -7,6 +7,7 @@ from pathlib import Path
 
 from virgule.formats import project_file
 from virgule.formats.contract import Format, FormatError, Options
+from virgule.formats.former_names import former_names, without_names
 from virgule.formats.losses import only_a_project_holds
 from virgule.formats.registry import format_for
 from virgule.storage import write_atomically
@@ -14,7 +15,7 @@ from virgule.transcript.record import in_wording, on_record
 from virgule.transcript.transcript import SECOND_OPINION_FACT, Transcript
 from virgule.transcript.word import Word
 
-_FOR_PROGRAMS = ("jsonl", "ctm", "rttm")
+_FOR_PROGRAMS = ("jsonl", "rttm")
 """Formats in which every word is taken for speech, so that they get no sign of an omission."""
 
 
@@ -29,9 +30,11 @@ def _public(transcript: Transcript, target: Format, options: Options) -> Transcr
         (transcript := transcript.copy()).set_fact(SECOND_OPINION_FACT, None)
     # Without an identity, it has never been edited in the window: a command made all its changes.
     starts_project = target is project_file.FORMAT and not transcript.identity
+    names = former_names(transcript, options)
     if options.verbatim or not starts_project:
         transcript = in_wording(transcript, options.verbatim)
-    return on_record(transcript, options.omission_signs and shows_omissions(target))
+    transcript = on_record(transcript, options.omission_signs and shows_omissions(target))
+    return without_names(transcript, names, target, options)
 
 
 def departures(transcript: Transcript, target: Format, options: Options) -> list[str]:

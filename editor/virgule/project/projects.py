@@ -1,15 +1,19 @@
 """Finds the project that the user made of a file, so that its marks are not overlooked."""
 
+import os
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from virgule.errors import VirguleError
 from virgule.formats import project_file
 from virgule.formats.reader import read_file
+from virgule.formats.writer import save_file
 from virgule.project.catalogue import Listing
 from virgule.project.likeness import Likeness
+from virgule.transcript.first_wording import without_first_wording
 from virgule.transcript.record import count_off_record
 from virgule.transcript.transcript import Transcript
 
@@ -51,3 +55,17 @@ def other_project(
             if theirs.identity == transcript.identity or likeness.is_same(theirs.words):
                 return OtherProject(other, count_off_record(theirs.words) > marked)
     return None
+
+
+def erase_first_wording(names: Iterable[str]) -> list[Path]:
+    """Take the first wording out of the projects among these files. Return those that had any."""
+    erased = []
+    for path in sorted(map(Path, names)):
+        if path.suffix.lower() == _SUFFIX and path.is_file():
+            transcript, status = read_file(path).transcript, path.stat()
+            if (words := without_first_wording(transcript.words)) != transcript.words:
+                save_file(replace(transcript, words=words), path, project_file.FORMAT)
+                # Its date tells which of a document's projects has the latest marks.
+                os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
+                erased.append(path)
+    return erased

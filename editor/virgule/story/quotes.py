@@ -23,7 +23,8 @@ class StoryQuote(NamedTuple):
     @property
     def speakers(self) -> list[str]:
         public = (word for word in self.passage.words if word.text and not word.off_record)
-        return list(dict.fromkeys(word.speaker for word in public if word.speaker))
+        names = dict.fromkeys(word.speaker for word in public if word.speaker)
+        return list(map(self.part.person, names))
 
     def matches(self, tag: str | None, speaker: str | None) -> bool:
         """None matches any."""

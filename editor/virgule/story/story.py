@@ -6,6 +6,7 @@ from itertools import compress
 from pathlib import Path
 
 from virgule.errors import counted
+from virgule.formats.labels import is_placeholder
 from virgule.story.progress import ReviewProgress
 from virgule.story.reading import Flags, Reading
 from virgule.transcript.times import clock
@@ -28,6 +29,11 @@ class Part:
     """The files that this one stands for, such as a project's original."""
     problem: str = ""
     """Why it cannot be read, or why all of it counts as off the record."""
+
+    def person(self, speaker: str) -> str:
+        """Name a speaker among all of the story's."""
+        file = Path(self.name).with_suffix("")
+        return f"{speaker} ({file})" if is_placeholder(speaker) else speaker
 
     @property
     def length(self) -> str:
@@ -69,9 +75,9 @@ class Story:
     @property
     def facts(self) -> str:
         """The totals, which name nobody."""
-        read = [part.reading for part in self.parts if part.reading]
+        read = {part: part.reading for part in self.parts if part.reading}
         length = sum(part.milliseconds for part in self.parts)
-        speakers = len({name for reading in read for name in reading.speakers})
+        speakers = len({part.person(name) for part in read for name in read[part].speakers})
         facts = [counted(len(read), "transcript"), clock(length), counted(speakers, "speaker")]
         return " · ".join(compress(facts, [True, length, speakers]))
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from virgule.transcript.edit import Edit, Origin, difference, widened
 from virgule.transcript.marks import mark_after
-from virgule.transcript.suggestion import Aspect
+from virgule.transcript.suggestion import Aspect, Rewording, Suggestion
 from virgule.transcript.tokens import word_key
 from virgule.transcript.transcript import Transcript, one_line
 from virgule.transcript.word import Word
@@ -63,7 +63,7 @@ def erasing_first_wording(words: Sequence[Word]) -> Edit | None:
 
 def with_first_wording(edit: Edit, transcript: Transcript) -> Edit:
     """Return the edit, which is about to be made, with what it changes kept on the words."""
-    if edit.decisions and all(d.suggestion.aspect is not Aspect.WORDING for d in edit.decisions):
+    if edit.decisions and not any(_changes_speech(each.suggestion) for each in edit.decisions):
         return edit
     words, stop = transcript.words, edit.start + len(edit.old)
     if (was := _spoken(edit.old)) == (now := _spoken(edit.new)):
@@ -79,6 +79,11 @@ def with_first_wording(edit: Edit, transcript: Transcript) -> Edit:
         same = len(lines) == 1 and _key(lines[0]) == word_key(new[at].text)
         new[at] = new[at]._replace(first_wording=None if same else "\n".join(lines))
     return widened(edit, before, new, after)
+
+
+def _changes_speech(suggestion: Suggestion) -> bool:
+    """Text that a recogniser invented was never said, so a verbatim export must not have it."""
+    return suggestion.aspect is Aspect.WORDING and suggestion.kind is not Rewording.INVENTED
 
 
 def _without_moved_secrets(edit: Edit, words: Sequence[Word]) -> Edit:

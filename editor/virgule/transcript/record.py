@@ -65,7 +65,7 @@ def on_record(transcript: Transcript, signs: bool = True) -> Transcript:
             words[-1] = words[-1]._replace(space=word.space, file_space=None, flowed=False)
         elif words and word.file_space and word.cue == words[-1].cue:
             words[-1] = words[-1]._replace(file_space=word.file_space)  # A caption's line ends.
-    source = _source_without_text(transcript)
+    source = source_without_text(transcript)
     words = without_first_wording(words)
     result = Transcript(words, list(transcript.cues), source, transcript.language)
     result.facts = {name: fact for name, fact in transcript.facts.items() if name in _SAFE_FACTS}
@@ -75,16 +75,16 @@ def on_record(transcript: Transcript, signs: bool = True) -> Transcript:
 
 
 def in_wording(transcript: Transcript, verbatim: bool) -> Transcript:
-    """Return the transcript in its first wording or as it reads now, with no trace of the other."""
+    """Return the transcript with or without its deleted words, and with no first wording."""
     if all(word.first_wording is None for word in transcript.words):
         return transcript
     if not verbatim:
         return replace(transcript, words=without_first_wording(transcript.words))
-    words, source = verbatim_words(transcript), _source_without_text(transcript)
+    words, source = verbatim_words(transcript), source_without_text(transcript)
     return replace(transcript, words=without_first_wording(words), source=source, tagging=None)
 
 
-def _source_without_text(transcript: Transcript) -> Source | None:
+def source_without_text(transcript: Transcript) -> Source | None:
     """With places but no text to patch, captions keep their cues and are written afresh."""
     return Source("", spans=[Span(0, 0, 0)]) if transcript.from_captions else None
 

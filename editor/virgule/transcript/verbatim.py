@@ -1,4 +1,4 @@
-"""The transcript in its first wording, with the marks and capitals that it has gained since."""
+"""The transcript with its deleted words put back. Words that were replaced or added stay."""
 
 from collections.abc import Container, Mapping, Sequence
 from itertools import groupby, pairwise
@@ -15,29 +15,66 @@ def count_changes(words: Sequence[Word]) -> int:
     return sum(changed for changed, _ in groupby(w.first_wording is not None for w in words))
 
 
+def deletions(words: Sequence[Word]) -> dict[int, list[Word]]:
+    """Return the first wording of each word that is as it was, but had neighbours deleted."""
+    first = {at: first_words(w) for at, w in enumerate(words) if w.first_wording}
+    return {at: said for at, said in first.items() if own_place(words[at], said) is not None}
+
+
+def withdrawn_keys(words: Sequence[Word]) -> set[str]:
+    """Find the words that are gone from the text and may be names, to be kept out of exports.
+
+    They were replaced or taken off the record, or deleted while they looked like names.
+    """
+    keys, before = set[str](), Word(-1, "", "\n")
+    for word in words:
+        if word.first_wording or word.off_record:
+            said = first_words(word)
+            if word.off_record or own_place(word, said) is None:
+                keys.update(word_key(each.text) for each in (word, *said))
+            for left, each in pairwise([before, *said]):
+                if _looks_like_name(each, left):
+                    # The word that opens a sentence may be a first name.
+                    named = (each, left) if left.text.isalpha() and left.text.istitle() else (each,)
+                    keys.update(word_key(one.text) for one in named)
+        before = word if word.text else before
+    if not keys:
+        return keys
+    return keys - {"", *(word_key(word.text) for word in words if not word.off_record)}
+
+
+def _looks_like_name(word: Word, before: Word) -> bool:
+    """It has a capital inside a sentence, or is a number or an address."""
+    core = split_word(word.text).core
+    if any(character.isdigit() or character == "@" for character in core):
+        return True
+    has_capital = core != core.lower() and word_key(core).partition("'")[0] != "i"
+    return has_capital and not ends_sentence(before, word)
+
+
 def verbatim_words(transcript: Transcript) -> list[Word]:
-    """Put the first wording back, but not where it could give away what is off the record."""
-    words = transcript.words
-    first = {at: first_words(w) for at, w in enumerate(words) if w.first_wording is not None}
-    for at in _near_secrets(words) | _with_secrets(words, first):
+    """Put deleted words back, but none beside what is off the record. A name comes back marked."""
+    words, withdrawn = transcript.words, withdrawn_keys(transcript.words)
+    first = deletions(words)
+    for at in _near_secrets(words):
         first.pop(at, None)
     speakers: dict[str | None, str | None] = {w.speaker: w.speaker for w in words}
     for at, said in first.items():  # They may have been renamed since.
-        if said:
-            speakers.setdefault(_own(words[at], said).speaker, words[at].speaker)
+        speakers.setdefault(_own(words[at], said).speaker, words[at].speaker)
     emptied = set(range(len(transcript.cues))) - {word.cue for word in words if word.text}
     cues = () if CUES_EDITED in transcript.facts else emptied
     result, ids = list[Word](), transcript.copy()
     for at, word in enumerate(words):
         if at not in first:
             result.append(word)
-        elif first[at]:
+        else:
             opens = not result or ends_sentence(result[-1], word)
             restored = _restored(word, _punctuated(word, first[at], opens), speakers, cues)
-            result += [each._replace(id=ids.new_id()) for each in restored]
-        elif result and not result[-1].has_hard_break:
-            result[-1] = _closed_as(result[-1], word)
-    return result if any(word.text for word in result) else list(words)
+            result += [
+                each._replace(id=ids.new_id(), off_record=word_key(each.text) in withdrawn)
+                for each in restored
+            ]
+    return result
 
 
 def _near_secrets(words: Sequence[Word]) -> set[int]:
@@ -51,14 +88,6 @@ def _near_secrets(words: Sequence[Word]) -> set[int]:
                 if words[at].first_wording is None and word_key(words[at].text):
                     break
     return near
-
-
-def _with_secrets(words: Sequence[Word], first: Mapping[int, Sequence[Word]]) -> set[int]:
-    """A name that is off the record in one place may have been replaced or deleted in another."""
-    hidden = (each for word in words if word.off_record for each in (word, *first_words(word)))
-    secret = {word_key(word.text) for word in hidden}
-    secret -= {word_key(word.text) for word in words if not word.off_record}
-    return {at for at, said in first.items() if any(word_key(w.text) in secret for w in said)}
 
 
 def _own(word: Word, said: Sequence[Word]) -> Word:
@@ -75,18 +104,18 @@ def _closed_as(word: Word, model: Word) -> Word:
 
 def _punctuated(word: Word, said: Sequence[Word], opens: bool) -> list[Word]:
     """Put the marks around the word, and an opening capital, around all that it stands for."""
-    said, own = list(said), own_place(word, said)
+    said, own = list(said), own_place(word, said) or 0
     opening, core, _ = split_word(word.text)
-    lead = own or 0
+    lead = own
     while lead and not ends_sentence(said[lead - 1], said[lead]):
         lead -= 1
-    if own is not None and (own == lead or not opens or word_key(core).partition("'")[0] == "i"):
+    if own == lead or not opens or word_key(core).partition("'")[0] == "i":
         said[own] = said[own]._replace(text=with_core(said[own].text, core))
     text = said[lead].text
     if opens and core[:1].isupper():
         text = with_core(text, capitalised(split_word(text).core))
     said[lead] = said[lead]._replace(text=text if split_word(text).before else opening + text)
-    last = own or 0
+    last = own
     while last + 1 < len(said) and not ends_sentence(said[last], said[last + 1]):
         last += 1
     if last + 1 == len(said):

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QTimer, Signal
+from PySide6.QtCore import QEvent, QLocale, QTimer, Signal
 from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
@@ -105,6 +105,8 @@ def run(paths: Sequence[Path], demo: bool, encoding: str | None) -> int:
     app.setApplicationName("Virgule")
     app.setDesktopFileName("virgule")
     app.setStyle("Fusion")
+    if sys.platform == "darwin":  # The Finder sets no locale, which decides the size of paper.
+        os.environ.setdefault("LC_PAPER", QLocale.system().name())
     window = MainWindow(FEATURES, MENUS)
     ErrorReporter(window.context).install()
     app.asked_to_open.connect(lambda path: open_file.open_paths(window.context, [path]))

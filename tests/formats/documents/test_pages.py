@@ -61,3 +61,17 @@ def test_a_pdf_is_written_with_no_display(tmp_path):
         "Mill 3 May Ana: we met the […] at noon Bo: then¹ we left ¹ Ask <why> & when Ana:"
     )
     assert (first[-2:], second[-2:]) == (" 1", " 2") and "quokka" not in text
+
+
+@pytest.mark.parametrize(
+    ("language", "paper", "points"),
+    [("en_US.UTF-8", "", 612), ("fr_CA", "", 612), ("en_GB", "", 595), ("en_US", "de_DE", 595)],
+)
+def test_paper_follows_the_locale(language, paper, points, monkeypatch, tmp_path):
+    monkeypatch.delenv("LC_ALL", raising=False)
+    monkeypatch.setenv("LANG", language)
+    monkeypatch.setenv("LC_PAPER", paper)
+    section = docx.Document(BytesIO(write(annotated(), "docx"))).sections[0]
+    assert round(section.page_width.pt) == points
+    run_virgule("convert", "-", "-o", tmp_path / "a.pdf", input="we left")
+    assert f"/MediaBox [0 0 {points}".encode() in (tmp_path / "a.pdf").read_bytes()

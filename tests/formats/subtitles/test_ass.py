@@ -70,5 +70,13 @@ def test_damaged_events_are_kept_and_reported():
 def test_a_new_file_has_an_event_for_each_speaker():
     vtt = "WEBVTT\n\n00:00.996 --> 00:02.504\n<v Ng, Ana>the set {a b}\nin C:\\new\n<v Bo><i>oh</i>"
     assert write(read(vtt), "ass").endswith(
-        event("the set \\{a b\\}\\Nin C:\\\u2060new", "Ng; Ana") + event(r"{\i1}oh{\i0}", "Bo")
+        event("the set \\{a b\\}\\Nin C:\\\u2060new", "Ng\ufe50 Ana") + event(r"{\i1}oh{\i0}", "Bo")
     )
+
+
+def test_a_comma_in_a_name_comes_back():
+    vtt = "WEBVTT\n\n00:01.000 --> 00:02.000\n<v Ng, Ana>we left"
+    transcript = read(write(read(vtt), "ass"))
+    assert (transcript.speakers, transcript.text) == (["Ng, Ana"], "we left")
+    transcript.words = [word._replace(speaker="Li,Bo; Jr") for word in transcript.words]
+    assert read(write(transcript, "ass")).speakers == ["Li,Bo; Jr"]

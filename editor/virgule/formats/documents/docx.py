@@ -7,7 +7,12 @@ from typing import TYPE_CHECKING
 
 from virgule.formats.contract import Format, Holds, Input, Options
 from virgule.formats.documents.docx_reader import PARAGRAPH_STYLE, read_docx
-from virgule.formats.documents.print_layout import PrintRun, paragraph_runs, title_and_date
+from virgule.formats.documents.print_layout import (
+    PrintRun,
+    paper_size,
+    paragraph_runs,
+    title_and_date,
+)
 from virgule.transcript.transcript import Transcript
 from virgule.transcript.word import Style
 
@@ -26,7 +31,7 @@ def _detect(file: Input) -> bool:
 
 
 def blank_document(title: str) -> "Document":
-    """Start a document on A4 paper, with page numbers and no author."""
+    """Start a document with page numbers and no author."""
     import docx
     from docx.enum.text import WD_ALIGN_PARAGRAPH
     from docx.oxml import OxmlElement
@@ -39,7 +44,7 @@ def blank_document(title: str) -> "Document":
     facts.title = title[:_LONGEST_PROPERTY]
     facts.created = facts.modified = datetime.now(UTC)
     section = document.sections[0]
-    section.page_width, section.page_height = Mm(210), Mm(297)
+    section.page_width, section.page_height = map(Mm, paper_size())
     section.left_margin = section.right_margin = Mm(25)
     footer = section.footer.paragraphs[0]
     footer.alignment = WD_ALIGN_PARAGRAPH.CENTER

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import groupby
 
-from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRectF, Qt
+from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import (
     QColor,
     QFont,
@@ -21,7 +21,7 @@ from PySide6.QtGui import (
 )
 
 from virgule.formats.contract import FormatError
-from virgule.formats.documents.print_layout import PrintRun
+from virgule.formats.documents.print_layout import PrintRun, paper_size
 from virgule.transcript.word import Style
 
 _DOTS_A_POINT = 10
@@ -43,7 +43,7 @@ def typeset(title: str, day: str, paragraphs: Sequence[Sequence[PrintRun]]) -> b
         writer.setTitle(title)
         writer.setCreator("Virgule")
         writer.setResolution(72 * _DOTS_A_POINT)
-        writer.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
+        writer.setPageSize(QPageSize(QSizeF(*paper_size()), QPageSize.Unit.Millimeter))
         writer.setPageMargins(_MARGINS_MM, QPageLayout.Unit.Millimeter)
         with QPainter(writer) as painter:
             pages = _Pages(writer, painter)

@@ -1,5 +1,8 @@
-"""What a Word document and a PDF have in common: the heading, and each paragraph's runs of text."""
+"""What a Word document and a PDF share: the paper, the heading and each paragraph's runs."""
 
+import locale
+import os
+import re
 from collections.abc import Iterator
 from datetime import date
 from itertools import groupby
@@ -11,6 +14,12 @@ from virgule.formats.heading_writer import headed, is_time_stamp
 from virgule.transcript.transcript import Transcript
 from virgule.transcript.word import Style, Word
 
+_A4, _LETTER = (210.0, 297.0), (215.9, 279.4)
+# Windows spells out the country.
+_USES_LETTER = re.compile(
+    r"_(?:BZ|CA|CL|CO|CR|GT|MX|NI|PA|PH|PR|SV|US|VE|United States|Canada|Mexico)\b"
+)
+
 
 class PrintRun(NamedTuple):
     """A stretch of a paragraph that looks the same throughout."""
@@ -20,6 +29,13 @@ class PrintRun(NamedTuple):
     is_time: bool = False
     highlighted: bool = False
     note: str | None = None
+
+
+def paper_size() -> tuple[float, float]:
+    """Return the width and height, in millimetres, of the paper that the user's locale uses."""
+    settings = map(os.environ.get, ("LC_ALL", "LC_PAPER", "LANG"))
+    name = next(filter(None, settings), locale.setlocale(locale.LC_CTYPE))
+    return _LETTER if _USES_LETTER.search(name) else _A4
 
 
 def title_and_date(options: Options) -> tuple[str, str]:

@@ -22,6 +22,7 @@ from virgule.formats.recognisers.pieces import (
 from virgule.formats.recognisers.unread import unread
 from virgule.formats.recognisers.vocabulary import Meaning
 from virgule.formats.recognisers.word_times import matched
+from virgule.formats.subtitles.youtube import is_json3
 from virgule.transcript.times import clock
 from virgule.transcript.transcript import Transcript
 
@@ -229,10 +230,7 @@ def _whole_words(heard: list[Piece]) -> list[Piece]:
 
 
 def _detect(file: Input) -> bool:
-    """YouTube's json3 is a caption format."""
-    events = file.json.get("events") if isinstance(file.json, dict) else None
-    is_json3 = isinstance(events, list) and ("wireMagic" in file.json or "tStartMs" in file.head)
-    return file.json is not None and not is_json3
+    return file.json is not None and not is_json3(file)
 
 
 FORMAT = Format("json", "Recogniser's JSON", (".json", ".ndjson"), _detect, _read)

@@ -23,7 +23,7 @@ from virgule.formats.project_file import FORMAT as PROJECT
 from virgule.formats.registry import format_named
 from virgule.formats.writer import departures, obstacle, shows_omissions
 from virgule.session.export_choice import ExportPreferences, offered_formats
-from virgule.transcript.verbatim import count_changes
+from virgule.transcript.verbatim import deletions
 from virgule.ui.dialogs.save_file import ask_path
 from virgule.ui.wait import off_thread
 from virgule.ui.widgets import answer_buttons, ask, button, label, tell
@@ -91,9 +91,9 @@ class ExportDialog(QDialog):
         self.file.setMinimumWidth(_WIDTH_IN_CHARACTERS * self.fontMetrics().averageCharWidth())
         self.title = QLineEdit(workspace.document.stem)
         self.date = QLineEdit(title_and_date(Options())[1])
-        self.wording, changes = QComboBox(), count_changes(transcript.words)
+        self.wording, changes = QComboBox(), len(deletions(transcript.words))
         self.wording.addItem("Clean: as it reads now")
-        self.wording.addItem(f"Verbatim: as it was before your {counted(changes, 'change')}")
+        self.wording.addItem(f"Verbatim: with the words deleted in {counted(changes, 'place')}")
         self.times = QComboBox()
         self.times.addItems(list(_TIMES))
         chosen = (

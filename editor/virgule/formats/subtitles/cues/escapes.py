@@ -4,13 +4,14 @@ import re
 
 from virgule.formats.lines import LINE_END, file_lines
 from virgule.formats.subtitles.cues.markup import JOINER, Patch
+from virgule.formats.subtitles.cues.speakers import WHISPER_CPP_LABEL
 from virgule.formats.subtitles.cues.timed_blocks import LONGEST_TIME_LINE, NOT_A_CUE, TimeLines
 
 _LAST_LINE_END = re.compile(rf"(?:{LINE_END.pattern})\Z")
 
 
 def guarded(text: str, time_lines: TimeLines, above: str = "x", below: str = "") -> str:
-    """Mark the lines of a cue that would be read as a time line, an index or a note.
+    """Mark the lines of a cue that would be read as a time line, an index, a note or a label.
 
     `above` and `below` are the file's lines around the text.
     """
@@ -20,7 +21,8 @@ def guarded(text: str, time_lines: TimeLines, above: str = "x", below: str = "")
         is_index = line.text.isdecimal() and (
             not above or (line.end == len(text) and time_lines.match(below))
         )
-        if time_lines.match(line.text) or is_index or (not above and NOT_A_CUE.match(line.text)):
+        is_note = not above and NOT_A_CUE.match(line.text)
+        if time_lines.match(line.text) or is_index or is_note or WHISPER_CPP_LABEL.match(line.text):
             pieces += [text[position : line.start], JOINER]
             position = line.start
         above = line.text

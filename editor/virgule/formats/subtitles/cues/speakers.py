@@ -9,8 +9,8 @@ from virgule.formats.subtitles.cues.raw_cue import BLANK, RawCue, Voice
 
 _IN_BRACKETS = r"(?:[^\[\]\r\n]|\[[^\[\]\r\n]{0,200}\]){1,200}"
 _LABEL = re.compile(rf"(?<![^\r\n])[ \t]*+(?:\[(?P<bracketed>{_IN_BRACKETS})\]:(?=\s|$)|{LABEL})")
-# As whisper.cpp writes it, at the start of a line.
-_NUMBERED = re.compile(rf"(?<![^\r\n])\(speaker (?:(\d{{1,3}})|\?)\)|{NOBODY}|{2 * XML_JOINER}")
+WHISPER_CPP_LABEL = re.compile(r"(?<![^\r\n])\(speaker (?:(\d{1,3})|\?)\)")
+_NUMBERED = re.compile(rf"{WHISPER_CPP_LABEL.pattern}|{NOBODY}|{2 * XML_JOINER}")
 _Found = list[tuple[Voice, bool]]
 
 

@@ -1,6 +1,5 @@
 """Writes a caption file, by patching or afresh, so that it reads back as what was written."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -113,8 +112,6 @@ class Writer(NamedTuple):
             lambda caption: labelled([caption], label)[0] if in_text else caption,
         )
         text = text and self.completed(text)
-        if text and not options.speakers and _still_names(text, original.source, transcript):
-            return None
         # Times and speakers may be inherited from outside a cue, so the reader is asked.
         try:
             found = captions(read(text), Options()) if text else []
@@ -144,15 +141,6 @@ def _not_rolling(text: str, read: _Read) -> str:
 def _by_cue(transcript: Transcript) -> list[tuple[int, str]]:
     starts = groupby(transcript.words, lambda w: w.cue is not None and transcript.cues[w.cue].start)
     return [(at, text) for at, words in starts if (text := "".join([w.text for w in words]))]
-
-
-def _still_names(text: str, source: Source, transcript: Transcript) -> bool:
-    """Tell whether what was kept of the file, such as a style or a comment, names a speaker."""
-    names = {name_at(source, span).strip() for span in source.spans if span.names_speaker} - {""}
-    if not names:
-        return False
-    pattern = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, names))})(?!\w)")
-    return len(pattern.findall(text)) > len(pattern.findall(transcript.text))
 
 
 def _labels(written: Transcript) -> list[tuple[str, int]]:

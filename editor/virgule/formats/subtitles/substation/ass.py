@@ -17,7 +17,7 @@ from virgule.formats.subtitles.cues.raw_cue import RawCue, Voice
 from virgule.formats.subtitles.cues.reader import read_cues
 from virgule.formats.subtitles.cues.rebuild import Extent
 from virgule.formats.subtitles.cues.writer import Writer
-from virgule.formats.subtitles.substation.markup import DIALECT, runs, spelled
+from virgule.formats.subtitles.substation.markup import DIALECT, NAME_COMMA, runs, spelled
 from virgule.formats.subtitles.substation.script import EVENT_FIELDS, Record, Script
 from virgule.formats.timestamps import STAMP, read_stamp, write_stamp
 from virgule.transcript.transcript import Transcript
@@ -67,13 +67,14 @@ def _cue(event: Record, script: Script, latest: int, builder: Builder) -> RawCue
     if times[1] < times[0]:
         builder.warn("the cue ends before it starts; its text is kept", line)
     (start, end), base = event.fields["text"], script.style_of(event)
+    speaker = event.value("name").replace(NAME_COMMA, ",")
     return RawCue(
         times[0],
         max(times),
         start,
         end,
         list(runs(event.text, start, end, base.style, base.colour)),
-        [Voice(event.value("name"), event.fields.get("name"), start, start)],
+        [Voice(speaker, event.fields.get("name"), start, start)],
         place=script.place_of(event),
         role=script.role_of(event),
     )

@@ -9,6 +9,8 @@ from virgule.formats.subtitles.cues.colours import in_colours, read_colour
 from virgule.formats.subtitles.cues.markup import JOINER, Dialect, Run, split_markup
 from virgule.transcript.word import Style, Word
 
+NAME_COMMA = "\ufe50"
+"""The small comma. It stands for a comma in a name, where a real one would end the field."""
 _MARKUP = re.compile(rf"\\[Nnh{{}}]|\{{[^{{}}]*\}}|{JOINER}")
 _ESCAPES = {"N": "\n", "n": " ", "h": "\u00a0", "{": "{", "}": "}"}
 _OVERRIDE = re.compile(r"\\(?:([ibup])(\d*)(?![\w(])|1?(c)(&H\w+|(?![\w(]))|r)")
@@ -66,4 +68,4 @@ def spelled(words: Sequence[Word], base_colour: str | None = None) -> str:
     return in_colours(words, partial(marked_up, escape=_escape, tags=_style_tags), tags)
 
 
-DIALECT = Dialect(runs, _escape, lambda name: name.replace(",", ";"), line_break=r"\N")
+DIALECT = Dialect(runs, _escape, lambda name: name.replace(",", NAME_COMMA), line_break=r"\N")

@@ -1,13 +1,11 @@
 """Offers a recording's other sound tracks, and says when the transcript outlasts the recording."""
 
+from virgule.audio.companions import overrun
 from virgule.audio.recording import tracks_of
 from virgule.audio.tracks import SoundTrack, choose_track
 from virgule.errors import VirguleError
-from virgule.transcript.times import clock
-from virgule.ui.widgets import ask_choice
+from virgule.ui.widgets import ask_choice, capital_first
 from virgule.ui.workspace.workspace import Workspace
-
-_LEEWAY_MS, _LEEWAY_SHARE = 5000, 0.02
 
 
 class RecordingNotices:
@@ -27,14 +25,8 @@ class RecordingNotices:
         if self.has_choice():
             text = f"The recording has {len(self._tracks)} sound tracks. {self._heard} is played."
             notices.post("tracks", text, {"Choose Track…": self.choose})
-        length = player.recording.duration
-        last = max((word.start or 0 for word in self._transcript.words), default=0)
-        if length and last > length * (1 + _LEEWAY_SHARE) + _LEEWAY_MS:
-            notices.post(
-                "length",
-                f"The transcript runs to {clock(last)}, but the recording ends at {clock(length)}. "
-                "It may belong to another recording, or count its times from another start.",
-            )
+        if problem := overrun(self._transcript.words, player.recording.duration):
+            notices.post("length", f"{capital_first(problem)}.")
 
     @property
     def _heard(self) -> str:

@@ -1,0 +1,54 @@
+"""Keeps a name that the user took out of a transcript from leaving in the rest of its file.
+
+An export in the file's own format keeps its comments, styles and headers, and a project its whole
+text. Where these hold such a name, the export is written afresh.
+"""
+
+import re
+from collections import Counter
+from dataclasses import replace
+
+from virgule.formats import project_file
+from virgule.formats.contract import Format, Options
+from virgule.formats.labels import is_placeholder
+from virgule.formats.subtitles.cues.patch import name_at
+from virgule.formats.text_layout import speakers_as_read
+from virgule.transcript.record import source_without_text
+from virgule.transcript.transcript import Transcript
+from virgule.transcript.verbatim import withdrawn_keys
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+", text.lower())
+
+
+def former_names(transcript: Transcript, options: Options) -> set[str]:
+    """Return the words of renamed or withheld speakers, and those that the user has withdrawn."""
+    if (source := transcript.source) is None:
+        return set()
+    names = {name_at(source, span).strip() for span in source.spans if span.names_speaker}
+    names |= speakers_as_read(source)
+    names -= set(transcript.speakers if options.speakers else ())
+    # Without an identity, it has never been edited in the window.
+    withdrawn = withdrawn_keys(transcript.words) if transcript.identity else ()
+    return set(_words(" ".join([*(n for n in names if not is_placeholder(n)), *withdrawn])))
+
+
+def without_names(
+    transcript: Transcript, names: set[str], target: Format, options: Options
+) -> Transcript:
+    """Drop the original file's text if the export would hold one of these words through it."""
+    source, afresh = transcript.source, replace(transcript, source=source_without_text(transcript))
+    if not (names and source and target.write):
+        return transcript
+    if target is project_file.FORMAT:
+        return afresh
+    if not (source.format == target.name and target.saves_in_place):
+        return transcript
+    kept = Counter(_words(str(target.write(transcript, options))))
+    # Words typed into emptied captions have no times to be written afresh with.
+    untimed = source.spans and all(word.start is None for word in transcript.words)
+    if names.isdisjoint(kept) or untimed:
+        return transcript
+    plain = Counter(_words(str(target.write(afresh, options))))
+    return afresh if any(kept[name] > plain[name] for name in names) else transcript

@@ -1,0 +1,36 @@
+"""A name that the user has taken out leaves in no export, not even around the speech."""
+
+import pytest
+
+from support import read, replace_text, subrip, write
+from virgule.transcript.history import History
+from virgule.transcript.speakers import rename_speaker
+
+VTT = "WEBVTT\n\nNOTE with {}\n\n00:01.000 --> 00:02.000 line:0\n<v Quokka>we met Numbat there\n"
+OTTER = "SUMMARY KEYWORDS\nmill, {}\n\nQuokka  0:01\nwe met Numbat there\n\nBo  0:05\nwhen\n"
+
+
+def anonymised(content):
+    transcript = replace_text(read(content), "Numbat", "him")
+    History(transcript).apply(rename_speaker(transcript, "Quokka", "Source"))
+    transcript.identity = "edited in the window"
+    return transcript
+
+
+@pytest.mark.parametrize("name", ["Quokka", "numbat"])
+@pytest.mark.parametrize(("content", "own"), [(VTT, "vtt"), (OTTER, "txt")], ids=["vtt", "txt"])
+def test_a_comment_or_a_header_does_not_keep_it(content, own, name):
+    for target in (own, "virgule"):
+        written = write(anonymised(content.format(name)), target)
+        assert name.lower() not in str(written).lower()
+        assert read(written).text.startswith("we met him there")
+
+
+def test_comments_without_it_stay():
+    assert "NOTE with care" in write(anonymised(VTT.format("care")), "vtt")
+
+
+def test_a_project_with_no_word_taken_out_keeps_its_file():
+    transcript = replace_text(read(captions := subrip("we left")), "left", "left.")
+    transcript.identity = "edited in the window"
+    assert read(write(transcript, "virgule")).source.text == captions

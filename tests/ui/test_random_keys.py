@@ -3,6 +3,7 @@
 import random
 
 import pytest
+from PySide6.QtCore import QPoint, QRect, QSize
 from PySide6.QtWidgets import QApplication
 
 from support import bare, interview, shown
@@ -38,6 +39,32 @@ def test_random_keys(app, name):
             QApplication.processEvents()
         assert app.text == shown(app.session.transcript)
     QApplication.clipboard().clear()
+
+
+@pytest.mark.parametrize("view", ["text", "captions"])
+def test_what_is_repainted_in_parts_looks_as_if_painted_whole(app, view):
+    app.window.resize(640, 480)
+    turns = enumerate(map(bare, interview()[:9]), 1)
+    cues = (f"00:0{n}.000 --> 00:0{n}.900\n<v {'AB'[n % 2]}>{line}" for n, line in turns)
+    app.open("WEBVTT\n\n" + "\n\n".join(cues), "talk.vtt")
+    if view == "captions":
+        app.window.commands["caption_view"].trigger()
+    app.session.settle()
+    editor, bar, rng = app.editor, app.editor.verticalScrollBar(), random.Random(5)
+    editor.setCursorWidth(0)
+    keys = [*"WWWWWWii,", *"Space Space Backspace Backspace Return Tab Down End Ctrl+Z".split()]
+    for _ in range(200):
+        if rng.random() < 0.25:
+            bar.setValue(bar.value() + rng.randint(-70, 80))
+        else:
+            app.press(rng.choice(keys))
+        for _ in range(3):
+            QApplication.processEvents()
+        text = QRect(editor.mapTo(app.window, QPoint()), editor.size() - QSize(bar.width(), 0))
+        on_screen = app.window.screen().grabWindow(app.window.winId()).toImage().copy(text)
+        whole = app.window.grab(text).toImage().convertToFormat(on_screen.format())
+        if on_screen != whole: on_screen.save(f'/tmp/opening/{view}a.png'); whole.save(f'/tmp/opening/{view}b.png') #DBG
+        assert on_screen == whole
 
 
 def test_the_page_follows_a_review_that_is_replaced_between_two_keys(app):

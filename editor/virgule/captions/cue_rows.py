@@ -54,6 +54,8 @@ class CueRows:
             before = self.shown.words[start]
             self._typed.setdefault(before.id, before.space)
         new = list(map(self._shown, range(start, change.start + len(change.new))))
+        if start < change.start and new[0] == self.shown.words[start]:
+            start, new = change.start, new[1:]
         self.shown.splice(start, change.start - start + len(change.old), new)
         self._typed = {}
         return self._changes.pop()

@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from itertools import compress
+from operator import ne
 from uuid import uuid4
 
 from virgule.transcript.suggestion import Decision
@@ -89,6 +91,6 @@ def common_ends(
     """Count the items that both share at their start and, of the rest, at their end."""
     shortest = min(len(old), len(new))
     limit = shortest if most_head is None else min(shortest, most_head)
-    head = next((i for i in range(limit) if old[i] != new[i]), limit)
+    head = next(compress(range(limit), map(ne, old, new)), limit)
     rest = shortest - head
-    return head, next((i for i in range(rest) if old[-1 - i] != new[-1 - i]), rest)
+    return head, next(compress(range(rest), map(ne, reversed(old), reversed(new))), rest)

@@ -13,7 +13,7 @@ from virgule.transcript.marks import Mark, mark_after
 from virgule.transcript.times import TYPICAL_WORD_MS, shares
 from virgule.transcript.tokens import split_word, tokenize, word_key
 from virgule.transcript.transcript import Transcript
-from virgule.transcript.word import Rejected, Word
+from virgule.transcript.word import Rejected, Word, shown_words
 
 _Token = tuple[str, str]
 
@@ -22,13 +22,13 @@ def retype(
     transcript: Transcript, paragraph: int, count: int, text: str, caret: int | None = None
 ) -> Edit | None:
     """Make `count` shown paragraphs read `text`. The change begins no later than `caret`."""
-    shown = transcript.shown_text(paragraph, count)
+    span = transcript.word_range(paragraph, count)
+    words = transcript.words[span.start : span.stop]
+    shown = "".join(parts := shown_words(words))
     if shown == text:
         return None
     head, tail = common_ends(shown, text, caret)
-    span = transcript.word_range(paragraph, count)
-    words = transcript.words[span.start : span.stop]
-    edges = [0, *accumulate(len(word.shown) for word in words)]
+    edges = [0, *accumulate(map(len, parts))]
     # A word on either side is taken too, as the change may join it or add to its space.
     first = max(bisect_right(edges, head - 1) - 1, 0)
     at_next_word = edges[first + 1 : first + 2] == [head] and not text.startswith("\n", head)

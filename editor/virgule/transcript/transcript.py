@@ -13,7 +13,7 @@ from virgule.transcript.line_ends import has_wide_marks, only_wraps
 from virgule.transcript.marks import mark_after
 from virgule.transcript.omissions import with_omissions
 from virgule.transcript.source import Source
-from virgule.transcript.word import Cue, Word
+from virgule.transcript.word import Cue, Word, shown_words
 
 MOST_WORDS = 1_000_000
 LONGEST_WORD = 10_000
@@ -192,7 +192,7 @@ class Transcript:
     def shown_text(self, paragraph: int, count: int = 1) -> str:
         """Return these paragraphs as the editor shows them, with any closing line feed."""
         span = self.word_range(paragraph, count)
-        return "".join([word.shown for word in self.words[span.start : span.stop]])
+        return "".join(shown_words(self.words[span.start : span.stop]))
 
     def set_fact(self, name: str, value: str | None) -> None:
         if value is None:

@@ -167,7 +167,7 @@ class MainWindow(QMainWindow):
         self.tools.describe(workspace)
         self.status.describe(workspace, [feature.status() for feature in self._features])
         if workspace:
-            workspace.editor.verticalScrollBar().update()
+            workspace.editor.doubt_map.refresh()
             workspace.panel.follow_count()
             workspace.report("Autosave", workspace.document.autosave.problem)
             workspace.report("The store of your corrections", self.context.profile.queue.problem)

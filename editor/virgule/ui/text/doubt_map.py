@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 import numpy as np
-from PySide6.QtCore import QRectF
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtCore import QRect
+from PySide6.QtGui import QPainter, QPaintEvent, QRegion, QResizeEvent
 from PySide6.QtWidgets import QScrollBar
 
 from virgule.suggest.review import Review
@@ -20,6 +20,19 @@ class DoubtMap(QScrollBar):
     def __init__(self, review: Callable[[], Review | None], theme: Callable[[], Theme]) -> None:
         super().__init__()
         self._review, self._theme = review, theme
+        self._ticks: list[int] = []
+        self._region = QRegion()
+
+    def refresh(self) -> None:
+        if (ticks := self.ticks()) != self._ticks:
+            self._ticks, self._region = ticks, QRegion()
+            for top in ticks:
+                self._region += QRect(self.width() - 5, top, 4, _TICK_HEIGHT - 1)
+            self.update()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.refresh()
 
     def ticks(self) -> list[int]:
         """Return the top of each tick. Places go by words, so that no layout is needed."""
@@ -33,5 +46,5 @@ class DoubtMap(QScrollBar):
         colour = self._theme().shades[Certainty.DOUBTFUL].ink
         with QPainter(self) as painter:
             painter.setOpacity(0.55)
-            for top in self.ticks():
-                painter.fillRect(QRectF(self.width() - 5, top, 4, _TICK_HEIGHT - 1), colour)
+            painter.setClipRegion(self._region)
+            painter.fillRect(self.rect(), colour)

@@ -32,6 +32,16 @@ def box_in(block: QTextBlock, start: int, end: int) -> QRectF:
     return QRectF(min(left, right), line.y() + 1, abs(right - left), line.height() - 2)
 
 
+def characters_in(block: QTextBlock, area: QRectF) -> range:
+    """Return the characters of the lines that reach into an area."""
+    layout, top, bottom = block.layout(), area.top(), area.bottom()
+    lines = map(layout.lineAt, range(layout.lineCount()))
+    near = [line for line in lines if (y := line.y()) < bottom and top < y + line.height()]
+    if not near:
+        return range(-1, -1)
+    return range(near[0].textStart(), near[-1].textStart() + near[-1].textLength())
+
+
 def _line_start(block: QTextBlock, position: int) -> int:
     """Qt crashes if asked about a line that an edit has just taken away."""
     line = block.layout().lineForTextPosition(position)

@@ -3,7 +3,15 @@
 from collections.abc import Callable, Mapping, Sequence
 
 from PySide6.QtCore import QRect, Qt, Signal
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontMetrics,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPalette,
+)
 from PySide6.QtWidgets import QWidget
 
 from virgule.transcript.times import clock
@@ -27,9 +35,10 @@ class Gutter(QWidget):
         page: QWidget,
         transcript: Transcript,
         theme: Callable[[], Theme],
-        first_lines: Callable[[], Mapping[int, QRect]],
+        first_lines: Callable[[QRect], Mapping[int, QRect]],
     ) -> None:
-        super().__init__(page)
+        super().__init__(page, autoFillBackground=True)
+        self.setBackgroundRole(QPalette.ColorRole.Base)
         self._page, self._transcript = page, transcript
         self._theme, self._first_lines = theme, first_lines
         self._speakers = transcript.speakers
@@ -61,9 +70,9 @@ class Gutter(QWidget):
         names = max((metrics.horizontalAdvance(name) + 4 for name in self._speakers), default=0)
         return _PADDING + self._time_width() + min(names, _WIDEST_NAME * metrics.averageCharWidth())
 
-    def _rows(self) -> list[tuple[QRect, Paragraph]]:
+    def _rows(self, area: QRect) -> list[tuple[QRect, Paragraph]]:
         transcript, rows = self._transcript, []
-        for number, line in self._first_lines().items():
+        for number, line in self._first_lines(area).items():
             span = transcript.word_range(number)
             if words := [w for w in transcript.words[span.start : span.stop] if w.text]:
                 rows.append(
@@ -71,10 +80,12 @@ class Gutter(QWidget):
                 )
         return rows
 
-    def paintEvent(self, _: QPaintEvent) -> None:
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not (rows := self._rows(event.rect())):
+            return
         theme, middle = self._theme(), Qt.AlignmentFlag.AlignVCenter
         with QPainter(self) as painter:
-            for row, paragraph in self._rows():
+            for row, paragraph in rows:
                 if paragraph.start is not None:
                     painter.setFont(self._font())
                     painter.setPen(theme["muted"])
@@ -91,7 +102,7 @@ class Gutter(QWidget):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         point = event.position().toPoint()
-        for row, paragraph in self._rows():
+        for row, paragraph in self._rows(self.rect()):
             if not row.contains(point):
                 continue
             if point.x() < _PADDING + self._time_width():

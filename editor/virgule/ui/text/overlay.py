@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QColor, QFont, QTextBlock, QTextCharFormat, QTextLayout
+from PySide6.QtGui import QColor, QFont, QTextBlock, QTextCharFormat, QTextLayout, QTextLine
 
 from virgule.suggest.review import Review
 from virgule.transcript.suggestion import FOLLOWER_REACH, OPENER_REACH, Placed
@@ -28,8 +28,8 @@ class Laid:
     """None once the user has typed here, when the chips have only been moved along."""
     chips: list[Chip]
     formats: list[QTextLayout.FormatRange]
-    boxes: list[QRectF] = field(default_factory=list)
-    """Where the chips lie, as far as that is known."""
+    boxes: dict[int, QRectF] = field(default_factory=dict)
+    """Where the chips that have been painted lie, by their numbers."""
     bands: list[tuple[QRectF, QColor]] | None = None
     """The backgrounds of decorated words, once they have been painted."""
     has_insets: bool = False
@@ -46,6 +46,8 @@ class Overlay:
         self._mirror = mirror
         self._font, self._theme = font, theme
         self._typed_in: int | None = None
+        self._typed_line: tuple[int, tuple[int, int, int, float]] | None = None
+        """The line that was typed in, and the `_extent` that it has if no other line moves."""
 
     def chips_for(self, suggestions: Sequence[Placed], origin: int = 0) -> list[Chip]:
         def position_of(index: int) -> int:
@@ -131,21 +133,39 @@ class Overlay:
                 each.start = start + by
             elif start + each.length > at:
                 each.length = max(each.length + by, 0)
-        laid.suggestions = laid.bands = None
-        # Only the word that is typed in, and those after it, can move to another line.
-        word = block.text().rfind(" ", 0, max(at - 1, 0))
-        del laid.boxes[
-            next((n for n, c in enumerate(laid.chips) if c.end >= word), len(laid.chips)) :
-        ]
+        laid.suggestions, laid.boxes = None, {}
+        laid.bands = [] if laid.bands == [] else None
+        if (line := block.layout().lineForTextPosition(at)).isValid():
+            _, start, end, height = _extent(block, line)
+            blocks = len(self._mirror.shown.paragraph_starts)
+            if all(start <= place <= end for place in (*gone, at + removed)):
+                self._typed_line = line.lineNumber(), (blocks, start, end + by, height)
         block.layout().setFormats(laid.formats)
         self._typed_in = block.blockNumber()
+
+    def lone_changed_line(self, block: QTextBlock) -> QRectF | None:
+        """Return the place of the line that was just typed in, if no word has changed lines."""
+        typed, self._typed_line = self._typed_line, None
+        if typed and typed[0] < block.layout().lineCount():
+            line = block.layout().lineAt(typed[0])
+            if _extent(block, line) == typed[1]:
+                return line.rect()
+        return None
 
     def follow(self, change: Change) -> bool:
         """Forget what a change has made wrong. Return whether that is anything."""
         typed_in, self._typed_in = self._typed_in, None
         first, count = change.first_paragraph, change.old_paragraphs
-        if count == change.new_paragraphs == 1 and first == typed_in:
+        # A change of a paragraph's last word counts the next paragraph too.
+        inside = change.start + len(change.new) <= self._mirror.shown.word_range(first).stop
+        if count == change.new_paragraphs and first == typed_in and inside:
             return False
         stop = first + count if count == change.new_paragraphs else None
         self.laid = {n: laid for n, laid in self.laid.items() if n < first or (stop and n >= stop)}
         return True
+
+
+def _extent(block: QTextBlock, line: QTextLine) -> tuple[int, int, int, float]:
+    """Return the count of paragraphs, and a line's first character, its end and its height."""
+    start = line.textStart()
+    return block.document().blockCount(), start, start + line.textLength(), line.height()

@@ -1,9 +1,15 @@
 """Shows a transcript, with the suggestions of the visible paragraphs in the line."""
 
-from collections.abc import Iterator
-
-from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, Qt, QTimer
-from PySide6.QtGui import QPainter, QPaintEvent, QPen, QResizeEvent, QTextBlock, QTextCursor
+from PySide6.QtCore import SIGNAL, QObject, QPoint, QPointF, QRect, QRectF, Qt, QTimer
+from PySide6.QtGui import (
+    QPainter,
+    QPaintEvent,
+    QPalette,
+    QPen,
+    QResizeEvent,
+    QTextBlock,
+    QTextCursor,
+)
 from PySide6.QtWidgets import QFrame, QTextEdit, QWidget
 
 from virgule.session.worker import TaggingWorker
@@ -15,14 +21,16 @@ from virgule.transcript.word import Word
 from virgule.ui.text import shading
 from virgule.ui.text.chips import Chip
 from virgule.ui.text.doubt_map import DoubtMap
-from virgule.ui.text.geometry import box_in, chip_box_in
+from virgule.ui.text.geometry import box_in, characters_in, chip_box_in
 from virgule.ui.text.gutter import Gutter
 from virgule.ui.text.insets import Inset, leading_width, paint_insets
 from virgule.ui.text.mirror import Mirror, qt_length
-from virgule.ui.text.overlay import Overlay
+from virgule.ui.text.overlay import Laid, Overlay
 from virgule.ui.theme import Theme
 
 _MARGIN = 22
+_OVERHANG = 4
+"""How far a chip and its outline may reach over their line."""
 _WIDEST_LINE = 100
 """In average characters. A wider window gets wider margins."""
 _PAUSE_MS = 200
@@ -33,14 +41,19 @@ class Page(QTextEdit):
 
     def __init__(self, history: History, worker: TaggingWorker, theme: Theme) -> None:
         super().__init__()
-        self.setObjectName("page")
+        # A background from the style sheet is not opaque, so each scroll would repaint everything.
+        self.setBackgroundRole(QPalette.ColorRole.Base)
+        self.setAutoFillBackground(True)
         self.worker, self.theme = worker, theme
         self.history, self.transcript = history, history.transcript
         self.current: Placed | None = None
         self._outlines: list[Chip] = []
         self._spoken: int | None = None
         self._visible = range(0)
+        self._places: list[tuple[int, QTextBlock, QRectF]] | None = None
         self._laying = False
+        self._changing: QTextBlock | None = None
+        """The paragraph that Qt is about to lay out again, if it is the first to change."""
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setAcceptRichText(False)
         self.setAccessibleName("Transcript")
@@ -58,15 +71,18 @@ class Page(QTextEdit):
         self.gutter = Gutter(self, self.transcript, lambda: self.theme, self._first_lines)
         self.cue_margin: QWidget | None = None
         """Takes the gutter's place, as wide as its size hint, while each block is a caption."""
-        self.setVerticalScrollBar(DoubtMap(lambda: self.review, lambda: self.theme))
+        self.doubt_map = DoubtMap(lambda: self.review, lambda: self.theme)
+        self.setVerticalScrollBar(self.doubt_map)
         self._soon = QTimer(self, singleShot=True)
         self._soon.timeout.connect(self.catch_up)
         self._after_pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._after_pause.timeout.connect(self.refresh)
         self.mirror.typing.connect(self._shift)
         self.mirror.changed.connect(self._outdate)
-        self.verticalScrollBar().valueChanged.connect(self._scrolled)
-        self.document().documentLayout().documentSizeChanged.connect(self._resized)
+        layout = self.document().documentLayout()
+        layout.documentSizeChanged.connect(self._resized)
+        QObject.disconnect(layout, SIGNAL("update(QRectF)"), None, None)  # type: ignore[call-overload]
+        layout.update.connect(self._laid_out)
         self._height = 0.0
         worker.first_visible = self.first_visible_word
         worker.changed.connect(self.catch_up)
@@ -89,8 +105,23 @@ class Page(QTextEdit):
         self.fit()
 
     def _shift(self, position: int, removed: int, added: int) -> None:
-        self._overlay.shift(self.document().findBlock(position), position, removed, added)
+        self._changing = self.document().findBlock(position)
+        self._overlay.shift(self._changing, position, removed, added)
         self._after_pause.start()  # Qt drops the formats of replaced text, even if it is the same.
+
+    def _laid_out(self, area: QRectF) -> None:
+        """Repaint what has changed. Qt would begin up to a few screens before the change."""
+        block, self._changing, self._places = self._changing, None, None
+        area = area.translated(0, -self.verticalScrollBar().value())
+        if block is not None:
+            whole = self.block_box(block)
+            area.setTop(max(area.top(), whole.top() - whole.height() / block.layout().lineCount()))
+            if line := self._overlay.lone_changed_line(block):
+                area = line.translated(whole.topLeft())
+        width, height = self.viewport().width(), self.viewport().height()
+        top, bottom = max(area.top(), 0), min(area.bottom(), height)
+        if top < bottom:
+            self._update(QRectF(0, top, width, bottom - top))
 
     def _outdate(self, change: Change) -> None:
         if self._outlines:  # Their places are those of the text as it was.
@@ -105,9 +136,13 @@ class Page(QTextEdit):
         if change.retexted is None and self.gutter.follow(change.old, change.new):
             self.fit()
 
-    def _scrolled(self) -> None:
-        self.catch_up()
-        self.gutter.update()
+    def scrollContentsBy(self, dx: int, dy: int) -> None:
+        super().scrollContentsBy(dx, dy)
+        self.gutter.scroll(0, dy)
+        top, placed = self.verticalScrollBar().value(), self.mirror.in_step and self._placed()
+        bottom = top + self.viewport().height()
+        if not (placed and placed[0][2].top() <= top and bottom <= placed[-1][2].bottom()):
+            self._lay(only_new=True)
 
     def _resized(self, size: QRectF) -> None:
         if size.height() != self._height:
@@ -140,10 +175,33 @@ class Page(QTextEdit):
         first = 0 if self.verticalScrollBar().value() <= _MARGIN else min(first, last)
         return range(first, last + 1)
 
-    def _first_lines(self) -> dict[int, QRect]:
-        """Return where each paragraph in view begins."""
-        numbers = self.visible_paragraphs() if self.mirror.in_step else ()
-        return {n: self.caret_box(self.document().findBlockByNumber(n).position()) for n in numbers}
+    def _first_lines(self, area: QRect) -> dict[int, QRect]:
+        """Return where each paragraph in this part of the view begins."""
+        near = self._paragraphs_in(area)
+        lines = ((n, box_in(block, 0, 0).translated(corner)) for n, block, corner in near)
+        return {
+            number: line.adjusted(0, -1, 0, 1).toRect()
+            for number, line in lines
+            if line.bottom() + _OVERHANG > area.top()
+        }
+
+    def _placed(self) -> list[tuple[int, QTextBlock, QRectF]]:
+        """Return the paragraphs that were last laid, with their places in the document."""
+        if self._places is None:
+            place_of = self.document().documentLayout().blockBoundingRect
+            blocks = ((n, self.document().findBlockByNumber(n)) for n in self._visible)
+            self._places = [(n, block, place_of(block)) for n, block in blocks if block.isValid()]
+        return self._places
+
+    def _paragraphs_in(self, area: QRect) -> list[tuple[int, QTextBlock, QPointF]]:
+        """Return those that may paint in a part of the view, each with its corner there."""
+        left, down = self.horizontalScrollBar().value(), self.verticalScrollBar().value()
+        top, bottom = area.top() + down - _OVERHANG, area.bottom() + down + _MARGIN
+        return [
+            (number, block, QPointF(box.left() - left, box.top() - down))
+            for number, block, box in (self._placed() if self.mirror.in_step else ())
+            if top < box.bottom() and box.top() < bottom
+        ]
 
     def first_visible_word(self) -> int:
         return self.mirror.shown.paragraph_starts[self.visible_paragraphs().start]
@@ -155,7 +213,7 @@ class Page(QTextEdit):
             self._overlay.laid.clear()
             self.catch_up()
             self.gutter.update()
-            self.verticalScrollBar().update()
+            self.doubt_map.refresh()
 
     def refresh_unless_due(self) -> None:
         """Leave it to the refresh that follows an edit, so that typing is not held up."""
@@ -164,23 +222,32 @@ class Page(QTextEdit):
 
     def catch_up(self) -> None:
         """Lay out those of the visible paragraphs whose suggestions are not as they are shown."""
+        self._lay(only_new=False)
+
+    def _lay(self, only_new: bool) -> None:
         if self._laying or not self.mirror.in_step:
             return
         self._laying = True
         try:
-            self._soon.stop()
-            self._visible = visible = self.visible_paragraphs()
+            visible = self.visible_paragraphs()
+            if not only_new:
+                self._soon.stop()
+                if visible != self._visible:
+                    self.gutter.update()
+            self._visible, self._places = visible, None
             laid = self._overlay.laid
             for number in [number for number in laid if number not in visible]:
                 del laid[number]
-            for block in map(self.document().findBlockByNumber, visible):
+            due = [number for number in visible if not (only_new and number in laid)]
+            for block in map(self.document().findBlockByNumber, due):
+                self._changing = block
                 if self._overlay.lay(block, self.review):
                     self._update(self.block_box(block))
         finally:
-            self._laying = False
+            self._laying, self._changing = False, None
 
     def _update(self, box: QRectF) -> None:
-        self.viewport().update(box.adjusted(-_MARGIN, -4, _MARGIN, 4).toAlignedRect())
+        self.viewport().update(box.adjusted(-_MARGIN, -_OVERHANG, _MARGIN, _OVERHANG).toAlignedRect())
 
     @property
     def chips(self) -> list[Chip]:
@@ -262,18 +329,15 @@ class Page(QTextEdit):
                 self._update(self.chip_box(chip))
             self.current, self._outlines = placed, outlines
 
-    def _chips_in(self, area: QRect) -> Iterator[tuple[int, Chip, QRectF]]:
-        """Yield the chips to paint, each with its paragraph's position and its place."""
-        near = QRectF(area).adjusted(-_MARGIN, -4, _MARGIN, 4)
-        for number, laid in self._overlay.laid.items():
-            block = self.document().findBlockByNumber(number)
-            if laid.chips and (whole := self.block_box(block)).intersects(near):
-                unplaced = laid.chips[len(laid.boxes) :]
-                laid.boxes += [self._chip_box_in(block, chip) for chip in unplaced]
-                origin, corner = block.position(), whole.topLeft()
-                for chip, box in zip(laid.chips, laid.boxes, strict=True):
-                    if (box := box.translated(corner)).intersects(near):
-                        yield origin, chip, box
+    def _chips_in(self, block: QTextBlock, laid: Laid, area: QRectF) -> list[tuple[Chip, QRectF]]:
+        """Return the chips to paint in a part of a paragraph, with their places in that."""
+        wanted, found = characters_in(block, area.adjusted(0, -_OVERHANG, 0, _OVERHANG)), []
+        for at, chip in enumerate(laid.chips):
+            if chip.start <= wanted.stop and wanted.start <= chip.end:
+                if at not in laid.boxes:
+                    laid.boxes[at] = self._chip_box_in(block, chip)
+                found.append((chip, laid.boxes[at]))
+        return found
 
     def _speaker_inset(self, index: int, word: Word) -> list[Inset]:
         """Name a speaker who begins inside a paragraph, as where turns were joined."""
@@ -282,45 +346,27 @@ class Page(QTextEdit):
             return []
         return [Inset(f"{word.speaker}:", self.gutter.colour_of(word.speaker), before=True)]
 
-    def _paint_insets(self, painter: QPainter) -> None:
-        for number, laid in self._overlay.laid.items():
-            if laid.has_insets:
-                block = self.document().findBlockByNumber(number)
-                paint_insets(painter, block, self.block_box(block).topLeft(), laid.formats)
-
-    def _paint_bands(self, painter: QPainter) -> None:
-        for number, laid in self._overlay.laid.items():
-            if laid.bands == []:
-                continue
-            block = self.document().findBlockByNumber(number)
-            corner = self.block_box(block).topLeft()
-            if laid.bands is None:
-                laid.bands = [
-                    (box_in(block, each.start, each.start + each.length), colour)
-                    for each in laid.formats
-                    if (colour := each.format.property(shading.BAND))
-                ]
-            for box, colour in laid.bands:
-                painter.fillRect(
-                    box.translated(corner).adjusted(0, -1, 0, 1).toAlignedRect(), colour
-                )
-
     def paintEvent(self, event: QPaintEvent) -> None:
-        chips, font = list(self._chips_in(event.rect())), self.font()
+        area, cursor = event.rect(), self.textCursor()
+        selected = range(cursor.selectionStart(), cursor.selectionEnd())
+        chips, covered = [], []
         with QPainter(self.viewport()) as painter:
-            self._paint_bands(painter)
-            self._paint_insets(painter)
+            for number, block, corner in self._paragraphs_in(area):
+                if laid := self._overlay.laid.get(number):
+                    _paint_bands(painter, block, corner, laid)
+                    if laid.has_insets:
+                        paint_insets(painter, block, corner, laid.formats)
+                    for chip, box in self._chips_in(block, laid, QRectF(area).translated(-corner)):
+                        chips.append((chip, box.translated(corner)))
+                        if selected and chip.ghost and block.position() + chip.start in selected:
+                            covered.append(chips[-1])
             spoken = self._spoken
             if spoken is not None and self.mirror.shown.paragraph_of(spoken) in self._visible:
                 painter.fillRect(self.word_box(spoken).adjusted(-2, -1, 2, 1), self.theme["spoken"])
-            shading.paint_chips(painter, (each[1:] for each in chips), font, self.theme)
+            shading.paint_chips(painter, chips, self.font(), self.theme)
         super().paintEvent(event)
-        cursor = self.textCursor()
-        if self._outlines or cursor.hasSelection():
-            selected = range(cursor.selectionStart(), cursor.selectionEnd())
-            self._paint_over(
-                [(c, box) for at, c, box in chips if c.ghost and at + c.start in selected]
-            )
+        if self._outlines or covered:
+            self._paint_over(covered)
 
     def _paint_over(self, covered: list[tuple[Chip, QRectF]]) -> None:
         """Repaint the marks that a selection has covered, and outline the current suggestion."""
@@ -335,3 +381,14 @@ class Page(QTextEdit):
             painter.setBrush(Qt.BrushStyle.NoBrush)
             for box in boxes:
                 painter.drawRoundedRect(box.adjusted(-1, -1.5, 1, 1.5), 4, 4)
+
+
+def _paint_bands(painter: QPainter, block: QTextBlock, corner: QPointF, laid: Laid) -> None:
+    if laid.bands is None:
+        laid.bands = [
+            (box_in(block, each.start, each.start + each.length), colour)
+            for each in laid.formats
+            if (colour := each.format.property(shading.BAND))
+        ]
+    for box, colour in laid.bands:
+        painter.fillRect(box.translated(corner).adjusted(0, -1, 0, 1).toAlignedRect(), colour)

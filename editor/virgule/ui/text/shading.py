@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import groupby
+from math import floor
 from typing import NamedTuple
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
@@ -154,7 +155,7 @@ def paint_chips(
         strength = round(suggestion.confidence, 1) if suggestion.is_finding else None
         look = _Look(suggestion.certainty, chip.ghost, crossed, *size, chip.rewords, strength)
         picture = _picture(look, font, theme.name, scale)
-        painter.drawPixmap(round(box.left()) - _EDGE, round(box.top()) - _EDGE, picture)
+        painter.drawPixmap(floor(box.left() + 0.5) - _EDGE, floor(box.top() + 0.5) - _EDGE, picture)
 
 
 class _Look(NamedTuple):

@@ -122,8 +122,10 @@ class CaptionView(QWidget):
     def _rows(self) -> Iterator[tuple[int, QRectF]]:
         """Yield each caption in view, with the band that it has in the viewport."""
         editor = self._editor
-        for row in editor.visible_paragraphs() if editor.mirror.in_step else ():
-            if row < len(self._model.track):
+        visible = editor.visible_paragraphs() if editor.mirror.in_step else None
+        # A band reaches into the gaps, so it may be in view when its text is not.
+        for row in range(visible.start - 1, visible.stop + 1) if visible else ():
+            if 0 <= row < len(self._model.track):
                 box = editor.block_box(editor.document().findBlockByNumber(row))
                 top = box.top() - CUE_GAP / 2
                 yield row, QRectF(0, top, self._editor.width(), box.height() + CUE_GAP)

@@ -63,8 +63,26 @@ def test_what_is_repainted_in_parts_looks_as_if_painted_whole(app, view):
         text = QRect(editor.mapTo(app.window, QPoint()), editor.size() - QSize(bar.width(), 0))
         on_screen = app.window.screen().grabWindow(app.window.winId()).toImage().copy(text)
         whole = app.window.grab(text).toImage().convertToFormat(on_screen.format())
-        if on_screen != whole: on_screen.save(f'/tmp/opening/{view}a.png'); whole.save(f'/tmp/opening/{view}b.png') #DBG
         assert on_screen == whole
+
+
+@pytest.mark.parametrize("view", ["text", "captions"])
+@pytest.mark.parametrize("word", [0, -1])
+def test_typing_at_either_end_of_a_paragraph_decodes_nothing(app, monkeypatch, view, word):
+    cues = (f"00:0{n}.000 --> 00:0{n}.900\n<v {n}>{line}" for n, line in enumerate(LINES))
+    app.open("WEBVTT\n\n" + "\n\n".join(cues), "talk.vtt")
+    if view == "captions":
+        app.window.commands["caption_view"].trigger()
+    app.session.settle()
+    mirror, decoded = app.editor.mirror, []
+    app.editor.move_caret(mirror.position_of(mirror.shown.word_range(2)[word]) + 1)
+    monkeypatch.setattr(app.session.review, "_decode", lambda span: decoded.append(span) or 1 / 0)
+    app.editor._after_pause.setInterval(60_000)
+    monkeypatch.setattr(app.session.worker, "advance", int)
+    app.type("x")
+    QApplication.processEvents()
+    assert decoded == []
+    monkeypatch.undo()
 
 
 def test_the_page_follows_a_review_that_is_replaced_between_two_keys(app):

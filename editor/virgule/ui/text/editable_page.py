@@ -15,7 +15,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QWidget
 
-from virgule.captions.cue_rows import LINE_BREAK
+from virgule.captions.cue_rows import LINE_BREAK, CueRows
 from virgule.session.pasted_turns import inserting, turns_in
 from virgule.session.session import Session
 from virgule.transcript.clipboard import Cuttings
@@ -87,14 +87,21 @@ class EditablePage(Page):
         """Return the words of the paragraph, or in the caption view the caption, at the caret."""
         return self.mirror.shown.word_range(self.textCursor().blockNumber())
 
-    def show_cues(self, margin: QWidget | None) -> None:
+    def show_cues(
+        self, margin: QWidget | None, rows: CueRows | None, resize: Callable[[], None]
+    ) -> None:
         """Show a block for each caption beside this margin, or with None the paragraphs again."""
         word = self.caret_word()
         self.cue_margin, self.current, self._outlines = margin, None, []
-        self._overlay.laid.clear()
         self.gutter.setVisible(margin is None)
-        self.mirror.show_cues(margin is not None)
-        self.fit()
+        with self.mirror.writing():
+            # The text is laid out once, at its new width, and only as far as the caret.
+            self.document().setLayoutEnabled(False)
+            self.mirror.show_cues(rows)
+            self.setTextCursor(QTextCursor(self.document()))
+            resize()
+            self.fit()
+            self.document().setLayoutEnabled(True)
         self.move_caret(self.mirror.position_of(word))
 
     def end_of(self, index: int) -> int:

@@ -61,8 +61,8 @@ class Mirror(QObject):
         """The transcript whose paragraphs are the blocks. Each word has its real position."""
         return self.rows.shown if self.rows else self.transcript
 
-    def show_cues(self, wanted: bool) -> None:
-        self.rows = CueRows(self.transcript) if wanted else None
+    def show_cues(self, rows: CueRows | None) -> None:
+        self.rows = rows
         self._edges_in.cache_clear()
         self._fill()
 

@@ -91,6 +91,10 @@ class Page(QTextEdit):
     def review(self) -> Review | None:
         return self.worker.review
 
+    @property
+    def _margin(self) -> QWidget:
+        return self.cue_margin or self.gutter
+
     def is_tagged(self) -> bool:
         """Tell whether the text in view has its suggestions, or will get none."""
         visible = self.visible_paragraphs()
@@ -138,7 +142,7 @@ class Page(QTextEdit):
 
     def scrollContentsBy(self, dx: int, dy: int) -> None:
         super().scrollContentsBy(dx, dy)
-        self.gutter.scroll(0, dy)
+        self._margin.scroll(0, dy)
         top, placed = self.verticalScrollBar().value(), self.mirror.in_step and self._placed()
         bottom = top + self.viewport().height()
         if not (placed and placed[0][2].top() <= top and bottom <= placed[-1][2].bottom()):
@@ -147,14 +151,13 @@ class Page(QTextEdit):
     def _resized(self, size: QRectF) -> None:
         if size.height() != self._height:
             self._height = size.height()
-            self.gutter.update()
+            self._margin.update()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self.fit()
 
     def fit(self) -> None:
-        margin = self.cue_margin or self.gutter
         left = self.cue_margin.sizeHint().width() if self.cue_margin else self.gutter.wanted_width()
         widest = _WIDEST_LINE * self.fontMetrics().averageCharWidth()
         spare = max(self.width() - left - widest, 0) // 2
@@ -163,8 +166,8 @@ class Page(QTextEdit):
         if self.document().textWidth() != self.viewport().width():
             # Qt drops a resize of the viewport that happens while it delivers the first one.
             self.setLineWrapColumnOrWidth(0)
-        margin.setGeometry(spare, 0, left, self.height())
-        margin.update()
+        self._margin.setGeometry(spare, 0, left, self.height())
+        self._margin.update()
         self._overlay.laid.clear()
         self._soon.start()
 
@@ -212,7 +215,7 @@ class Page(QTextEdit):
             self._after_pause.stop()
             self._overlay.laid.clear()
             self.catch_up()
-            self.gutter.update()
+            self._margin.update()
             self.doubt_map.refresh()
 
     def refresh_unless_due(self) -> None:
@@ -233,7 +236,7 @@ class Page(QTextEdit):
             if not only_new:
                 self._soon.stop()
                 if visible != self._visible:
-                    self.gutter.update()
+                    self._margin.update()
             self._visible, self._places = visible, None
             laid = self._overlay.laid
             for number in [number for number in laid if number not in visible]:
@@ -247,7 +250,9 @@ class Page(QTextEdit):
             self._laying, self._changing = False, None
 
     def _update(self, box: QRectF) -> None:
-        self.viewport().update(box.adjusted(-_MARGIN, -_OVERHANG, _MARGIN, _OVERHANG).toAlignedRect())
+        self.viewport().update(
+            box.adjusted(-_MARGIN, -_OVERHANG, _MARGIN, _OVERHANG).toAlignedRect()
+        )
 
     @property
     def chips(self) -> list[Chip]:

@@ -25,8 +25,15 @@ class Boundaries(QObject):
     def __init__(self, model: CaptionModel) -> None:
         super().__init__(model)
         self._model, self._viewport = model, model.editor.viewport()
+        self._shown = False
+        model.changed.connect(self._repaint)
+
+    def _repaint(self) -> None:
+        if self._shown and not self._model.editor.mirror.rows:
+            self._viewport.update()
 
     def set_shown(self, shown: bool) -> None:
+        self._shown = shown
         (self._viewport.installEventFilter if shown else self._viewport.removeEventFilter)(self)
         self._viewport.update()
 

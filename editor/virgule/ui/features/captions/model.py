@@ -21,7 +21,7 @@ from virgule.transcript.transcript import RATE_FACT
 from virgule.ui.workspace.workspace import Workspace
 
 _UNCHECKED, _SOUND, _FAULTY = 0, 1, 2
-_ROWS_A_TURN = 150
+_ROWS_A_TURN = 50
 
 
 @dataclass

@@ -61,7 +61,6 @@ class CaptionPanel(QWidget):
         self._checking = QTimer(self, singleShot=True, interval=5)
         self._checking.timeout.connect(self._count)
         model.changed.connect(self._outdate)
-        model.changed.connect(model.editor.viewport().update)
         model.editor.cursorPositionChanged.connect(self._outdate)
         model.editor.selectionChanged.connect(self._outdate)
 

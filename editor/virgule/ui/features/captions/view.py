@@ -1,6 +1,7 @@
 """The caption view: the text as a list of captions, with their figures beside them."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import (
@@ -10,11 +11,13 @@ from PySide6.QtGui import (
     QMouseEvent,
     QPainter,
     QPaintEvent,
+    QPalette,
     QResizeEvent,
 )
 from PySide6.QtWidgets import QWidget
 
 from virgule.captions.checks import columns_a_character
+from virgule.captions.cue_rows import CueRows
 from virgule.formats.subtitles.cues.places import MIDDLE, TOP, row_of, side_of
 from virgule.formats.subtitles.cues.rules import lines_of, width
 from virgule.transcript.word import Role, Word
@@ -22,6 +25,7 @@ from virgule.ui.features.captions import dialogs
 from virgule.ui.features.captions.cue_list import figures_of
 from virgule.ui.features.captions.model import CaptionModel
 from virgule.ui.text.mirror import CUE_GAP
+from virgule.ui.wait import off_thread
 
 _PAD, _BAR = 10, 3
 _SIDE_SHARE = 0.44
@@ -40,13 +44,12 @@ class CaptionView(QWidget):
     """The margin of the caption view. It also paints each caption's row under the editor's text."""
 
     def __init__(self, model: CaptionModel) -> None:
-        super().__init__(model.editor, visible=False)
+        super().__init__(model.editor, visible=False, autoFillBackground=True)
+        self.setBackgroundRole(QPalette.ColorRole.Base)
         self._model, self._editor, self._viewport = model, model.editor, model.editor.viewport()
         self._row = -1
         self.setAccessibleName("Caption times")
         model.changed.connect(self._changed)
-        self._editor.verticalScrollBar().valueChanged.connect(self._repaint)
-        self._editor.document().documentLayout().documentSizeChanged.connect(self._repaint)
         self._editor.cursorPositionChanged.connect(self._caret_moved)
 
     @property
@@ -54,14 +57,14 @@ class CaptionView(QWidget):
         return self._editor.cue_margin is self
 
     def set_on(self, on: bool) -> None:
+        rows = off_thread(partial(CueRows, self._model.transcript)) if on else None
         for watched in (self._viewport, self._model.workspace):
             (watched.installEventFilter if on else watched.removeEventFilter)(self)
         self.setVisible(on)
         player = self._model.workspace.transport.player
         # A playhead that is still at the very start goes to the caption at the caret.
         self._row = -1 if player and not player.position else self._model.row
-        self._size_picture(on)
-        self._editor.show_cues(self if on else None)
+        self._editor.show_cues(self if on else None, rows, partial(self._size_picture, on))
         self._editor.setFocus()
         self._caret_moved()
 
@@ -71,14 +74,17 @@ class CaptionView(QWidget):
         spare = 1 - (sum(self._columns()) + self._text_width()) / max(workspace.width(), 1)
         workspace.size_side(min(_SIDE_SHARE, spare) * on)
 
-    def _repaint(self) -> None:
-        self.update()
-
     def _changed(self) -> None:
-        if self.is_on:
-            self.update()
-            if self.width() != self.sizeHint().width():
-                self._editor.fit()
+        if not self.is_on:
+            return
+        editor = self._editor
+        if not editor.mirror.in_step:  # The user types. The other rows catch up at the next pause.
+            box = editor.block_box(editor.textCursor().block()).toAlignedRect()
+            self.update(0, box.top() - CUE_GAP // 2, self.width(), box.height() + CUE_GAP)
+            return
+        self.update()
+        if self.width() != self.sizeHint().width():
+            editor.fit()
 
     def _caret_moved(self) -> None:
         """While nothing plays, the picture follows the caret from caption to caption."""
@@ -119,16 +125,17 @@ class CaptionView(QWidget):
             columns.pop()
         return QSize(_BAR + _PAD // 2 + sum(columns), 0)
 
-    def _rows(self) -> Iterator[tuple[int, QRectF]]:
-        """Yield each caption in view, with the band that it has in the viewport."""
+    def _rows(self, area: QRect) -> Iterator[tuple[int, QRectF]]:
+        """Yield each caption in a part of the view, with the band that it has in the viewport."""
         editor = self._editor
         visible = editor.visible_paragraphs() if editor.mirror.in_step else None
         # A band reaches into the gaps, so it may be in view when its text is not.
         for row in range(visible.start - 1, visible.stop + 1) if visible else ():
             if 0 <= row < len(self._model.track):
                 box = editor.block_box(editor.document().findBlockByNumber(row))
-                top = box.top() - CUE_GAP / 2
-                yield row, QRectF(0, top, self._editor.width(), box.height() + CUE_GAP)
+                band = QRectF(0, box.top() - CUE_GAP / 2, editor.width(), box.height() + CUE_GAP)
+                if band.top() <= area.bottom() and area.top() <= band.bottom():
+                    yield row, band
 
     def _paint_band(self, painter: QPainter, row: int, band: QRectF) -> None:
         theme = self._editor.theme
@@ -144,11 +151,11 @@ class CaptionView(QWidget):
         elided = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, box.width())
         painter.drawText(box, _LEFT, elided)
 
-    def paintEvent(self, _: QPaintEvent) -> None:
+    def paintEvent(self, event: QPaintEvent) -> None:
         model, theme, columns = self._model, self._editor.theme, self._columns()
         line = QFontMetrics(self._font()).height()
         with QPainter(self) as painter:
-            for row, band in self._rows():
+            for row, band in self._rows(event.rect()):
                 self._paint_band(painter, row, band)
                 kinds = {problem.kind for problem in model.problems(row)}
                 entry, first = model.track.entry(row), model.track.words(row)[0]
@@ -180,9 +187,9 @@ class CaptionView(QWidget):
         if watched is not self._viewport:
             if isinstance(event, QResizeEvent) and event.size().width() != event.oldSize().width():
                 self._size_picture(True)
-        elif event.type() == QEvent.Type.Paint:
+        elif isinstance(event, QPaintEvent):
             with QPainter(self._viewport) as painter:
-                for row, band in self._rows():
+                for row, band in self._rows(event.rect()):
                     self._paint_band(painter, row, band)
         return False
 
@@ -197,7 +204,7 @@ class CaptionView(QWidget):
             self._write(painter, place, f"{width(text) / unit:g} char", editor.theme[ink], bad)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        for row, band in self._rows():
+        for row, band in self._rows(self.rect()):
             if band.top() <= event.position().y() < band.bottom():
                 self._model.go_to(range(row, row + 1))
                 return

@@ -43,3 +43,15 @@ def test_the_recording_is_heard_again_but_what_is_off_the_record_is_not_listed(t
     assert [(each["first"], each["text"], each["replacement"]) for each in found] == [
         (4, "black", "back")
     ]
+
+
+def test_a_name_that_is_off_the_record_is_not_offered_as_a_respelling(tmp_path):
+    secret = "I rang Kowalski first. Then Kowalski rang me, and I told Kowalski all of it. " * 2
+    transcript = read_text(f"{secret}We never heard from Kowalsky again after that.")
+    virgule.save(transcript, project := tmp_path / "talk.virgule")
+    assert "Kowalski]" in run_virgule("check", project, "--min-confidence", 0.02).stdout
+    for at in range(len(secret.split())):
+        transcript.words[at] = transcript.words[at]._replace(off_record=True)
+    transcript.read_from = project
+    virgule.save(transcript, project)
+    assert "Kowalski" not in run_virgule("check", project, "--min-confidence", 0.02).stdout

@@ -124,3 +124,13 @@ def test_forgetting_a_file_takes_the_first_wording_out_of_its_project(tmp_path):
     assert "first wording" in invoke("corrections", "forget", str(original), "--yes").output
     assert b"Quokka" not in project.read_bytes()
     assert virgule.load(project).text.startswith("we met him there")
+
+
+def test_a_damaged_project_does_not_keep_the_autosaves_from_being_forgotten(tmp_path, home):
+    (original := tmp_path / "a.txt").write_text("we met Quokka there " + house_style(10))
+    with closing(Document.open(original)) as document:
+        replace_text(document.transcript, "Quokka", "him", document.history)
+        document.save_as(project := tmp_path / "kept.virgule")
+    project.write_bytes(project.read_bytes()[:5000])
+    assert "kept.virgule" in invoke("corrections", "forget", str(original), "--yes").output
+    assert not list((home / "autosaves").iterdir())

@@ -3,6 +3,7 @@
 import pytest
 
 from support import read, replace_text, subrip, write
+from virgule.transcript.first_wording import without_first_wording
 from virgule.transcript.history import History
 from virgule.transcript.speakers import rename_speaker
 
@@ -34,3 +35,16 @@ def test_a_project_with_no_word_taken_out_keeps_its_file():
     transcript = replace_text(read(captions := subrip("we left")), "left", "left.")
     transcript.identity = "edited in the window"
     assert read(write(transcript, "virgule")).source.text == captions
+
+
+@pytest.mark.parametrize(
+    "content", [subrip("he took bribes and we left"), "he took bribes and we left"]
+)
+@pytest.mark.parametrize("forgotten", [False, True])
+def test_a_project_does_not_keep_deleted_words_in_its_copy_of_the_file(content, forgotten):
+    transcript = replace_text(read(content), "he took bribes and ", "")
+    transcript.identity = "edited in the window"
+    if forgotten:
+        transcript.words = without_first_wording(transcript.words)
+    assert b"bribes" not in (written := write(transcript, "virgule"))
+    assert read(written).text == "we left"

@@ -9,8 +9,10 @@ from typing import NamedTuple
 
 import typer
 
+from virgule.audio.companions import is_media
 from virgule.cli.console import emit, say
 from virgule.errors import VirguleError, excerpt
+from virgule.formats import project_file
 from virgule.formats.contract import Format, FormatError, Options
 from virgule.formats.losses import LOOKS, left_out, withheld
 from virgule.formats.reader import Opened, read_file, read_stream
@@ -18,6 +20,7 @@ from virgule.formats.registry import READABLE, format_for, format_named, transcr
 from virgule.formats.subtitles.registry import CAPTION_FORMATS
 from virgule.formats.text_layout import lone_label
 from virgule.formats.writer import departures, is_own_project, rendered, write_file
+from virgule.project.projects import is_users_project, project_with_secrets
 from virgule.transcript.transcript import Transcript
 
 Step = Callable[[Transcript, str], Transcript]
@@ -45,7 +48,7 @@ def run_batch(inputs: Sequence[Path], step: Step, where: Destination, encoding: 
     """Read each transcript, take it through the step, and write it."""
 
     def result_of(path: Path) -> Opened:
-        name, opened = opened_input(path, encoding)
+        name, opened = opened_input(path, encoding, found_in_folder=path not in inputs)
         return opened._replace(transcript=step(opened.transcript, name))
 
     paths = [path for given in inputs for path in expanded(given)]
@@ -64,6 +67,7 @@ def run_each(
     failed = 0
     for path in paths:
         try:
+            writer.refuse_to_replace_work(path)
             writer.write(path, result_of(path))
             written(path)
         except VirguleError as error:
@@ -77,13 +81,19 @@ def run_each(
         raise typer.Exit(1)
 
 
-def opened_input(path: Path, encoding: str | None) -> tuple[str, Opened]:
+def opened_input(
+    path: Path, encoding: str | None, found_in_folder: bool = False
+) -> tuple[str, Opened]:
     """Read a file or standard input, say its warnings, and return its name for messages too."""
     name = _name(path)
     if path == _STANDARD:
         opened = read_stream(sys.stdin.buffer, name, encoding)
     else:
         opened = read_file(path, encoding)
+        if project := project_with_secrets(opened.transcript, path):
+            if found_in_folder:
+                raise VirguleError(f"{name}: skipped, as {project}; name the file to take it")
+            say(f"{name}: {project}")
     for warning in _warnings(opened):
         say(f"{name}: {warning}")
     return name, opened
@@ -132,6 +142,18 @@ class _Writer:
             _make_folder(self._output)
         else:
             self._target = self._target or format_for(self._output)
+            if is_media(self._output) and self._output.exists():
+                raise VirguleError(f"{self._output}: is a recording; choose another name")
+
+    def refuse_to_replace_work(self, source: Path) -> None:
+        """Running a command again must not undo a review of its earlier result."""
+        is_project = source.suffix.lower() in project_file.FORMAT.suffixes
+        if self._output and self._target is project_file.FORMAT and not is_project:
+            path = self._free_path(source, self._target) if self.folder else self._output
+            if is_users_project(path):
+                raise VirguleError(
+                    f"{path}: holds your work in the editor; choose another name, or delete it"
+                )
 
     def write(self, source: Path, opened: Opened) -> None:
         transcript = opened.transcript
@@ -155,6 +177,8 @@ class _Writer:
         self._written.add(path.resolve())
         if not is_own_project(transcript, path, target):
             _say_withheld(transcript, path)
+        if target.has_pages and options.notes and any(word.note for word in transcript.words):
+            say(f"{path}: holds your notes; --no-notes leaves them out")
         if lost := left_out(transcript, target, options):
             say(f"{path}: written without {lost}")
         for remark in departures(transcript, target, options):

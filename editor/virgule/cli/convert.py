@@ -7,7 +7,7 @@ import typer
 from virgule.captions.label_removal import remove_names, remove_sounds
 from virgule.cli.batch import Destination, run_batch
 from virgule.cli.caption_options import Captioning, Fps, NamedSpeakers, Recut
-from virgule.cli.options import Encoding, Inputs, Output, Times, To
+from virgule.cli.options import Encoding, Inputs, Notes, Output, Times, To
 from virgule.formats.contract import Options
 from virgule.transcript.history import History
 from virgule.transcript.transcript import Transcript
@@ -37,7 +37,7 @@ def convert(
     ] = 0,
     title: Annotated[str, typer.Option(help="Of Word and PDF. By default, the file's name.")] = "",
     date: Annotated[str | None, typer.Option(help="Of Word and PDF. By default, today.")] = None,
-    notes: Annotated[bool, typer.Option(help="Write highlights and notes in Word and PDF.")] = True,
+    notes: Notes = True,
     verbatim: Annotated[
         bool, typer.Option("--verbatim", help="Put a project's deleted words back.")
     ] = False,

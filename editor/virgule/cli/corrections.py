@@ -88,7 +88,7 @@ def export(
         rows = [row for n in names for row in read_rows(database, Filter(profile, document=n))]
     if not rows:
         raise VirguleError("there are no corrections to export; see virgule corrections stats")
-    if clips and not target:
+    if clips and target in (None, Path("-")):
         raise VirguleError("audio clips need a folder; name one")
     for name, texts in () if show or mask else texts_by_document(rows).items():
         say(f"{name}: {sum(map(len, texts)):,} characters, from {excerpt(texts[0], _PREVIEWED)}")
@@ -149,7 +149,6 @@ def forget(
     from virgule.learning.profiles import profile_named
     from virgule.learning.store import Filter
     from virgule.project import catalogue
-    from virgule.project.projects import erase_first_wording
     from virgule.project.recovery import delete_autosaves
 
     if (everything and document) or not (everything or document or profile):
@@ -171,9 +170,8 @@ def forget(
                 family = catalogue.family(summary.counts(database, Filter(profile)), None)
             erased = erasure.forget(database, family.names if document else None, profile)
     say(f"erased {erased}")
-    projects = erase_first_wording(family.names) if family and document and not profile else []
-    for path in projects:
-        say(f"{path}: erased the first wording of what was changed")
+    names = sorted(family.names) if family and document and not profile else []
+    projects = sum(_erase_first_wording(Path(name)) for name in names)
     if keep_autosaves or not (yes or _agrees("Delete the autosaves too?")):
         return
     deleted, kept = delete_autosaves(family)
@@ -183,6 +181,19 @@ def forget(
         raise VirguleError(
             f"{kept} autosaves are open or hold unsaved work; close or recover them first"
         )
+
+
+def _erase_first_wording(path: Path) -> bool:
+    """A project that cannot be read or written must not keep the autosaves from being erased."""
+    from virgule.project.projects import erase_first_wording
+
+    try:
+        if erased := erase_first_wording(path):
+            say(f"{path}: erased the first wording of what was changed")
+    except VirguleError as error:
+        say(f"{error}; any first wording stays in it")
+        return False
+    return erased
 
 
 def _family(database: "Connection", document: Path) -> "Family":

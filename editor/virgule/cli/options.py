@@ -48,6 +48,7 @@ Encoding = Annotated[
 ]
 Speakers = Annotated[bool, typer.Option(help="Write speakers' names.")]
 Times = Annotated[bool, typer.Option("--times", help="Write each paragraph's time in documents.")]
+Notes = Annotated[bool, typer.Option(help="Write highlights and notes in Word and PDF.")]
 Language = Annotated[
     str | None, typer.Option(metavar="CODE", help="A code such as en. By default, detected.")
 ]

@@ -17,6 +17,7 @@ from virgule.cli.options import (
     Language,
     MarksBy,
     Model,
+    Notes,
     NoTiming,
     Output,
     Profile,
@@ -63,6 +64,7 @@ def restore(
     encoding: Encoding = None,
     speakers: NamedSpeakers = None,
     times: Times = False,
+    notes: Notes = True,
     recut: Recut = None,
     fps: Fps = None,
 ) -> None:
@@ -94,7 +96,7 @@ def restore(
     def step(transcript: Transcript, name: str) -> Transcript:
         return captioning.applied(punctuated(transcript, name), name)
 
-    where = Destination(output, to, Options(times=times), captioning.names_speakers)
+    where = Destination(output, to, Options(times=times, notes=notes), captioning.names_speakers)
     run_batch(inputs, step, where, encoding)
 
 

@@ -1,19 +1,22 @@
 """Keeps a name that the user took out of a transcript from leaving in the rest of its file.
 
 An export in the file's own format keeps its comments, styles and headers, and a project its whole
-text. Where these hold such a name, the export is written afresh.
+text. Where these hold such a name, or a project any deleted word, the export is written afresh.
 """
 
 import re
 from collections import Counter
+from contextlib import suppress
 from dataclasses import replace
 
 from virgule.formats import project_file
-from virgule.formats.contract import Format, Options
+from virgule.formats.contract import Format, FormatError, Options
 from virgule.formats.labels import is_placeholder
+from virgule.formats.registry import WRITABLE
 from virgule.formats.subtitles.cues.patch import name_at
 from virgule.formats.text_layout import speakers_as_read
 from virgule.transcript.record import source_without_text
+from virgule.transcript.source import Source
 from virgule.transcript.transcript import Transcript
 from virgule.transcript.verbatim import withdrawn_keys
 
@@ -39,10 +42,10 @@ def without_names(
 ) -> Transcript:
     """Drop the original file's text if the export would hold one of these words through it."""
     source, afresh = transcript.source, replace(transcript, source=source_without_text(transcript))
+    if source and target is project_file.FORMAT:
+        return afresh if names or _has_lost_words(transcript, source) else transcript
     if not (names and source and target.write):
         return transcript
-    if target is project_file.FORMAT:
-        return afresh
     if not (source.format == target.name and target.saves_in_place):
         return transcript
     kept = Counter(_words(str(target.write(transcript, options))))
@@ -52,3 +55,16 @@ def without_names(
         return transcript
     plain = Counter(_words(str(target.write(afresh, options))))
     return afresh if any(kept[name] > plain[name] for name in names) else transcript
+
+
+def _has_lost_words(transcript: Transcript, source: Source) -> bool:
+    """Tell whether the original file has words that the user has since taken out."""
+    if not (transcript.identity and source.text):
+        return False
+    now = transcript.text
+    for own in WRITABLE:
+        if own.name == source.format and own.saves_in_place and own.write:
+            with suppress(FormatError):
+                now = str(own.write(transcript, Options()))
+    lost = Counter(_words(source.text)) - Counter(_words(now))
+    return any(map(str.isalpha, lost))

@@ -5,8 +5,6 @@ from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property, lru_cache
 from itertools import takewhile
 
-import numpy as np
-
 from virgule.transcript.tokens import word_key
 from virgule.transcript.word import Word
 
@@ -18,6 +16,8 @@ def shingles(texts: Iterable[str]) -> list[int]:
 
     The catalogue stores these, so the method cannot change.
     """
+    import numpy as np  # A command that only looks in the catalogue starts faster without it.
+
     codes = np.fromiter(filter(None, map(_code, texts)), np.uint32)
     sums = np.zeros(max(len(codes) - RUN_WORDS + 1, 0), np.uint32)
     for at in range(RUN_WORDS):

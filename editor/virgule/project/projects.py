@@ -9,9 +9,10 @@ from typing import NamedTuple
 
 from virgule.errors import VirguleError
 from virgule.formats import project_file
+from virgule.formats.losses import only_a_project_holds
 from virgule.formats.reader import read_file
 from virgule.formats.writer import save_file
-from virgule.project.catalogue import Listing
+from virgule.project.catalogue import Listing, identify, stored_name
 from virgule.project.likeness import Likeness
 from virgule.transcript.first_wording import without_first_wording
 from virgule.transcript.record import count_off_record
@@ -57,15 +58,30 @@ def other_project(
     return None
 
 
-def erase_first_wording(names: Iterable[str]) -> list[Path]:
-    """Take the first wording out of the projects among these files. Return those that had any."""
-    erased = []
-    for path in sorted(map(Path, names)):
-        if path.suffix.lower() == _SUFFIX and path.is_file():
-            transcript, status = read_file(path).transcript, path.stat()
-            if (words := without_first_wording(transcript.words)) != transcript.words:
-                save_file(replace(transcript, words=words), path, project_file.FORMAT)
-                # Its date tells which of a document's projects has the latest marks.
-                os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
-                erased.append(path)
-    return erased
+def project_with_secrets(transcript: Transcript, path: Path) -> OtherProject | None:
+    """Find a project that has words of this file off the record."""
+    transcript = transcript.copy()  # It is given an identity.
+    project = other_project(transcript, path, identify(transcript, stored_name(path)))
+    return project if project and project.has_secrets else None
+
+
+def is_users_project(path: Path) -> bool:
+    """Tell whether the file is a project that was saved in the window, and not by a command."""
+    with suppress(VirguleError):
+        if path.is_file():
+            transcript = read_file(path).transcript
+            return bool(transcript.identity or only_a_project_holds(transcript))
+    return False
+
+
+def erase_first_wording(path: Path) -> bool:
+    """Take the first wording out of a file, if it is a project. Return whether it had any."""
+    if path.suffix.lower() != _SUFFIX or not path.is_file():
+        return False
+    transcript, status = read_file(path).transcript, path.stat()
+    if (words := without_first_wording(transcript.words)) == transcript.words:
+        return False
+    save_file(replace(transcript, words=words), path, project_file.FORMAT)
+    # Its date tells which of a document's projects has the latest marks.
+    os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
+    return True

@@ -93,3 +93,9 @@ def test_sami_times_that_are_loose_damaged_or_in_another_language():
         [(1000, 5000), (5000, 7000)],
     )
     assert transcript.warnings[0].startswith("damaged time")
+
+
+def test_text_after_the_frame_rate_is_reported_as_left_out():
+    transcript = read("{1}{1}25\nstray words\n{25}{75}We left.\n", ".sub")
+    assert (transcript.text, transcript.words[0].start) == ("We left.", 1000)
+    assert transcript.warnings == ["line 2: left out: text before the first time"]

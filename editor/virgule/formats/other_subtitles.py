@@ -53,7 +53,7 @@ _REFUSED = {
 _ASS_PIECE = re.compile(
     r"(?P<brace>\\\{\{\})|\{(?P<tags>\\[^{}]*)\}|(?P<line>\\N)|<(?P<time>\d+:\d\d\.\d+)>"
 )
-_STATES_RATE = re.compile(r"\{[01]\}\{[01]?\}\d+(?:\.\d+)?\s")
+_STATES_RATE = re.compile(r"\{[01]\}\{[01]?\}\d+(?:\.\d+)?(?!\S)")
 
 
 def _plain(text: str) -> str:
@@ -103,7 +103,7 @@ def _timed_lines(kind: _Kind, text: str, builder: Builder) -> list[str]:
     for number, line in filled_lines(text):
         if re.match(kind.line, line):
             lines.append(line)
-        elif lines and not re.fullmatch(_LRC_TAG, lines[-1]):
+        elif lines and not (re.fullmatch(_LRC_TAG, lines[-1]) or _STATES_RATE.fullmatch(lines[-1])):
             builder.warn("no time was understood; the text is added to the cue before", number)
             lines[-1] += f" {line}"
         else:

@@ -9,7 +9,7 @@ from virgule.formats.subtitles.cues.raw_cue import BLANK, RawCue, Voice
 
 _IN_BRACKETS = r"(?:[^\[\]\r\n]|\[[^\[\]\r\n]{0,200}\]){1,200}"
 _LABEL = re.compile(rf"(?<![^\r\n])[ \t]*+(?:\[(?P<bracketed>{_IN_BRACKETS})\]:(?=\s|$)|{LABEL})")
-WHISPER_CPP_LABEL = re.compile(r"(?<![^\r\n])\(speaker (?:(\d{1,3})|\?)\)")
+WHISPER_CPP_LABEL = re.compile(r"(?<![^\r\n])\(speaker[ \xa0](?:(\d{1,3})|\?)\)")
 _NUMBERED = re.compile(rf"{WHISPER_CPP_LABEL.pattern}|{NOBODY}|{2 * XML_JOINER}")
 _Found = list[tuple[Voice, bool]]
 

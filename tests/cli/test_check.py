@@ -1,9 +1,13 @@
 import json
 
+import pytest
+
 import virgule
 from recordings import install_tiny_whisper, write_recording
-from support import run_virgule, subrip
+from support import read, run_virgule, subrip
+from virgule.cli.caption_options import Captioning
 from virgule.formats.text import read_text
+from virgule.formats.timestamps import write_stamp
 
 LINES = ["so we rowed out past the pier", *["It is cold today."] * 6, "Captions by Sea Ltd"]
 SRT = subrip(*LINES)
@@ -55,3 +59,19 @@ def test_a_name_that_is_off_the_record_is_not_offered_as_a_respelling(tmp_path):
     transcript.read_from = project
     virgule.save(transcript, project)
     assert "Kowalski" not in run_virgule("check", project, "--min-confidence", 0.02).stdout
+
+
+@pytest.mark.parametrize(
+    ("times", "passes"),
+    [
+        ((1000, 3000, 3080, 5000), True),
+        ((1001, 3003, 3070, 5005), True),
+        ((1000, 3000, 3040, 5000), False),
+        ((1013, 3013, 3093, 5013), False),
+    ],
+    ids=["two frames at 25", "two frames at 29.97", "one frame at 25", "on no frames"],
+)
+def test_a_gap_is_counted_in_the_frames_that_the_captions_lie_on(times, passes):
+    stamps = [write_stamp(time, ",") for time in times]
+    captions = "1\n{} --> {}\nWe left.\n\n2\n{} --> {}\nIt rained.\n".format(*stamps)
+    assert (Captioning("netflix", None).report(read(captions)).failures == []) == passes

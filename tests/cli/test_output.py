@@ -93,3 +93,9 @@ def test_a_word_file_with_notes_says_so(tmp_path, command):
         result = invoke(command, project, "-o", output := tmp_path / "a.docx", *options)
         assert ("holds your notes" in result.output) == has_notes
         assert (b"word/comments.xml" in output.read_bytes()) == has_notes
+
+
+def test_a_report_never_replaces_what_is_scored(tmp_path):
+    (reference := tmp_path / "a.txt").write_text("We left.")
+    result = invoke("eval", reference, "--report", reference)
+    assert (result.exit_code, reference.read_text()) == (1, "We left.")

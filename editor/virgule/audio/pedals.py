@@ -80,4 +80,4 @@ class Pedals:
                 if report and (now := Pedal(report[0] & sum(Pedal))) != down:
                     self._states.put(down := now)
         self.status = ""
-        self._states.put(Pedal(0))  # Unplugged under the foot, it must not play for ever.
+        self._states.put(Pedal(0))  # A pedal that is unplugged while held counts as released.

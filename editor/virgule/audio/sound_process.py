@@ -114,7 +114,7 @@ def _watch_sink(lost: threading.Event, over: threading.Event) -> None:
 def serve() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     answers = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # Drivers print.
+    os.dup2(2, 1)  # Drivers write to standard output.
     _Server(os.fdopen(0, "rb"), answers).run()
 
 

@@ -4,7 +4,9 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from virgule.captions.timecode import DEFAULT_RATE
 from virgule.captions.track import ShownCaption, Track
+from virgule.formats.frame_rates import RATES
 from virgule.formats.subtitles.cues.places import row_of
 from virgule.formats.subtitles.cues.rules import CueRules, lines_of, width
 from virgule.transcript.word import Role
@@ -12,6 +14,7 @@ from virgule.transcript.word import Role
 _ROUNDING_MS = 1
 """A frame lasts no whole number of milliseconds."""
 _LOOKAHEAD = 5
+_TELEVISION_RATES = [RATES[name] for name in ("25", "29.97", "30")]
 
 
 class Breach(NamedTuple):
@@ -86,8 +89,16 @@ def _of_gap(track: Track, row: int, rules: CueRules) -> list[Breach]:
             continue
         if gap < 0:
             return [Breach("gap", f"Overlaps the next by {-gap:,} ms")]
-        if gap + _ROUNDING_MS < rules.gap_ms:
+        if gap + _ROUNDING_MS < _least_gap((*cue[:2], *following[:2]), rules):
             text = f"Too close to the next: {gap} ms (minimum {rules.gap_ms} ms)"
             return [Breach("gap", text)]
         break
     return []
+
+
+def _least_gap(times: Sequence[int], rules: CueRules) -> int:
+    """With no rate given, captions whose times lie on shorter frames are counted in those."""
+    for rate in () if rules.frames else _TELEVISION_RATES:
+        if all(abs(rate.time_of(rate.frame_at(time)) - time) <= _ROUNDING_MS for time in times):
+            return rate.time_of(DEFAULT_RATE.frame_at(rules.gap_ms))
+    return rules.gap_ms

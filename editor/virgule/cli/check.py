@@ -19,9 +19,7 @@ from virgule.formats.jsonl import has_line
 from virgule.transcript.record import on_record
 from virgule.transcript.suggestion import LISTED_FROM, Placed, Rewording
 from virgule.transcript.times import clock
-from virgule.transcript.tokens import word_key
 from virgule.transcript.transcript import RECOGNISER_FACT, Transcript, one_line
-from virgule.transcript.verbatim import withdrawn_keys
 
 if TYPE_CHECKING:
     from virgule.suggest.packs.choice import Choice
@@ -160,13 +158,10 @@ def _word_problems(
     found: Iterable[Placed], whole: Transcript, public: Transcript
 ) -> Iterator[CheckLine]:
     """Yield the findings whose words are all on the record, at their places there."""
-    withdrawn = withdrawn_keys(whole.words)
     places = {word.id: at for at, word in enumerate(public.words)}
     for position, suggestion in found:
         run = whole.words[position : position + suggestion.length]
-        # A respelling may be taken from a word that is off the record.
-        offered = {word_key(text) for text in (suggestion.replacement or "").split()}
-        if not any(word.off_record for word in run) and withdrawn.isdisjoint(offered):
+        if not any(word.off_record for word in run):
             kind = "invented" if suggestion.kind is Rewording.INVENTED else "word"
             span = range(places[run[0].id], places[run[-1].id] + 1)
             yield CheckLine(

@@ -26,7 +26,7 @@ def terminal_line(text: str) -> str:
 
 
 def say(message: str) -> None:
-    if not sys.stderr.isatty():  # It is being kept, as in a log.
+    if not sys.stderr.isatty():  # It may be going to a log.
         message = without_excerpts(message)
     print(f"virgule: {terminal_line(message)}", file=sys.stderr)
 

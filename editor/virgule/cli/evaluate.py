@@ -10,6 +10,7 @@ import typer
 from virgule.cli.console import emit
 from virgule.cli.learn import personaliser
 from virgule.cli.options import Language, MarksBy, Model, NoTiming, Profile, paths_argument
+from virgule.errors import VirguleError
 from virgule.formats.reader import read_file
 from virgule.storage import write_atomically
 
@@ -46,6 +47,10 @@ def evaluate(
     from virgule.evaluation.comparison import Conditions
     from virgule.evaluation.report import html_report, text_report
 
+    if report and report.resolve() in (
+        path.resolve() for path in (*references, recognised) if path
+    ):
+        raise VirguleError(f"{report}: is being scored; give the report another name")
     personalise = personaliser(profile)
     conditions = Conditions(
         timing=not (no_timing or text_only), turns=not text_only, marks=case_only, marks_by=marks_by

@@ -35,7 +35,7 @@ def learn(
     background: Annotated[bool, typer.Option("--background", hidden=True)] = False,
     trial_only: Annotated[bool, typer.Option("--trial-only", hidden=True)] = False,
 ) -> None:
-    """Learn from your corrections, and from any finished transcripts that you name."""
+    """Learn from your corrections, or from finished transcripts."""
     from virgule.learning.database import opened
     from virgule.learning.deep import learn_deeply, require_extra
     from virgule.learning.profiles import profile_named

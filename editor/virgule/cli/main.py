@@ -30,7 +30,7 @@ from virgule.cli.help import PlainCommand
 from virgule.errors import VirguleError
 
 app = typer.Typer(
-    help="Restore punctuation and capitals to speech transcripts, offline.\n\n"
+    help="Transcribe, punctuate and correct speech, offline.\n\n"
     "`virgule FILE AUDIO` opens the editor, and both files may be left out. "
     "`virgule --demo` opens a sample interview.",
     add_completion=False,

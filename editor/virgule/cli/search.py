@@ -30,10 +30,11 @@ def search(
     as_json: Annotated[bool, typer.Option("--json", help="Print each hit as JSON.")] = False,
     encoding: Encoding = None,
 ) -> None:
-    """Find words in a folder's transcripts, whatever their marks, case and accents.
+    """Find words in a folder's transcripts.
 
-    Each hit is a line: file, time, speaker and the words around it. What is off the record is
-    never found or shown. The exit status is 0 with a hit, 1 with none, and 2 on a failure.
+    Marks, case and accents do not count. Each hit is a line: file, time, speaker and the words
+    around it. What is off the record is never found or shown. The exit status is 0 with a hit,
+    1 with none, and 2 on a failure.
     """
     from virgule.story.search import Hits
 

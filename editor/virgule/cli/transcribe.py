@@ -76,7 +76,7 @@ def transcribe(
             return other
         try:
             return recogniser_for(size or default_size(), yes, "transcribing needs a model", model)
-        except VirguleError as error:  # Or it would be tried again for each file.
+        except VirguleError as error:  # Stop, or each file would try the download again.
             say(str(error))
             raise typer.Exit(1) from error
 

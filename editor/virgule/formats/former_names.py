@@ -6,11 +6,10 @@ text. Where these hold such a name, or a project any deleted word, the export is
 
 import re
 from collections import Counter
-from contextlib import suppress
 from dataclasses import replace
 
 from virgule.formats import project_file
-from virgule.formats.contract import Format, FormatError, Options
+from virgule.formats.contract import Format, Input, Options
 from virgule.formats.labels import is_placeholder
 from virgule.formats.registry import WRITABLE
 from virgule.formats.subtitles.cues.patch import name_at
@@ -61,10 +60,8 @@ def _has_lost_words(transcript: Transcript, source: Source) -> bool:
     """Tell whether the original file has words that the user has since taken out."""
     if not (transcript.identity and source.text):
         return False
-    now = transcript.text
+    first = source.text  # As it stands, for a format that is never patched.
     for own in WRITABLE:
-        if own.name == source.format and own.saves_in_place and own.write:
-            with suppress(FormatError):
-                now = str(own.write(transcript, Options()))
-    lost = Counter(_words(source.text)) - Counter(_words(now))
-    return any(map(str.isalpha, lost))
+        if own.name == source.format and own.saves_in_place and own.read:
+            first = own.read(Input(source.text.encode(errors="replace"), encoding="utf-8")).text
+    return bool(Counter(_words(first)) - Counter(_words(transcript.text)))

@@ -130,7 +130,7 @@ class Attempt:
             deep=parent.id if parent else None,
         )
         with opened() as database:
-            database.execute("BEGIN IMMEDIATE")  # Nothing can be erased from here on.
+            database.execute("BEGIN IMMEDIATE")  # The lock keeps any erasure waiting.
             if store.erasures(database) != self.erasures:
                 return Outcome(None, "no new version: text was erased meanwhile; learn again")
             version = self.shelf.publish(draft, version)

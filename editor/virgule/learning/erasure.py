@@ -75,7 +75,7 @@ def forget(
     database: sqlite3.Connection, names: Collection[str] | None, profile: str | None = None
 ) -> Erased:
     """Erase the documents of these names, from this profile. None stands for all."""
-    finish_upgrade(database)  # It lists names too.
+    finish_upgrade(database)  # This empties its table, which holds file names too.
     clause, values = Filter(profile).clause()
     if names is None:
         database.execute(f"DELETE FROM switched_off WHERE {clause}", values)

@@ -46,7 +46,7 @@ def learn_quickly(base: Pack, profile: str, progress: Progress = unwatched) -> O
     held_back = material.scores_when_held_back(folds_by_document(queued))
     with_head = material.errors(held_back, term_folds)
     terms_alone = material.errors(material.scores(start.head), term_folds)
-    # A head must earn its place: the gain from names would otherwise hide the harm that it does.
+    # The head is tested against the names alone, as their gain would hide any harm that it does.
     earned = bool(encoded) and not objection_to(queued, terms_alone, with_head)
     judged = [example.judged for example in examples]
     head, after = (material.head(judged), with_head) if earned else (start.head, terms_alone)

@@ -170,7 +170,7 @@ class Document:
         self._saved(path)
 
     def _write(self, path: Path, target: Format) -> None:
-        # Or a crash just after the save could offer back work that is older than the file.
+        # First, so that a crash just after the save cannot offer back work older than the file.
         self.autosave.flush()
         save_file(self.transcript, path, target)
         delete_stale_drafts(path.parent)

@@ -160,7 +160,7 @@ class Journal:
             cueing = Cueing({number: _records(Cue, [cue])[0] for number, cue in cues}, facts)
             transcript.splice(start, count, _records(Word, words), cueing)
             transcript.caret = start
-        # Made anew, it hands out ids above those that the edits brought.
+        # `replace` counts the word ids again, so that new ones do not clash with the edits'.
         return replace(transcript)
 
     def add_version(

@@ -50,7 +50,7 @@ def other_project(
                 continue
             if is_project and other.stat().st_mtime < path.stat().st_mtime:
                 continue
-            if other in known and other.stat().st_mtime <= known[other].time:  # It is as listed.
+            if other in known and other.stat().st_mtime <= known[other].time:  # It is unchanged.
                 return OtherProject(other, known[other].secrets > marked)
             theirs = read_file(other).transcript
             if theirs.identity == transcript.identity or likeness.is_same(theirs.words):
@@ -60,7 +60,7 @@ def other_project(
 
 def project_with_secrets(transcript: Transcript, path: Path) -> OtherProject | None:
     """Find a project that has words of this file off the record."""
-    transcript = transcript.copy()  # It is given an identity.
+    transcript = transcript.copy()  # `identify` changes it.
     project = other_project(transcript, path, identify(transcript, stored_name(path)))
     return project if project and project.has_secrets else None
 

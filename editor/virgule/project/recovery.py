@@ -88,7 +88,7 @@ def delete_autosaves(document: Family | None, but: Path | None = None) -> tuple[
             erased += 1
         except (JournalInUseError, OSError):
             kept += 1
-    if not kept:  # Or a second try would no longer find them.
+    if not kept:  # A second try needs the catalogue to find the autosaves that were kept.
         catalogue.remove(document)
     return erased, kept
 

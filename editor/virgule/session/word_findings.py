@@ -74,7 +74,7 @@ class WordFindings:
         return [own, self._shown] if wanted else [own]
 
     def _shown(self, stretch: Stretch, language: str) -> Iterator[Placed]:
-        # Only the user's word counts: much of what Whisper writes passes for a person's.
+        # Only the user's choice counts, as the survey takes much of Whisper's text for a person's.
         by_person = self._history.transcript.facts.get(AUTHOR_FACT) == Author.PERSON
         least = _SHOWN_IN_A_PERSONS_TEXT if by_person else SHOWN_FROM
         vouched = frozenset[str]().union(*self._vouched.values())

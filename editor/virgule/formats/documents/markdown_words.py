@@ -42,7 +42,7 @@ class MarkupWriter:
         texts: Mapping[int, str],
         paragraphs: Sequence[Paragraph],
     ) -> None:
-        self._texts, self._paragraphs = texts, paragraphs
+        self._texts = texts
         self._paragraph_of = {w.id: n for n, each in enumerate(paragraphs) for w in each.words}
         self._ids = sorted(self._paragraph_of)
         self._insets: dict[int, list[InnerMarkup]] = defaultdict(list)

@@ -24,7 +24,7 @@ def cluster(
     vectors, lengths = prints.piece_vectors(), prints.piece_seconds
     heard = prints.word_vectors(vectors)
     most, count = (count, None) if at_most else (None, count)
-    # A voice is not believed in for short pieces alone, which are the odd ones of any voice.
+    # Short pieces alone do not make a speaker, as their embeddings are unreliable.
     solid = np.zeros(len(seconds))
     for words, length in zip(prints.pieces, lengths, strict=True):
         solid[words.start : words.stop] = min(100 * length / PIECE_FRAMES, 1) ** 2

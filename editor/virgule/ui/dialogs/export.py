@@ -205,7 +205,7 @@ class ExportDialog(QDialog):
         show(self.signs, bool(self._withheld) and shows_omissions(target))
         show(self.accept_all, self._rules.leaves_undecided(target))
         self._problem = obstacle(self._transcript, target)
-        # Nobody looks for the rest in a copy that is handed on.
+        # These are not expected in a copy that is handed on, so their loss is not mentioned.
         missed = ~(Holds.DECISIONS | Holds.CONFIDENCE | Holds.WORD_TIMES | Holds.TIMES)
         lost = off_thread(left_out, self._transcript, target, self.options, missed)
         undecided = self._shows(self.accept_all) and not self.accepts

@@ -21,7 +21,7 @@ def suggestion_in_words(placed: Placed, words: list[Word]) -> str:
         before, after = words[max(at + 1 - _CONTEXT, 0) : at + 1], words[at + 1 : at + 1 + _CONTEXT]
         following = f" Before: {one_line(after)}" if after else ""
         return f"{opening} After: {one_line(before)}.{following}"
-    if suggestion.aspect is Aspect.CASE:  # A voice says both forms alike.
+    if suggestion.aspect is Aspect.CASE:  # A screen reader says both cases alike.
         opening = ("Lower case " if str(suggestion.value).islower() else "Capital in ") + opening
     return f"{opening} In: {one_line(words[max(at - _CONTEXT, 0) : at + 1 + _CONTEXT])}"
 

@@ -38,7 +38,7 @@ class MainWindow(QMainWindow):
         self, features: Sequence[type[Feature] | type[WindowFeature]], menus: Menus
     ) -> None:
         super().__init__()
-        # Or each call from Qt into Python may wait 5 ms for a worker to let go of the interpreter.
+        # By default, each call from Qt into Python may wait 5 ms for a worker to release the GIL.
         sys.setswitchinterval(0.0005)
         self._kinds = [kind for kind in features if issubclass(kind, Feature)]
         self._menus, self._table = menus, commands_in(menus)

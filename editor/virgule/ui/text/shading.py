@@ -90,7 +90,7 @@ def chip_formats(
             rooms[chip.end - chip.crowded] += ghost_width(font, chip.ghost) + 1
     for place, width in rooms.items():
         room = QTextCharFormat()
-        room.setFontStrikeOut(False)  # Or the line would run on through a new wording.
+        room.setFontStrikeOut(False)  # A new wording must not be struck through.
         room.setFontLetterSpacingType(QFont.SpacingType.AbsoluteSpacing)
         room.setFontLetterSpacing(width)
         yield format_range(place, 1, room)

@@ -171,7 +171,7 @@ def _moved(words: Sequence[Word], original: Sequence[Word], leaders: Sequence[in
     # The label of a part that was emptied would pass to the next speaker's words.
     numbers = {word.cue for word in original} - {word.cue for word in words if word.text}
     for word in words:
-        # A reader numbers its words from nought.
+        # As read, a word's id is its position.
         was = original[word.id] if word.id < len(original) else word._replace(file_space=None)
         # Chinese breaks a line where it has no space, and a patch would close that up.
         closed_up = ends_line(word) and not word.space

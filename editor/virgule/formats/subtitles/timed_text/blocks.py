@@ -64,7 +64,7 @@ class Paragraphs:
     def retimed(self, block: str, old: Cue, new: Cue) -> str:
         tag = _opening(block)
         rest = block[tag.end - 1 - tag.closes :]
-        if self._found.absolute_times:  # Or the words' own times would stay behind.
+        if self._found.absolute_times:  # The words' times must move with the paragraph's.
             rest = _SPAN_TIME.sub(partial(self._moved, old, new), rest)
         return self._timed(block, tag, new, _TIMING) + rest
 

@@ -7,9 +7,11 @@ import weakref
 from contextlib import closing
 
 import pytest
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QMimeData, QPointF, Qt, QTimer
+from PySide6.QtGui import QDropEvent, QInputMethodEvent
 from PySide6.QtWidgets import QApplication
 
+import virgule
 from support import bare, interview, shown, timed
 from virgule.audio.timeline import Timeline
 from virgule.captions.cue_rows import CueRows
@@ -17,6 +19,7 @@ from virgule.captions.recut import recut
 from virgule.captions.track import Track
 from virgule.interviews.passages import marking
 from virgule.project.journal import Journal
+from virgule.suggest.review import Review
 from virgule.transcript import pieces
 from virgule.transcript.find_replace import replace_all, search_pattern
 from virgule.transcript.history import History
@@ -141,8 +144,106 @@ def test_a_long_selection_is_typed_over_as_a_short_one_is(app, monkeypatch, keys
     QApplication.clipboard().clear()
 
 
+def interruptions(app):
+    """What reaches the window while keys and clicks are held."""
+    data, here = QMimeData(), QPointF(60, 40)
+    data.setText("dropped ")
+    moves = Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier(0)
+    dictated = QInputMethodEvent()
+    dictated.setCommitString("dictated ")
+    return [
+        lambda: app.editor.dropEvent(QDropEvent(here, *moves)),
+        lambda: QApplication.sendEvent(app.editor, dictated),
+        *(app.window.commands[name].trigger for name in ("undo", "redo", "save", "accept")),
+        app.workspace._timer.timeout.emit,
+    ]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_whatever_arrives_in_the_midst_of_a_long_edit_waits_for_its_end(app, seed):
+    app.open(TALK, "talk.jsonl")
+    app.session.saving.save(path := app.folder / "talk.virgule")
+    dice, history, transcript = random.Random(seed), app.session.history, app.session.transcript
+    captions, arrivals = app.window.target(Captions), interruptions(app)
+    wholes, arrived = [list(app.words)], []
+    history.listeners.append(lambda *_: wholes.append(list(app.words)))
+
+    def interrupt():
+        before = list(app.words)
+        arrived.append(is_waiting())
+        dice.choice(arrivals)()
+        assert app.words == before
+
+    def follow(change):
+        if change.unfinished and len(arrived) < 3 * (step + 1) and dice.random() < 0.3:
+            QTimer.singleShot(0, interrupt)
+
+    transcript.listeners.append(follow)
+    for step in range(12):  # noqa: B007
+        app.session.worker.advance()  # So that a tagger's result is on its way.
+        if edit := random_edit(transcript, captions, dice):
+            history.apply(edit)
+        app.qtbot.wait(60)
+        assert app.text == shown(transcript)
+        assert worded(virgule.load(path).words) in map(worded, wholes)
+    assert len(arrived) > 5 and all(arrived)
+    assert autosaved(app).words == app.words
+    app.settle()
+    transcript.listeners.remove(follow)
+    afresh = Review(transcript.copy(), app.session.review.choice)
+    while job := afresh.next_job():
+        afresh.finish(job, job.run())
+    assert (afresh.scores.argmax(1) == app.session.review.scores.argmax(1)).mean() > 0.95
+    while history.undo():
+        pass
+    assert worded(app.words) == worded(wholes[0])
+
+
+def worded(words):
+    return [word._replace(flowed=False) for word in words]
+
+
+def test_dictated_text_and_an_opened_file_follow_a_long_edit(app):
+    app.open(TALK, "talk.jsonl")
+    (other := app.folder / "other.txt").write_text("another talk")
+    transcript, dictate = app.session.transcript, interruptions(app)[1]
+    QTimer.singleShot(0, dictate)
+    app.session.history.apply(rename_speaker(transcript, "A", "Ada"))
+    app.wait(lambda: app.text.startswith("dictated "))
+    app.will_answer("Don't Save")
+    QTimer.singleShot(0, lambda: app.window.open_when_free([other]))
+    app.session.history.apply(rename_speaker(transcript, "B", "Bo"))
+    assert (app.asked, transcript.speakers) == ([], ["Ada", "Bo"])
+    app.wait(lambda: app.workspace and app.text == "another talk")
+
+
+@pytest.mark.parametrize("action", ["apply", "undo"])
+def test_a_listener_that_fails_in_a_long_edit_leaves_it_whole_and_undoable(app, action):
+    app.open(TALK, "talk.jsonl")
+    history, transcript, original = app.session.history, app.session.transcript, list(app.words)
+    app.type("so ")
+    edit, failures = replace_all(transcript, search_pattern("e", False, False), "q q"), [KeyError]
+    if action == "undo":
+        history.apply(edit)
+
+    def fail(_):
+        if failures:
+            raise failures.pop()
+
+    transcript.listeners.insert(0, fail)
+    with pytest.raises(KeyError):
+        history.apply(edit) if action == "apply" else history.undo()
+    assert ("e" in app.text, "q q" in app.text) == (action == "undo", action == "apply")
+    assert app.text == shown(transcript)
+    assert autosaved(app).words == app.words
+    while history.undo():
+        pass
+    assert worded(app.words) == worded(original)
+
+
 def test_garbage_is_collected_in_full_only_while_nobody_works(app):
     app.open(TALK, "talk.jsonl")
+    app.session.settle()
     app.window.garbage.timer.stop()
     garbage = Cycle()
     garbage.itself, watched = garbage, weakref.ref(garbage)

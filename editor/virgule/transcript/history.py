@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Protocol, TypeVar
 
+from virgule.errors import call_each
 from virgule.transcript.checked import with_checks_undone
 from virgule.transcript.edit import Edit, Origin
 from virgule.transcript.first_wording import with_first_wording
@@ -80,13 +81,13 @@ class History:
         """`at_once` makes one splice however long the edit is, for a view that shows it already."""
         pacer, typed = None if at_once else self._pacer_for(edit), edit.origin is Origin.TYPING
         edit = pacer.off_thread(partial(self._completed, edit)) if pacer else self._completed(edit)
-        self._splice(edit.start, edit.old, edit.new, edit.new_cueing, pacer)
-        if typed and self._typing and self._done[-1].touches(edit):
-            edit = self._done.pop().merged(edit)
-        self._done.append(edit)
+        merges = typed and self._typing and self._done[-1].touches(edit)
+        # Noted first, so that undo still fits the words if a listener fails.
+        self._done.append(step := self._done.pop().merged(edit) if merges else edit)
         self._undone.clear()
         self._typing = typed
-        self._tell(edit, stands=True)
+        self._splice(edit.start, edit.old, edit.new, edit.new_cueing, pacer)
+        self._tell(step, stands=True)
 
     def undo(self) -> Edit | None:
         if not self._done:
@@ -130,5 +131,4 @@ class History:
         pacer.in_turns(partial(splice, *each, each is not parts[-1]) for each in parts)
 
     def _tell(self, edit: Edit, stands: bool) -> None:
-        for listener in self.listeners:
-            listener(edit, stands)
+        call_each(self.listeners, edit, stands)

@@ -9,6 +9,7 @@ from operator import attrgetter, is_not
 from pathlib import Path
 from typing import NamedTuple
 
+from virgule.errors import call_each
 from virgule.transcript.line_ends import has_wide_marks, only_wraps
 from virgule.transcript.marks import mark_after
 from virgule.transcript.omissions import with_omissions
@@ -223,8 +224,7 @@ class Transcript:
         self.paragraph_starts[first + 1 :] = inner + later
         paragraphs = first, last - first + 1, len(inner) + 1
         change = Change(start, old, new, *paragraphs, cueing, retexted, unfinished)
-        for listener in self.listeners:
-            listener(change)
+        call_each(self.listeners, change)
 
 
 _ALL_BUT_TEXT = attrgetter("id", "space", "flowed", "start", "end", "speaker", "language")

@@ -109,7 +109,7 @@ def run(paths: Sequence[Path], demo: bool, encoding: str | None) -> int:
         os.environ.setdefault("LC_PAPER", QLocale.system().name())
     window = MainWindow(FEATURES, MENUS)
     ErrorReporter(window.context).install()
-    app.asked_to_open.connect(lambda path: open_file.open_paths(window.context, [path]))
+    app.asked_to_open.connect(lambda path: window.open_when_free([path]))
     window.show()
     QTimer.singleShot(0, window, lambda: begin(window, paths, demo, encoding))
     return app.exec()

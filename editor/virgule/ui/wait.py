@@ -1,7 +1,8 @@
 """Keeps the window painting and the playhead moving through work that the user must wait for.
 
 Keys and clicks are held until the work is done, so nothing can change under it. A timer that
-would change the transcript must ask `is_waiting` first.
+would change the transcript must ask `is_waiting` first, and an event that Qt does not hold, such
+as a drop, goes through `when_free`.
 """
 
 import time
@@ -12,7 +13,7 @@ from typing import ParamSpec, TypeVar
 from PySide6.QtCore import QEventLoop, QObject, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QProgressDialog, QWidget
 
-from virgule.errors import VirguleError
+from virgule.errors import VirguleError, call_each
 from virgule.tasks import Cancelled, Progress, Task, Tasks
 from virgule.ui.widgets import tell
 
@@ -26,6 +27,14 @@ _depth = 0
 
 def is_waiting() -> bool:
     return _depth > 0
+
+
+def when_free(owner: QObject, work: Callable[[], object]) -> None:
+    """Do the work at once, or if the user is waiting, afterwards."""
+    if is_waiting():
+        QTimer.singleShot(_DELIVERY_MS, owner, lambda: when_free(owner, work))
+    else:
+        work()
 
 
 @contextmanager
@@ -78,9 +87,18 @@ def in_turns(steps: Iterable[Callable[[], object]]) -> None:
     """Do short steps that must run on the window's thread, and paint between them."""
     with _held(), _busy_pointer():
         paint()
-        for step in steps:
-            step()
-            paint()
+        call_each(call for step in steps for call in (step, paint))
+
+
+def paced(items: Iterable[_Result]) -> Iterator[_Result]:
+    """Paint now and then in a loop that must run on the window's thread, if it takes long."""
+    due = time.monotonic() + _UNNOTICED_S
+    for item in items:
+        if time.monotonic() > due:
+            with _held():
+                paint()
+            due = time.monotonic() + _UNNOTICED_S
+        yield item
 
 
 class WindowTasks(Tasks):

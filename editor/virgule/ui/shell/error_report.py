@@ -3,6 +3,7 @@
 import sys
 import threading
 import time
+from functools import partial
 
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QApplication
@@ -10,6 +11,7 @@ from PySide6.QtWidgets import QApplication
 from virgule import error_log
 from virgule.project.document import Document
 from virgule.ui.context import Context
+from virgule.ui.wait import when_free
 from virgule.ui.widgets import ask
 
 _SAFE = "Your work is safe: it is in the autosave, and comes back if Virgule closes."
@@ -27,7 +29,7 @@ class ErrorReporter(QObject):
         self._seen: set[str] = set()
         self._asking = False
         # The error may come from another thread, or from the midst of painting.
-        self._happened.connect(self._tell, Qt.ConnectionType.QueuedConnection)
+        self._happened.connect(self._tell_when_free, Qt.ConnectionType.QueuedConnection)
 
     def install(self) -> None:
         """Python's own hooks would print the message, and a desktop keeps what is printed."""
@@ -45,6 +47,9 @@ class ErrorReporter(QObject):
             if sys.stderr:
                 print(description, file=sys.stderr)
             self._happened.emit(description)
+
+    def _tell_when_free(self, description: str) -> None:
+        when_free(self, partial(self._tell, description))
 
     def _tell(self, description: str) -> None:
         log = error_log.record(description)

@@ -1,7 +1,8 @@
 """Keeps Python's garbage collector from stalling the window.
 
-A collection holds up every thread, and a full one walks every word of a transcript: 0.2 s for
-100,000 words. So young objects are collected in small batches, and all only while nobody works.
+A collection holds up every thread, and a full one walks every word of a transcript: 0.3 s for
+100,000 words. So young objects are collected in small batches, and all of them only once the user
+has been away for a minute and nothing is left to work out.
 """
 
 import gc
@@ -12,9 +13,9 @@ from PySide6.QtGui import QCursor
 from virgule.ui.context import Context
 from virgule.ui.wait import is_waiting
 
-_NEVER_IN_FULL = (10_000, 1, 2**30)
-_YOUNG_COLLECTIONS_BETWEEN = 10
-_IDLE_MS = 10_000
+_NEVER_IN_FULL = (4000, 1, 2**30)
+_YOUNG_COLLECTIONS_BETWEEN = 25
+_IDLE_MS = 60_000
 
 
 class GarbageCollector:
@@ -35,7 +36,9 @@ class GarbageCollector:
     def _collect_if_idle(self) -> None:
         last, self._last_seen = self._last_seen, self._places()
         is_due = gc.get_count()[2] >= _YOUNG_COLLECTIONS_BETWEEN
-        if is_due and last == self._last_seen and not is_waiting():
+        workspace = self._context.workspace
+        is_busy = is_waiting() or (workspace and workspace.session.busy)
+        if is_due and last == self._last_seen and not is_busy:
             gc.collect()
 
     def _places(self) -> list[object]:

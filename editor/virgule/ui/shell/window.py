@@ -22,7 +22,7 @@ from virgule.ui.shell.recent import Recent
 from virgule.ui.shell.status_bar import StatusBar
 from virgule.ui.shell.tool_bar import ToolBar
 from virgule.ui.shell.welcome import Welcome
-from virgule.ui.wait import is_waiting
+from virgule.ui.wait import is_waiting, when_free
 from virgule.ui.widgets import run_dialog
 from virgule.ui.workspace.workspace import Workspace
 
@@ -39,7 +39,7 @@ class MainWindow(QMainWindow):
     ) -> None:
         super().__init__()
         # By default, each call from Qt into Python may wait 5 ms for a worker to release the GIL.
-        sys.setswitchinterval(0.0005)
+        sys.setswitchinterval(0.0001)
         self._kinds = [kind for kind in features if issubclass(kind, Feature)]
         self._menus, self._table = menus, commands_in(menus)
         self._features: list[Feature] = []
@@ -94,7 +94,7 @@ class MainWindow(QMainWindow):
         action = QAction(command.title, self, checkable=bool(command.ticked))
         action.setObjectName(command.name)
         action.setIconVisibleInMenu(False)
-        action.triggered.connect(lambda: self._run(command))
+        action.triggered.connect(lambda: when_free(self, partial(self._run, command)))
         return action
 
     def _run(self, command: Command[Any]) -> None:
@@ -180,7 +180,10 @@ class MainWindow(QMainWindow):
         paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
         event.acceptProposedAction()
         # Opening may ask a question, and the program that the files came from should not wait.
-        QTimer.singleShot(0, self, partial(open_paths, self.context, paths))
+        QTimer.singleShot(0, self, partial(self.open_when_free, paths))
+
+    def open_when_free(self, paths: Sequence[Path]) -> None:
+        when_free(self, partial(open_paths, self.context, paths))
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if is_waiting() or not close_everything(self.context):

@@ -9,6 +9,7 @@ from PySide6.QtGui import (
     QDragLeaveEvent,
     QDropEvent,
     QGuiApplication,
+    QInputMethodEvent,
     QKeyEvent,
     QKeySequence,
     QTextCursor,
@@ -27,7 +28,7 @@ from virgule.transcript.word import Word
 from virgule.ui.text.mirror import qt_length
 from virgule.ui.text.page import Page
 from virgule.ui.theme import Theme
-from virgule.ui.wait import off_thread
+from virgule.ui.wait import is_waiting, off_thread, when_free
 
 _Result = TypeVar("_Result")
 _CUTTING = "application/x-virgule-cutting"
@@ -235,8 +236,13 @@ class EditablePage(Page):
             self._cuttings.hold(bytes(data.data(_CUTTING).data()))
 
     def canInsertFromMimeData(self, source: QMimeData) -> bool:
-        """Leave dropped files to the window."""
-        return source.hasText() and not any(url.isLocalFile() for url in source.urls())
+        """Leave dropped files to the window. Qt does not hold a drop while the user waits."""
+        has_files = any(url.isLocalFile() for url in source.urls())
+        return source.hasText() and not (has_files or is_waiting())
+
+    def inputMethodEvent(self, event: QInputMethodEvent) -> None:
+        """Dictation and character pickers send text that Qt does not hold as it does keys."""
+        when_free(self, partial(super().inputMethodEvent, event.clone() if is_waiting() else event))
 
     def dropEvent(self, event: QDropEvent) -> None:
         """Cut and paste. In Qt's own single change, the words would lose their times and marks."""

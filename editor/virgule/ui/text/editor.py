@@ -1,6 +1,6 @@
 """The page as a reviewer works on it: stepping and deciding, by key and by mouse."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from html import escape
 
 from PySide6.QtCore import QEvent, QPoint, Qt, Signal
@@ -16,8 +16,9 @@ from virgule.transcript.word import Word
 from virgule.ui.text.chips import headline, odds
 from virgule.ui.text.editable_page import EditablePage
 from virgule.ui.theme import Theme
-from virgule.ui.wait import off_thread
+from virgule.ui.wait import off_thread, paced
 
+_WORDS_A_TURN = 300
 _TYPED_MARKS = {text: mark_in(text) for text in ",.?!:;—…，。？！、；："}
 
 
@@ -81,6 +82,13 @@ class Editor(EditablePage):
         self._aim = self._anchor(placed), placed.suggestion.aspect
         self.move_caret(self._aim[0])
 
+    def suggestions(self, span: range, backward: bool = False) -> Iterator[Placed]:
+        """Yield those of a span of any length. The window paints while many words are decoded."""
+        firsts = span[::_WORDS_A_TURN]
+        for first in paced(firsts[::-1] if backward else firsts):
+            part = range(first, min(first + _WORDS_A_TURN, span.stop))
+            yield from self.review.suggestions(part, backward) if self.review else ()
+
     def step(self, backward: bool = False, doubtful: bool = False) -> Placed | None:
         """Go to the next or previous suggestion, round the end of the document if need be."""
         if not self.review:
@@ -90,7 +98,7 @@ class Editor(EditablePage):
         ahead = range(word + 1) if backward else range(word - 1, count)
         current = self.current
         for span, wrapped in ((ahead, False), (range(count), True)):
-            for placed in self.review.suggestions(span, backward):
+            for placed in self.suggestions(span, backward):
                 if doubtful and not placed.suggestion.is_doubt:
                     continue
                 anchor = self._anchor(placed)

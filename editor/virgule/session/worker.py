@@ -21,11 +21,11 @@ _WORDS_THAT_MAY_CHANGE_LANGUAGE = 8
 _Loaded = tuple[Choice, Groundwork | None]
 
 
-def _loaded(transcript: Transcript, is_first: bool, _: Progress) -> _Loaded:
+def _loaded(transcript: Transcript, present: Choice | None, _: Progress) -> _Loaded:
     choice = choose_packs(transcript, personalise=personalised)
     for pack in filter(None, {choice.pack, *choice.others.values()}):
         load_tagger(pack)
-    return choice, Groundwork.of(transcript) if is_first else None
+    return choice, None if choice == present else Groundwork.of(transcript)
 
 
 def _scores(job: Job, _: Progress) -> Floats:
@@ -110,7 +110,8 @@ class TaggingWorker:
         # A choice that is under way is left to finish, or a growing text would never get one.
         if self._choice_is_due and not self._choosing.busy:
             self._choice_is_due = False
-            work = partial(_loaded, self.transcript.copy(), self.review is None)
+            present = self.review.choice if self.review else None
+            work = partial(_loaded, self.transcript.copy(), present)
             self._choosing.start(work, self._begin, failed=self._fail)
         try:
             worked = self._jobs.deliver() or bool(self.review and self.review.decode_some())

@@ -109,6 +109,8 @@ class Review:
         self._dated = np.zeros(count, dtype=bool)
         self._expected: Decision | None = None
         self._keys = groundwork.keys
+        self._ids: Integers | None = None
+        """Of the words, until an edit outdates them."""
         self._suggestions: list[tuple[Suggestion, ...]] = [()] * count
         self._confidences = np.full((count, len(_COLUMNS)), -1.0)
         self._jobs_begun = self.longest_wording = 0
@@ -133,6 +135,10 @@ class Review:
 
     def pack_at(self, position: int) -> Pack | None:
         return self._map.packs[self._map.numbers[position]] if len(self._keys) else self.pack
+
+    def packs(self) -> list[Pack | None]:
+        """List each word's."""
+        return list(map(self._map.packs.__getitem__, self._map.numbers.tolist()))
 
     def set_terms(self, origin: str, terms: Iterable[str], firm: bool = False) -> None:
         """Favour these names and phrases in their own case, in place of the origin's last ones."""
@@ -228,6 +234,8 @@ class Review:
         if change.only_moves_a_break:
             return
         start, old, new = change.start, change.old, change.new
+        if change.retexted is None:
+            self._ids = None
         places = range(len(new)) if change.retexted is None else change.retexted
         if len(old) == len(new):
             # Replace All spans the document, and leaves most of its words as they are.
@@ -258,8 +266,9 @@ class Review:
 
     def redecode_words(self, ids: Collection[int]) -> None:
         """Ask the advisers again about the words with these ids."""
-        found = [at for at, word in enumerate(self.transcript.words) if word.id in ids]
-        near = np.array(found, np.int64)[:, None] + np.arange(-1, 2)
+        if self._ids is None:
+            self._ids = np.array([word.id for word in self.transcript.words], np.int64)
+        near = np.flatnonzero(np.isin(self._ids, [*ids]))[:, None] + np.arange(-1, 2)
         self._undecoded[near.clip(0, len(self._keys) - 1)] = True
 
     def _replace(self, start: int, old: Sequence[Word], new: Sequence[Word]) -> None:

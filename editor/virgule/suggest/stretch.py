@@ -1,9 +1,11 @@
 """A snapshot of some words with their surroundings, safe to hand to another thread."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +17,16 @@ from virgule.transcript.word import Role, Word
 Floats = NDArray[np.floating]
 Flags = NDArray[np.bool_]
 Integers = NDArray[np.integer]
+_Value = TypeVar("_Value")
+
+
+class _unlocked_property(cached_property[_Value]):
+    """In Python 3.11 all instances share a lock, so a task on a whole document would stall the
+    window's work on one paragraph."""
+
+    def __init__(self, work: Callable[[Any], _Value]) -> None:
+        super().__init__(work)
+        self.lock = nullcontext()
 
 
 @dataclass(frozen=True)
@@ -49,15 +61,15 @@ class Stretch:
         opens, closes = start == whole.start, stop == whole.stop
         return cls(words[start:stop], start, target, opens, closes, captioned)
 
-    @cached_property
+    @_unlocked_property
     def contents(self) -> Contents:
         return contents_of(self.words, self.captioned)
 
-    @cached_property
+    @_unlocked_property
     def speech(self) -> SpokenWords:
         return read_speech([word.text for word in self.words], self.contents.roles)
 
-    @cached_property
+    @_unlocked_property
     def translated(self) -> "Stretch":
         """The same bilingual captions, with their second language for the speech."""
         words = [
@@ -66,25 +78,25 @@ class Stretch:
         ]
         return replace(self, words=words)
 
-    @cached_property
+    @_unlocked_property
     def spoken(self) -> list[Word]:
         return [self.words[position] for position in self.speech.positions]
 
-    @cached_property
+    @_unlocked_property
     def positions(self) -> Integers:
         """Where each spoken word stands in the transcript."""
         return np.array(self.speech.positions, dtype=np.int64) + self.offset
 
-    @cached_property
+    @_unlocked_property
     def asked(self) -> range:
         """Which of the spoken words lie in the target."""
         return range(*np.searchsorted(self.positions, [self.target.start, self.target.stop]))
 
-    @cached_property
+    @_unlocked_property
     def signs(self) -> list[str]:
         return self.speech.signs([word.text for word in self.words])
 
-    @cached_property
+    @_unlocked_property
     def turn_ends(self) -> Flags:
         """Whether the speaker, the paragraph or the document ends after each spoken word."""
         words, positions = self.words, self.speech.positions
@@ -100,7 +112,7 @@ class Stretch:
         ends[-1:] |= self.closes_document
         return ends
 
-    @cached_property
+    @_unlocked_property
     def speaker_changes(self) -> Flags:
         """Whether another speaker follows each spoken word. Captions may show that by a dash."""
         named = [word.speaker != following.speaker for word, following in pairwise(self.spoken)]

@@ -42,11 +42,13 @@ def model_folder() -> Path:
 
 
 @cache
-def dictionary() -> dict[str, list[str]]:
-    entries = defaultdict(list)
-    for line in (model_folder() / "cmudict-en-us.dict").read_text("utf-8").splitlines():
-        word, _, phones = line.partition(" ")
-        entries[word.partition("(")[0]].append(phones)
+def dictionary() -> dict[str, tuple[str, ...]]:
+    """Tuples are smaller than lists, and the garbage collector does not walk them."""
+    entries: dict[str, tuple[str, ...]] = defaultdict(tuple)
+    with (model_folder() / "cmudict-en-us.dict").open(encoding="utf-8") as lines:
+        for line in lines:
+            word, _, phones = line.rstrip().partition(" ")
+            entries[word.partition("(")[0]] += (phones,)
     return dict(entries)
 
 

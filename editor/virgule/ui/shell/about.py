@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QWidget
 
 import virgule
 from virgule.storage import FROZEN
+from virgule.ui.wait import off_thread
 from virgule.ui.widgets import tell
 
 _APP_TERMS = "With its libraries, this app may be passed on under the GPL 3, without warranty. "
@@ -20,4 +21,4 @@ def show_about(window: QWidget) -> None:
         f"{_APP_TERMS * FROZEN}It uses Qt under the LGPL 3. "
         "The details list every library with its licence."
     )
-    tell(window, text, "\n".join(licences()))
+    tell(window, text, "\n".join(off_thread(licences)))

@@ -271,8 +271,9 @@ class EditablePage(Page):
         self.move_caret(self.end_of(at + len(turns) - 1))
 
     def insertFromMimeData(self, source: QMimeData) -> None:
-        cut = self._cuttings.find(bytes(source.data(_CUTTING).data()), source.text())
-        given = cut.text if cut else source.text()
+        key, given = bytes(source.data(_CUTTING).data()), source.text()
+        if cut := off_thread(self._cuttings.find, key, given):
+            given = cut.text
         text = "\n".join(given.replace("\0", "").splitlines())
         text += "\n" if given.endswith(("\n", "\r")) else ""
         if len(text.split(maxsplit=MOST_WORDS)) + len(self.transcript.words) > MOST_WORDS:

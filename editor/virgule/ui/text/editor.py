@@ -27,6 +27,11 @@ def _order(placed: Placed) -> tuple[int, bool, str]:
     return placed.position, aspect is not Aspect.WORDING, aspect
 
 
+def _marks_and_case(found: Sequence[Placed]) -> list[Placed]:
+    chosen = {each for each in found if each.suggestion.aspect is not Aspect.WORDING}
+    return sorted(chosen, key=_order)
+
+
 class Editor(EditablePage):
     """The suggestion at the caret is the current one, unless typing took the caret there."""
 
@@ -147,18 +152,17 @@ class Editor(EditablePage):
 
     def rest(self) -> tuple[list[Placed], int]:
         """Return the marks and case in the selection or the paragraph's rest, and its last word."""
-        assert self.review
         cursor = self.textCursor()
         start, end = cursor.selectionStart(), cursor.selectionEnd()
         if not cursor.hasSelection():
             end = cursor.block().position() + cursor.block().length() - 1
-        span = range(self.mirror.word_at(start) - FOLLOWER_REACH, self.mirror.word_at(end) + 1)
-        chips = self.chips_for(list(self.review.suggestions(span)))
-        inside = [c.placed for c in chips if start <= c.start and c.end <= end]
-        chosen = {*inside, *filter(None, [self.current])}
-        chosen = {each for each in chosen if each.suggestion.aspect is not Aspect.WORDING}
-        last = self.mirror.word_at(end - cursor.hasSelection())
-        return sorted(chosen, key=_order), last
+        first, last = self.mirror.word_at(start), self.mirror.word_at(end)
+        found = list(self.suggestions(range(first - FOLLOWER_REACH, last + 1)))
+        chips = self.chips_for([each for each in found if not first < each.position < last])
+        inside = [each for each in found if first < each.position < last]
+        inside += [c.placed for c in chips if start <= c.start and c.end <= end]
+        chosen = off_thread(_marks_and_case, [*inside, *filter(None, [self.current])])
+        return chosen, self.mirror.word_at(end - cursor.hasSelection())
 
     def _apply(self, decisions: Sequence[Decision], origin: Origin) -> None:
         assert self.review

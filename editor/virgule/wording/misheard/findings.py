@@ -45,8 +45,7 @@ class Snapshot(NamedTuple):
 
     @classmethod
     def of(cls, review: Review) -> "Snapshot":
-        packs = list(map(review.pack_at, range(len(review.scores))))
-        return cls(review.transcript.copy(), review.scores.copy(), packs)
+        return cls(review.transcript.copy(), review.scores.copy(), review.packs())
 
     @classmethod
     def untagged(cls, transcript: Transcript) -> "Snapshot":

@@ -109,7 +109,7 @@ def _respellings_in(edit: Edit) -> Iterator[Respelling]:
         # What was accepted as a respelling is being followed already, and a figure is a style.
         if edit.decisions[0].suggestion.kind not in (Rewording.MISHEARD, Rewording.DOUBTED):
             return
-    elif edit.origin is not Origin.TYPING or len(edit.old) > 4 * _LONGEST:
+    elif edit.origin is not Origin.TYPING or max(len(edit.old), len(edit.new)) > 4 * _LONGEST:
         return
     was, now = ([word for word in words if word_key(word.text)] for words in (edit.old, edit.new))
     head, tail = common_ends([word_key(w.text) for w in was], [word_key(w.text) for w in now])

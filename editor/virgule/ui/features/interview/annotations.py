@@ -125,7 +125,7 @@ def undecided_in(editor: Editor, span: range) -> list[Placed]:
     wider = range(span.start - FOLLOWER_REACH, span.stop)
     return [
         placed
-        for placed in (editor.review.suggestions(wider) if editor.review else ())
+        for placed in editor.suggestions(wider)
         if placed.position in span
         or (placed.suggestion.follower and span.start in placed.suggestion.reach(placed.position))
     ]
@@ -160,7 +160,7 @@ def _just_heard(workspace: Workspace) -> int | None:
 def _sentence(editor: Editor, index: int) -> range:
     """A suggested full stop ends it too, so that this works before the text is reviewed."""
     paragraph = editor.transcript.word_range(editor.transcript.paragraph_of(index))
-    suggested = editor.review.suggestions(paragraph) if editor.review else ()
+    suggested = editor.suggestions(paragraph)
     ends = {
         at for at, each in suggested if isinstance(each.value, Mark) and each.value.ends_sentence
     }

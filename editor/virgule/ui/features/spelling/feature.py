@@ -15,6 +15,7 @@ from virgule.transcript.tokens import split_word, word_key
 from virgule.transcript.word import Word
 from virgule.ui.context import Context, Feature
 from virgule.ui.text.mirror import qt_length
+from virgule.ui.wait import paced
 from virgule.ui.widgets import ask_choice
 from virgule.ui.workspace.workspace import Workspace
 from virgule.wording.near_misses import without_possessive
@@ -69,7 +70,7 @@ class Spelling(Feature):
         editor, words = self.editor, self.session.transcript.words
         caret = editor.caret_word()
         first = caret + (editor.textCursor().position() > editor.mirror.position_of(caret))
-        for position in chain(range(first, len(words)), range(min(first, len(words)))):
+        for position in paced(chain(range(first, len(words)), range(min(first, len(words))))):
             if self.checker.is_misspelled(position, words[position]):
                 editor.move_caret(editor.end_of(position))
                 self.workspace.said.emit(

@@ -84,7 +84,7 @@ class Wording(Feature):
         if not self.workspace.bulk.finish_tagging():
             return
         review, words = self.session.review, list(self.session.transcript.words)
-        pending = review.suggestions() if review else ()
+        pending = self.editor.suggestions(range(len(words)))
         cased = {at: str(each.value) for at, each in pending if each.aspect is Aspect.CASE}
         language = review.pack.language if review else ""
         known = {term.text.lower() for term in self._glossary.content.terms}

@@ -37,12 +37,19 @@ def test_a_project_with_no_word_taken_out_keeps_its_file():
     assert read(write(transcript, "virgule")).source.text == captions
 
 
-@pytest.mark.parametrize(
-    "content", [subrip("he took bribes and we left"), "he took bribes and we left"]
-)
+WITH_BRIBES = {
+    ".srt": subrip("he took bribes and we left"),
+    ".md": "he took *bribes* and we left",
+    ".jsonl": "".join(
+        f'{{"text": "{word}", "raw": "{word}"}}\n' for word in "he took bribes and we left".split()
+    ),
+}
+
+
+@pytest.mark.parametrize("suffix", WITH_BRIBES)
 @pytest.mark.parametrize("forgotten", [False, True])
-def test_a_project_does_not_keep_deleted_words_in_its_copy_of_the_file(content, forgotten):
-    transcript = replace_text(read(content), "he took bribes and ", "")
+def test_a_project_does_not_keep_deleted_words_in_its_copy_of_the_file(suffix, forgotten):
+    transcript = replace_text(read(WITH_BRIBES[suffix], suffix), "he took bribes and ", "")
     transcript.identity = "edited in the window"
     if forgotten:
         transcript.words = without_first_wording(transcript.words)

@@ -58,8 +58,12 @@ def without_names(
 
 def _has_lost_words(transcript: Transcript, source: Source) -> bool:
     """Tell whether the original file has words that the user has since taken out."""
-    if not (transcript.identity and source.text):
+    if not transcript.identity:
         return False
+    if not source.text:  # Markdown keeps its links and emphasis by word, and jsonl its own fields.
+        ids = {word.id for word in transcript.words if word.text}
+        held = map(int, filter(str.isdecimal, source.details))
+        return not ids.issuperset([*held, *range(int(source.details.get("word count", 0)))])
     first = source.text  # As it stands, for a format that is never patched.
     for own in WRITABLE:
         if own.name == source.format and own.saves_in_place and own.read:

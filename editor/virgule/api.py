@@ -93,7 +93,7 @@ def restore(
         return text.copy()
     result = restorer.restored(transcript, choice)
     if isinstance(text, Transcript):
-        return result
+        return result  # type: ignore[return-value]  # mypy allows a str that is a Transcript.
     assert result.source
     result.words = [word._replace(flowed=False) for word in result.words]
     return write_as_read(result, result.source)

@@ -120,7 +120,7 @@ def general_objection(base: Pack, candidate: Pack) -> str | None:
     before, after = (general_mistakes(examples, pack) for pack in (base, candidate))
     for was, now, share in zip(before, after, (_MOST_NEW_ERRORS, _MOST_NEW_BLUNDERS), strict=True):
         if now - was > max(share * words, _CHANCE):
-            return f"it falls on the general check ({now:,} mistakes against {was:,})"
+            return f"it fails the general check ({now:,} mistakes against {was:,})"
     return None
 
 

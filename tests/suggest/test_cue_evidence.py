@@ -43,3 +43,13 @@ def test_captions_that_were_laid_out_after_they_were_punctuated_ask_for_no_new_m
         return Word(n, text, cue=n // SENTENCE, file_space="\n" if n % SENTENCE == 4 else None)
 
     assert evidence_at_an_unsure_break(list(map(word, range(COUNT))), 89)[89] == 0
+
+
+@pytest.mark.parametrize("settled", [False, True])
+def test_a_cut_at_the_texts_own_mark_does_not_count_as_a_second_opinion(settled):
+    def word(n):
+        ends = n % SENTENCE == SENTENCE - 1
+        decided = settled and ends and n % 2
+        return Word(n, "word" + "." * ends, cue=n // SENTENCE, mark_settled=bool(decided))
+
+    assert not evidence_at_an_unsure_break(list(map(word, range(COUNT))), 89).any()

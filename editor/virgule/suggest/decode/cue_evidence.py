@@ -8,16 +8,18 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from virgule.suggest.packs.head import FAMILY_OF, IN_FAMILY, softmax
-from virgule.suggest.stretch import Flags, Floats, Integers, Stretch, sums_around
+from virgule.suggest.packs.head import IN_FAMILY, softmax
+from virgule.suggest.stretch import Flags, Floats, Stretch, sums_around
 from virgule.transcript.line_ends import ends_line
-from virgule.transcript.marks import Mark, mark_after
+from virgule.transcript.marks import Mark
 from virgule.transcript.tokens import is_han
 
 REACH = 100
 """Words on each side from which the cues are judged."""
 _SILENCE_MS = 300
 _MARKED_ENDS = 0.25
+_CLAUSE = 15
+"""A word that the user settled may have had a mark, if another this near has one."""
 # In standard errors: agreement below the first is chance, and from the second on it is trusted.
 _CHANCE, _TRUSTED = 2.0, 4.0
 _SMOOTHING = 0.5
@@ -34,11 +36,7 @@ def cue_evidence(stretch: Stretch, mark_scores: Floats, tagged: Flags) -> Floats
     for places, among in _breaks(stretch, tagged & ~stretch.turn_ends):
         if places.any():
             added += _likelihood_ratios(kinds, places, among)[:, [0, 1, 2, 2]]
-    if not stretch.captioned or not added.any():
-        return added
-    marks = np.array([mark_after(word.text) for word in stretch.spoken])
-    own = np.take_along_axis(added, FAMILY_OF[marks][:, None], axis=1)
-    return np.where(_cut_at_marks(stretch, marks)[:, None], np.minimum(added - own, 0), added)
+    return added
 
 
 def _cue_steps(stretch: Stretch) -> Floats:
@@ -54,7 +52,9 @@ def _breaks(stretch: Stretch, inner: Flags) -> Iterator[tuple[Flags, Flags]]:
     words = stretch.spoken
     steps = _cue_steps(stretch)
     if (in_cues := inner & np.isfinite(steps)).any():
-        yield (ends := in_cues & (steps != 0)), in_cues
+        ends = in_cues & (steps != 0)
+        free = in_cues & ~_cut_by_marks(stretch, steps != 0)
+        yield ends & free, free
         # Where words have times of their own, the pause is evidence already.
         times = np.array([(w.start, w.end) if w.estimated else (None, None) for w in words], float)
         yield ends & np.append(times[1:, 0] - times[:-1, 1] >= _SILENCE_MS, False), ends
@@ -66,17 +66,19 @@ def _breaks(stretch: Stretch, inner: Flags) -> Iterator[tuple[Flags, Flags]]:
         yield between & np.array([bool(word.space) for word in words]), between
 
 
-def _cut_at_marks(stretch: Stretch, marks: Integers) -> Flags:
-    """Find captions that may have been laid out in lines after their text was punctuated.
+def _cut_by_marks(stretch: Stretch, ends: Flags) -> Flags:
+    """Tell the words after which a cue may end, or not, because of the text's own marks.
 
-    Their cuts follow the marks, and so may confirm what is written but never speak against it.
+    Such a cut only repeats the mark, which is weighed as far as its author is trusted.
     """
     words = stretch.spoken
-    ends = _cue_steps(stretch) != 0
-    wrapped = ~ends & np.array([ends_line(word) and word.first_cue is None for word in words])
-    marked = (marks != Mark.NONE) & np.array([not word.mark_settled for word in words])
-    punctuated = sums_around(marked & ends, REACH) > _MARKED_ENDS * sums_around(ends, REACH)
-    found: Flags = punctuated & (sums_around(wrapped, REACH) > 0)
+    settled = np.array([word.mark_settled for word in words])
+    marked = (np.array(stretch.speech.marks) != Mark.NONE) & ~settled
+    found: Flags = marked | settled & (sums_around(marked, _CLAUSE) > 0)
+    if stretch.captioned:  # Lines that were laid out after punctuating avoid cutting a phrase.
+        wrapped = ~ends & np.array([ends_line(word) and word.first_cue is None for word in words])
+        punctuated = sums_around(marked & ends, REACH) > _MARKED_ENDS * sums_around(ends, REACH)
+        found |= punctuated & (sums_around(wrapped, REACH) > 0)
     return found
 
 

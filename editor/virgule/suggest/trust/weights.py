@@ -28,8 +28,8 @@ _BEYOND_ANY_RECOGNISER = 4
 # To rework a person's marks does more harm than to leave a recogniser's, so a text is trusted
 # as a person's up to the first probability of a recogniser, and not at all from the second.
 _DOUBT = (0.65, 0.9)
-_UNTIMED = 0.7
-"""How far a two-stage recogniser counts as one, where only its marks show the speaker's pauses."""
+_UNTIMED = 0.75
+"""The most that a text counts as two-stage, where only its marks show the speaker's pauses."""
 _BARE_FROM = 0.8
 _LEAST_SHARPNESS = 0.5
 
@@ -115,7 +115,7 @@ class Weights:
         # The likelier kind of recogniser is favoured, as the fit's decay flattens the odds.
         recognisers = shares[TWO_STAGE:] ** 2
         timed, words = survey.get("timed", (0, 0))
-        two_stage = recognisers[0] / recognisers.sum() * (1 if 2 * timed > words else _UNTIMED)
+        two_stage = min(recognisers[0] / recognisers.sum(), 1 if 2 * timed > words else _UNTIMED)
         shares = np.array([person, (1 - person) * two_stage, (1 - person) * (1 - two_stage)])
         own = self.temperature(survey) if self.serves(pack) else pack.conventions.temperature
         return Trust(

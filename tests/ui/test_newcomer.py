@@ -147,3 +147,24 @@ def test_the_review_tab_follows_suggestions_that_come_while_typing(app):
     app.press("Ctrl+End")
     app.type(" so we left")
     app.wait(lambda: "Nothing to review" not in said())
+
+
+def test_two_notices_are_shown_and_the_others_wait(app):
+    def shown():
+        labels = app.workspace.notices.findChildren(QLabel)
+        return [each.text() for each in labels if each.isVisible()]
+
+    app.open("where did you go")
+    notices = app.workspace.notices
+    notices.post("disk", "disk", urgent=True)
+    for topic in "abcd":
+        notices.post(topic, topic)
+    assert shown() == ["disk", "d"]
+    notices.dismiss("d")
+    assert shown() == ["disk", "c"]
+    app.push("2 More")
+    assert shown() == ["disk", "a", "b", "c"]
+    for topic in ("disk", "a"):
+        notices.dismiss(topic)
+    notices.post("e", "e")
+    assert shown() == ["c", "e"]

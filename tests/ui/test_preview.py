@@ -5,7 +5,8 @@ import threading
 from types import SimpleNamespace
 
 import pytest
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtTest import QTest
 
 import virgule
 from scripted_tagger import SENTENCES
@@ -82,7 +83,7 @@ def is_covered(app):
 def test_the_first_page_has_its_suggestions_before_the_rest_is_read(app, seen, talk, suffix):
     seen.open(written(talk, app.folder / f"talk.{suffix}"))
     assert len(seen.text) < len(app.text) / 8
-    assert not is_covered(app)
+    app.wait(lambda: not is_covered(app))
     assert [word.text for word in app.words] == WORDS
     app.wait(app.editor.is_tagged)
     assert seen.chips[:20] == app.editor.chips[:20] != []
@@ -93,6 +94,22 @@ def test_a_project_shows_the_page_at_its_caret(app, seen, talk):
     seen.open(written(copy, app.folder / "talk.virgule"))
     app.wait(lambda: app.editor.caret_word() == 9000)
     assert seen.top == app.editor.first_visible_word() > 8000
+
+
+@pytest.mark.parametrize(("suffix", "caret"), [("txt", 0), ("srt", 0), ("virgule", 9000)])
+@pytest.mark.parametrize("double", [False, True])
+def test_a_held_click_goes_to_the_word_that_the_preview_showed(app, talk, suffix, caret, double):
+    (copy := talk.copy()).caret = caret
+    open_file.open_paths(app.window.context, [written(copy, app.folder / f"talk.{suffix}")])
+    app.workspace.notices.post("test", "This moves the editor's lines.")
+    page = app.window.findChild(Preview).page
+    point = page.word_box(page.transcript.caret + 40).toRect().topLeft() + QPoint(1, 5)
+    click = QTest.mouseDClick if double else QTest.mouseClick
+    click(page.viewport(), Qt.MouseButton.LeftButton, pos=point)
+    app.type("xy")
+    expected = list(WORDS)
+    expected[caret + 40] = "xy" if double else "xy" + WORDS[caret + 40]
+    assert [word.text for word in app.words] == expected
 
 
 def test_damage_past_the_first_page_leaves_the_open_document(app, seen, talk):

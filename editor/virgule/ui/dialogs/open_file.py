@@ -24,7 +24,7 @@ from virgule.ui.context import Context
 from virgule.ui.dialogs.save_file import close_document
 from virgule.ui.wait import off_thread
 from virgule.ui.widgets import ask, ask_text, capital_first, tell
-from virgule.ui.workspace.preview import Preview, wait_for_suggestions
+from virgule.ui.workspace.preview import Preview
 from virgule.ui.workspace.workspace import Workspace
 
 _TRANSCRIPT_SUFFIXES = list(dict.fromkeys(suffix for each in READABLE for suffix in each.suffixes))
@@ -90,10 +90,11 @@ def _open_file(context: Context, path: Path, encoding: str | None, audio: Path |
     if not may_ask and (page := off_thread(partial(first_page, path, encoding))):
         look = context.themes.current, context.settings.text_size
         preview = Preview(context.window.centralWidget(), page, path.name, *look)
+    opened = False
     try:
-        _open(context, partial(Document.open, path, encoding), audio, preview)
+        opened = _open(context, partial(Document.open, path, encoding), audio, preview)
     finally:
-        if preview:
+        if preview and not opened:
             preview.remove()
 
 
@@ -260,8 +261,7 @@ def _open(
         return False
     workspace = show(context, document, audio, covered=bool(preview))
     if preview:
-        preview.raise_()
-        wait_for_suggestions(workspace.editor)
+        preview.hand_over(workspace.editor)
     return True
 
 

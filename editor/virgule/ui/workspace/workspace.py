@@ -151,7 +151,8 @@ class Workspace(QWidget):
             self._problems[what] = problem
             self.notices.dismiss(what)
             if problem:
-                self.notices.post(what, f"{what} cannot write to the disk: {problem}.")
+                text = f"{what} cannot write to the disk: {problem}."
+                self.notices.post(what, text, urgent=True)
 
     def _edited(self, _edit: Edit, _stands: bool) -> None:
         self.notices.dismiss("saved")

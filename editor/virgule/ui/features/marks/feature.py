@@ -47,7 +47,7 @@ class Marks(Feature):
         workspace.panel.add_choices(rows := QWidget())
         column = QVBoxLayout(rows)
         column.setContentsMargins(0, 8, 0, 0)
-        self.authors = ChoiceRow(column, "Its punctuation is treated as", _AUTHORS, self.take_for)
+        self.authors = ChoiceRow(column, "Treat the punctuation as", _AUTHORS, self.take_for)
         self.focuses = ChoiceRow(column, "Show", _FOCUSES, self.focus_on)
         self.commas = ChoiceRow(column, "Commas", _COMMAS, self.use_commas)
         self.session.worker.began.connect(self._began)

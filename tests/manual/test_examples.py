@@ -100,7 +100,7 @@ class Reader:
             output.write_bytes(b"")
         self._patch.setattr(sys, "argv", ["virgule", *words])
         self._patch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(given)))
-        self._patch.setattr("gc.set_threshold", lambda _: None)
+        self._patch.setattr("gc.set_threshold", lambda *_: None)
         with pytest.raises(SystemExit) as ended:
             main()
         said = self._output.readouterr()

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -52,14 +53,20 @@ def tagged(example: Example, pack: Pack) -> Floats:
     return load_tagger(pack).score(stretch)[asked - stretch.target.start].astype(np.float32)
 
 
-def mistakes(example: Example, scores: Floats, pack: Pack, names: Names) -> Mistakes:
-    """Compare the suggestions that the scores lead to with the person's answers."""
+def mistakes(
+    example: Example, scores: Floats, pack: Pack, names: Names, fitted: bool = False
+) -> Mistakes:
+    """Compare the suggestions that the scores lead to with the person's answers.
+
+    With `fitted`, the scores come from a learned head that the pack does not have yet.
+    """
     stretch = example.stretch
     asked = stretch.positions[stretch.asked.start : stretch.asked.stop]
     rows = np.full((len(stretch.words), WIDTH), np.nan)
     rows[asked] = scores
     marks, forms = np.zeros(len(stretch.words), int), {}
     trust = fitted_weights().trust({}, pack, Author.RECOGNISER)
+    trust = replace(trust, knows_style=trust.knows_style or fitted)
     for position, suggestion in decode(stretch, rows, pack, names, True, trust):
         if isinstance(suggestion.value, Mark):
             marks[position] = suggestion.value

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from virgule.learning import gate, vectors
-from virgule.learning.attempt import Attempt, Outcome, objection_to
+from virgule.learning.attempt import Attempt, Outcome, harm_to
 from virgule.learning.examples import Example, WordVectors
 from virgule.learning.heads import fitted_head
 from virgule.learning.holdout import FOLDS, folds_by_document, folds_by_stretch
@@ -22,6 +22,8 @@ from virgule.tasks import Progress, unwatched
 from virgule.training.labels import UNKNOWN
 
 _MOST_WORDS = 30_000
+_WORTH = (1.7, 0.3)
+"""Of the newest word and of the oldest, as the next text is most like the latest."""
 
 
 def learn_quickly(base: Pack, profile: str, progress: Progress = unwatched) -> Outcome:
@@ -44,10 +46,10 @@ def learn_quickly(base: Pack, profile: str, progress: Progress = unwatched) -> O
     }
     term_folds = folds_by_stretch(queued)
     held_back = material.scores_when_held_back(folds_by_document(queued))
-    with_head = material.errors(held_back, term_folds)
+    with_head = material.errors(held_back, term_folds, fitted=True)
     terms_alone = material.errors(material.scores(start.head), term_folds)
     # The head is tested against the names alone, as their gain would hide any harm that it does.
-    earned = bool(encoded) and not objection_to(queued, terms_alone, with_head)
+    earned = bool(encoded) and not harm_to(queued, terms_alone, with_head)
     judged = [example.judged for example in examples]
     head, after = (material.head(judged), with_head) if earned else (start.head, terms_alone)
     with attempt.shelf.draft() as draft:
@@ -88,7 +90,9 @@ class _Material:
         marks = np.where(inside, UNKNOWN, np.concatenate([each.marks for each in examples]))
         cases = np.concatenate([each.cases for each in examples])
         features = features[rows].astype(np.float32)
-        return fitted_head(self._pack.head, features, self._timing[rows], marks[rows], cases[rows])
+        worth = np.linspace(*_WORTH, len(rows), dtype=np.float32)[rows]
+        timing = self._timing[rows]
+        return fitted_head(self._pack.head, features, timing, marks[rows], cases[rows], worth)
 
     def terms(self, scores: Sequence[Floats], used: Sequence[Flags]) -> list[str]:
         uses = [
@@ -99,7 +103,7 @@ class _Material:
         return collect_terms(uses, self._pack.terms)
 
     def errors(
-        self, scores: Sequence[Floats], term_folds: Sequence[Integers]
+        self, scores: Sequence[Floats], term_folds: Sequence[Integers], fitted: bool = False
     ) -> dict[str, list[int]]:
         """A style must hold in other documents, but a name need only come up again in its own."""
         wrong = [np.zeros(len(each), dtype=bool) for each in term_folds]
@@ -109,7 +113,7 @@ class _Material:
                 self._examples, scores, term_folds, wrong, strict=True
             ):
                 if fold in own:
-                    made = gate.mistakes(example, rows, self._pack, names)
+                    made = gate.mistakes(example, rows, self._pack, names, fitted)
                     found |= (own == fold) & made.wrong
         pairs = zip(self._examples, wrong, strict=True)
         return {example.key: gate.by_block(example, found) for example, found in pairs}

@@ -86,7 +86,8 @@ class MarkDecoder:
             none, comma = self.families.T[:2]
             allowed[:, 1] &= (present > 0) | (comma >= _LIGHT_COMMA_ODDS * none)
         # The temperature changes how sure a mark is, and not whether it is suggested.
-        preference = _PREFERENCE ** (1 / trust.temperature)
+        # Once the user's style is known, a mark less likely than none only adds mistakes.
+        preference = 1 if trust.knows_style else _PREFERENCE ** (1 / trust.temperature)
         best = (self.families * preference * allowed).argmax(axis=1)
         differs = best != present
         for index in np.flatnonzero((differs | stretch.turn_ends) & self.tagged).tolist():

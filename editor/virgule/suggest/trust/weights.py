@@ -50,6 +50,8 @@ class Trust:
     """What is added to the score of lower case, where the word is in lower case."""
     capital: float
     """The same for a word with capitals."""
+    knows_style: bool = False
+    """The tagger's head was fitted to this user's texts."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,6 +126,7 @@ class Weights:
             np.tensordot(shares, self.marks, 1),
             float(shares @ self.sharpness),
             *(shares @ self.cases).tolist(),
+            knows_style=pack.has_learned_head,
         )
 
 

@@ -11,7 +11,9 @@ from virgule.learning.database import opened
 from virgule.learning.habits import Answer, settled
 from virgule.learning.personal_pack import personalised
 from virgule.suggest.decode.habits import places
+from virgule.suggest.packs.choice import choose_packs
 from virgule.suggest.stretch import Stretch
+from virgule.wording.misheard.report import word_findings
 
 LIST = "we bought apples pears plums and figs at the market"
 
@@ -104,3 +106,22 @@ def test_a_mishearing_is_kept_until_it_is_refused_or_switched_off(pack):
     decided("two", "gashes", "gashes", "", "rejected", "words", "gaseous")
     switch_off(listed(pack)["lis bon → Lisbon"])
     assert heard() == []
+
+
+def test_a_mended_name_takes_the_capital_that_it_is_given_next(pack):
+    decided("a farm near", "lis bon", "lisbon", "", "accepted", "words")
+    decided("We left.", "lisbon", "Lisbon", "", "accepted", "case")
+    assert "lis bon → Lisbon" not in listed(pack)
+    decided("a farm near", "lisbon,", "Lisbon,", "", "accepted", "case")
+    assert "lis bon → Lisbon" in listed(pack)
+
+
+def test_a_learned_name_is_not_taken_for_a_misheard_word(pack):
+    def doubted():
+        text = read("so yesterday we cooked rice and onions at zorblat hall and we were late")
+        found = word_findings(text, choose_packs(text, personalise=personalised), least=0.02)
+        return [text.words[each.position].text for each in found]
+
+    assert "zorblat" in doubted()
+    decided("we met at", "zorblat", "ZorBlat", "hall", "typed", "case")
+    assert "zorblat" not in doubted()

@@ -214,7 +214,8 @@ def test_the_tab_lists_a_habit_counts_as_the_status_bar_does_and_switches_it_off
     habit = lessons.topLevelItem(0).child(0)
     assert habit.text(0) == "A comma after an opening “So”"
     assert panel(app).queued.text().startswith("5 corrections")
-    assert app.window.target(Learning).status() == "5 corrections kept on this computer"
+    status = app.window.target(Learning).status()
+    assert status == "5 corrections kept on this computer · profile Default"
     lessons.setFocus()
     lessons.setCurrentItem(habit)
     app.press("Space")

@@ -124,11 +124,17 @@ def _corrected_forms(database: sqlite3.Connection, profile: str) -> dict[str, st
 
 def _mishearings(database: sqlite3.Connection, profile: str) -> dict[str, tuple[str, str]]:
     query = """
-        SELECT outcome, before, after, suggested, reason FROM corrections
-        WHERE profile = ? AND aspect = 'words' AND outcome != 'bulk' ORDER BY id
+        SELECT aspect, outcome, left_context, before, after, suggested, reason FROM corrections
+        WHERE profile = ? AND aspect IN ('words', 'case') AND outcome != 'bulk' ORDER BY id
     """
     found: dict[str, tuple[str, str]] = {}
-    for outcome, before, after, suggested, reason in database.execute(query, (profile,)):
+    rows, latest = database.execute(query, (profile,)), ""
+    for aspect, outcome, left, before, after, suggested, reason in rows:
+        if aspect == "case":
+            # In bare text, a name is mended first and gets its capital after.
+            if latest in found and is_name(left, after):
+                found[latest] = found[latest][0], _recased(found[latest][1], after)
+            continue
         heard, meant = _key(before), _key(after)
         if outcome == "rejected":
             if heard in found and _key(found[heard][1]) == _key(suggested or ""):
@@ -137,8 +143,13 @@ def _mishearings(database: sqlite3.Connection, profile: str) -> dict[str, tuple[
             if meant in found and _key(found[meant][1]) == heard:
                 del found[meant]  # The user changed it back.
             elif max(heard.count(" "), meant.count(" ")) < _LONGEST_MISHEARING:
-                found[heard] = _bare(before), _bare(after)
+                found[latest := heard] = _bare(before), _bare(after)
     return found
+
+
+def _recased(text: str, name: str) -> str:
+    core = split_word(name).core
+    return " ".join(core if word.lower() == core.lower() else word for word in text.split(" "))
 
 
 def _key(text: str) -> str:

@@ -150,7 +150,8 @@ class Review:
             pack.language: lessons.get(pack.language) or pack.lessons or Lessons(pack.terms, {})
             for pack in filter(None, self._map.packs)
         }
-        self.set_terms("learned", [term for each in taken.values() for term in each.terms])
+        self.learned_terms = [term for each in taken.values() for term in each.terms]
+        self.set_terms("learned", self.learned_terms)
         habits = {language: each.habits for language, each in taken.items() if each.habits}
         if habits != self._habits:
             self._habits = habits

@@ -42,10 +42,12 @@ class Snapshot(NamedTuple):
     scores: Floats
     packs: Sequence[Pack | None]
     """Each word's."""
+    learned_terms: Sequence[str] = ()
 
     @classmethod
     def of(cls, review: Review) -> "Snapshot":
-        return cls(review.transcript.copy(), review.scores.copy(), review.packs())
+        transcript, scores = review.transcript.copy(), review.scores.copy()
+        return cls(transcript, scores, review.packs(), review.learned_terms)
 
     @classmethod
     def untagged(cls, transcript: Transcript) -> "Snapshot":
@@ -84,10 +86,9 @@ class WordCheck:
             for key, word in zip(spoken.keys, spoken.stretch.spoken, strict=True)
             if word.wording_settled or (word.case_settled and word.case_confidence is None)
         )
-        self._vouched = set(
-            filter(is_rare, (*settled, *(key for term in terms for key in keys_of(term))))
-        )
-        """Rare words that the user has listed or kept are right wherever they stand."""
+        listed = (key for term in (*terms, *snapshot.learned_terms) for key in keys_of(term))
+        self._vouched = set(filter(is_rare, (*settled, *listed)))
+        """Rare words that the user has listed, taught or kept are right wherever they stand."""
         self._inventions = find_inventions(spoken)
         self._invented = {at for each in self._inventions for at in range(each.start, each.stop)}
         packs = [snapshot.packs[position] for position in spoken.stretch.speech.positions]

@@ -44,7 +44,7 @@ class Learning(Feature):
         withheld = self.is_excluded() or self.recorder.withheld
         parts = [
             "not learning from this document" if withheld else kept,
-            f"profile {profile.name}" * (profile.name != DEFAULT),
+            f"profile {profile.name}" * (count > 0 or profile.name != DEFAULT),
             *[f"learning, {learner.progress:.0%}"] * (learner.running and not learner.trial_only),
         ]
         return " · ".join(filter(None, parts))

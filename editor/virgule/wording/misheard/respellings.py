@@ -116,7 +116,7 @@ def _respellings_in(edit: Edit) -> Iterator[Respelling]:
     old, new = was[head : len(was) - tail], now[head : len(now) - tail]
     if len(old) == len(new):
         yield from (_respelling([one], [other]) for one, other in zip(old, new, strict=True))
-    if len(old) != len(new) or len(old) > 1:
+    if old and new and 1 < max(len(old), len(new)) <= _LONGEST:
         yield _respelling(old, new)
 
 

@@ -58,6 +58,7 @@ def test_an_interview_is_cut_within_the_limits_and_mostly_at_marks(name):
         ("and then we met Mary Ann Evans at the old mill", ["Mary Ann Evans"]),
         ("so we went to see Dr. Okafor at the Bank of England", ["Dr. Okafor", "Bank of England"]),
         ("it was a book by J. R. Hartley that he wanted", ["J. R. Hartley"]),
+        ("he quit as a G. I. S. man in the end", ["G. I. S."]),
         ("wir sind dann mit dem Zug in die Stadt und an den See gefahren", ["dem Zug", "den See"]),
         ("fuimos con ellos a la playa y luego por el camino a una casa", ["la playa", "el camino"]),
         ("nous sommes dans la maison avec les enfants et une amie", ["la maison", "les enfants"]),

@@ -238,3 +238,17 @@ def test_the_picture_gives_way_to_the_list_when_the_window_is_made_narrower(app)
     app.window.resize(1180, 800)
     app.wait(lambda: app.workspace.side.width() < 0.7 * wide)
     assert app.workspace.editor.document().firstBlock().layout().lineCount() == 1
+
+
+def test_the_caret_keeps_its_word_through_a_recut_and_its_undoing(app, captions):
+    app.open(
+        subrip(*["The tide turns at dawn and we sail with it to the far islands."] * 6), "a.srt"
+    )
+    app.press(VIEW)
+    app.editor.move_caret(app.editor.mirror.position_of(30) + 1)
+    before = app.text
+    app.will_answer(lambda dialog: dialog.accept())
+    for key in ("Ctrl+Shift+R", "Ctrl+Z", "Ctrl+Y"):
+        app.press(key)
+        assert (app.text == before) == (key == "Ctrl+Z")
+        assert app.editor.textCursor().position() == app.editor.mirror.position_of(30) + 1

@@ -1,10 +1,14 @@
 """Choosing the text's author, the kind of suggestions and the kind of commas."""
 
+from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QLabel
+
 import virgule
 from machine_marks import stopped_at_pauses
 from support import bare, interview
+from virgule.suggest.focus import Focus
 from virgule.transcript.marks import Mark
-from virgule.transcript.suggestion import OPTIONAL
+from virgule.transcript.suggestion import OPTIONAL, Aspect
 from virgule.ui.features.marks.feature import Marks
 from virgule.ui.text.chips import odds
 
@@ -59,3 +63,28 @@ def test_light_commas_are_fewer_and_the_next_document_has_them_too(app):
     app.session.history.mark_saved()
     app.open("we are back", "next.txt")
     assert pressed(app)[2] == "Light"
+
+
+def test_hidden_suggestions_are_mentioned_in_the_panel_and_on_export(app):
+    app.open(bare(FINISHED))
+    app.push("Sentence ends")
+    app.workspace.bulk.above(0)
+    app.settle()
+    app.workspace.bulk.above(0)
+    labels = app.workspace.panel.findChildren(QLabel)
+    app.wait(lambda: any("No sentence ends are left" in each.text() for each in labels))
+    said = []
+    app.will_answer(lambda dialog: (said.append(dialog.losses.text()), dialog.reject()))
+    app.press("Ctrl+E")
+    assert "Only sentence ends are shown, and other suggestions are left out." in said[0]
+
+
+def test_the_choices_stay_in_place_from_a_mark_to_a_word(app):
+    app.window.commands["clean_read"].trigger()
+    app.open("um " + bare(FINISHED))
+    button, places = app.window.target(Marks).focuses.buttons[Focus.WORDS], {}
+    for _ in range(6):
+        app.qtbot.wait(1)
+        places[app.editor.current.suggestion.aspect] = button.mapTo(app.window, QPoint()).y()
+        app.press("F7")
+    assert {Aspect.MARK, Aspect.WORDING} <= set(places) and len(set(places.values())) == 1

@@ -1,5 +1,6 @@
 """Recent files, help, the palette and small windows."""
 
+import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QPushButton
 
@@ -168,3 +169,21 @@ def test_two_notices_are_shown_and_the_others_wait(app):
         notices.dismiss(topic)
     notices.post("e", "e")
     assert shown() == ["c", "e"]
+
+
+@pytest.mark.parametrize("at_caret", [True, False])
+def test_the_same_words_stay_in_view_as_lines_wrap_anew(app, at_caret):
+    app.open("\n\n".join(["We sail at dawn, when the tide turns. " * 12] * 40))
+    editor = app.editor
+    position = editor.mirror.position_of(96 * 30)
+    editor.move_caret(position) if at_caret else editor.scroll_to(position)
+    for change in (
+        lambda: app.window.resize(600, 760),
+        lambda: app.press("Ctrl+=", "Ctrl+="),
+        lambda: app.window.resize(1300, 760),
+    ):
+        change()
+        app.qtbot.wait(20)
+        assert 0 <= editor.caret_box(position).center().y() < editor.viewport().height()
+    app.press("Ctrl+End", "Ctrl+Home")
+    assert editor.verticalScrollBar().value() == 0

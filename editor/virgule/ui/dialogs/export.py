@@ -23,6 +23,7 @@ from virgule.formats.project_file import FORMAT as PROJECT
 from virgule.formats.registry import format_named
 from virgule.formats.writer import departures, obstacle, shows_omissions
 from virgule.session.export_choice import ExportPreferences, offered_formats
+from virgule.suggest.focus import Focus
 from virgule.transcript.verbatim import deletions
 from virgule.ui.dialogs.save_file import ask_path
 from virgule.ui.wait import off_thread
@@ -210,6 +211,9 @@ class ExportDialog(QDialog):
         lost = off_thread(left_out, self._transcript, target, self.options, missed)
         undecided = self._shows(self.accept_all) and not self.accepts
         remarks = [self._withheld, "Undecided suggestions are left out" * undecided]
+        review = self._workspace.session.review
+        if review and review.focus is not Focus.EVERYTHING and target is not PROJECT:
+            remarks.append(f"Only {review.focus} are shown, and other suggestions are left out")
         remarks.append(lost and f"This format has no place for {lost}")
         remarks = [self._problem[:1].upper() + self._problem[1:]] if self._problem else remarks
         self.losses.setText(" ".join(f"{remark}." for remark in remarks if remark))

@@ -89,7 +89,9 @@ def _open_file(context: Context, path: Path, encoding: str | None, audio: Path |
     preview = None
     if not may_ask and (page := off_thread(partial(first_page, path, encoding))):
         look = context.themes.current, context.settings.text_size
-        preview = Preview(context.window.centralWidget(), page, path.name, *look)
+        covered = context.window.centralWidget()
+        assert covered
+        preview = Preview(covered, page, path.name, *look)
     opened = False
     try:
         opened = _open(context, partial(Document.open, path, encoding), audio, preview)

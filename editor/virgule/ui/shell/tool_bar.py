@@ -74,7 +74,7 @@ class ToolBar(QToolBar):
         theme = self._context.themes.current
         count = workspace.session.worker.count(self.threshold.value() / 100) if workspace else 0
         self.accept.setText(
-            f"Accept {counted(count, 'Suggestion')}" if workspace else "Accept Suggestions"
+            f"Accept {counted(count, 'Suggestion')}" if count else "Accept Suggestions"
         )
         self.accept.setToolTip("Accepts marks and capitals alone, and never changes a word")
         self.accept.setEnabled(count > 0)

@@ -1,6 +1,7 @@
 """The page as a text editor: the caret, paragraphs, the clipboard and undo."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import TypeVar
 
@@ -134,6 +135,23 @@ class EditablePage(Page):
         self.setTextCursor(cursor)
         self.catch_up()
 
+    @contextmanager
+    def keeping_caret(self) -> Iterator[None]:
+        """Have the caret stay at its word. Qt would move it past any text that is replaced."""
+        at, cursor, words = self.caret_word(), self.textCursor(), self.transcript.words
+        wanted = words[at].id if words and not cursor.hasSelection() else None
+        offset = cursor.position() - self.mirror.position_of(at)
+        yield
+        if wanted is None or not (words := self.transcript.words):
+            return
+        if words[at := self.caret_word()].id != wanted:
+            at = next((n for n, word in enumerate(words) if word.id == wanted), -1)
+        if at >= 0:
+            last = max(self.end_of(at), self.mirror.position_of(at + 1) - 1)
+            position = min(self.mirror.position_of(at) + offset, last)
+            if position != self.textCursor().position():
+                self.move_caret(position)
+
     def select(self, anchor: int, caret: int) -> None:
         cursor = self.textCursor()
         cursor.setPosition(anchor)
@@ -166,11 +184,15 @@ class EditablePage(Page):
             self.type_over(cursor.selectionStart(), cursor.selectionEnd(), "")
 
     def undo(self) -> None:
-        if edit := self.history.undo():
+        with self.keeping_caret():
+            edit = self.history.undo()
+        if edit:
             self._show_step(edit, len(edit.old))
 
     def redo(self) -> None:
-        if edit := self.history.redo():
+        with self.keeping_caret():
+            edit = self.history.redo()
+        if edit:
             self._show_step(edit, len(edit.new))
 
     def _show_step(self, edit: Edit, length: int) -> None:
@@ -209,6 +231,9 @@ class EditablePage(Page):
             self.type_over(deleted, deleted + 1, " ")
         else:
             super().keyPressEvent(event)
+            # Qt scrolls to the first line alone, without the margin above it.
+            if start and self.textCursor().atStart():
+                self.verticalScrollBar().setValue(0)
 
     def _parts_words(self, position: int) -> bool:
         """Tell a paragraph break that has text right up against it on both sides."""

@@ -1,5 +1,8 @@
 """Shows a transcript, with the suggestions of the visible paragraphs in the line."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from PySide6.QtCore import SIGNAL, QObject, QPoint, QPointF, QRect, QRectF, Qt, QTimer
 from PySide6.QtGui import (
     QPainter,
@@ -34,6 +37,8 @@ _OVERHANG = 4
 _WIDEST_LINE = 100
 """In average characters. A wider window gets wider margins."""
 _PAUSE_MS = 200
+_SCREENFUL = 10_000
+"""In characters, at most."""
 
 
 class Page(QTextEdit):
@@ -51,7 +56,7 @@ class Page(QTextEdit):
         self._spoken: int | None = None
         self._visible = range(0)
         self._places: list[tuple[int, QTextBlock, QRectF]] | None = None
-        self._laying = False
+        self._laying = self._rewrapping = False
         self._changing: QTextBlock | None = None
         """The paragraph that Qt is about to lay out again, if it is the first to change."""
         self.setFrameShape(QFrame.Shape.NoFrame)
@@ -105,8 +110,9 @@ class Page(QTextEdit):
         self.theme = theme
         font = self.font()
         font.setPointSizeF(point_size)
-        self.setFont(font)
-        self.fit()
+        with self._keeping_place():
+            self.setFont(font)
+            self.fit()
 
     def _shift(self, position: int, removed: int, added: int) -> None:
         self._changing = self.document().findBlock(position)
@@ -154,8 +160,36 @@ class Page(QTextEdit):
             self._margin.update()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        self.fit()
+        with self._keeping_place():
+            super().resizeEvent(event)
+            self.fit()
+
+    @contextmanager
+    def _keeping_place(self) -> Iterator[None]:
+        """Keep the same words in view as lines wrap anew. Qt keeps only the distance scrolled."""
+        if self._rewrapping or not (self.mirror.in_step and self.verticalScrollBar().value()):
+            yield
+            return
+        caret, height = self.cursorRect(), self.viewport().height()
+        position = self.textCursor().position()
+        if not 0 <= caret.center().y() < height:
+            position = self.top_position()
+        top, self._rewrapping = self.caret_box(position).top(), True
+        try:
+            yield
+        finally:
+            self._rewrapping = False
+        self.scroll_to(position, top)
+
+    def top_position(self) -> int:
+        return self.cursorForPosition(QPoint(0, self.fontMetrics().height() // 2)).position()
+
+    def scroll_to(self, position: int, top: int = 0) -> None:
+        """Put a character's line this far below the top of the view."""
+        # Qt lays a long text out bit by bit, and scrolls no further than it has come.
+        self.caret_box(position + _SCREENFUL)
+        bar = self.verticalScrollBar()
+        bar.setValue(bar.value() + self.caret_box(position).top() - top)
 
     def fit(self) -> None:
         left = self.cue_margin.sizeHint().width() if self.cue_margin else self.gutter.wanted_width()

@@ -5,8 +5,18 @@ from functools import partial
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QFormLayout, QHBoxLayout, QLabel, QLayout, QSizePolicy, QVBoxLayout
+from PySide6.QtWidgets import (
+    QFormLayout,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QSizePolicy,
+    QVBoxLayout,
+    QWidget,
+)
 
+from virgule.suggest.focus import Focus
+from virgule.suggest.review import Review
 from virgule.transcript.marks import Mark
 from virgule.transcript.suggestion import DOUBTFUL_BELOW, SURE_FROM, Aspect, Certainty, Rewording
 from virgule.ui.text import shading
@@ -58,13 +68,20 @@ class ReviewPanel(Panel):
         column.setContentsMargins(18, 20, 18, 12)
         column.addWidget(self.title)
         column.addWidget(self._odds)
-        for buttons in ((self.accept, self.reject), self.replacements):
-            column.addLayout(row := QHBoxLayout())
-            for each in buttons:
-                row.addWidget(each)
+        column.addLayout(_row(self.accept, self.reject))
+        # Its room is kept, so that the buttons below do not move from one suggestion to the next.
+        column.addWidget(alternatives := QWidget())
+        alternatives.setLayout(offers := QVBoxLayout())
+        offers.setContentsMargins(0, 0, 0, 0)
+        offers.setSpacing(0)
+        offers.addLayout(marks := _row(*self.replacements))
+        marks.setSpacing(column.spacing())
+        offers.addLayout(features := QVBoxLayout())
+        self._alternatives, self.add_offers = alternatives, features.addWidget
+        """Adds a feature's own buttons for the current suggestion."""
         column.addLayout(choices := QVBoxLayout())
         self.add_choices = choices.addWidget
-        """Puts a feature's own buttons under these."""
+        """Adds a feature's own buttons for the whole document."""
         legend = [(_Swatch(editor, certainty), text) for certainty, text in _LEGEND.items()]
         _add_section(column, "Confidence", legend)
         _add_section(column, "Keys", [(self.keys[name], text) for name, text in _KEYS.items()])
@@ -90,19 +107,32 @@ class ReviewPanel(Panel):
         elif review and (review.count() or review.count_wordings()):
             title, lines = "Review", (self._how_to_begin(), "mark, letter or word.")
         else:
-            title, lines = (
-                "Review",
-                ("Nothing to review" if review and not review.untagged else "", ""),
-            )
+            title, lines = "Review", _when_done(review)
         self.title.setText(title)
         self._odds.setText("\n".join(lines))
         kind = current.suggestion.kind if current else None
         self.accept.setEnabled(bool(current) and kind is not Rewording.DOUBTED)
         self.reject.setText("Keep" if kind else "Reject")
         self.reject.setEnabled(bool(current))
+        self._alternatives.setMinimumHeight(self.reject.sizeHint().height())
         for each in self.replacements:
             each.setEnabled(current is not None and current.suggestion.aspect is Aspect.MARK)
             each.setVisible(kind is None)
+
+
+def _when_done(review: Review | None) -> tuple[str, str]:
+    if review is None or review.untagged:
+        return "", ""
+    if review.focus is Focus.EVERYTHING:
+        return "Nothing to review", ""
+    return f"No {review.focus} are left to review.", "Choose All for the other suggestions."
+
+
+def _row(*buttons: QWidget) -> QHBoxLayout:
+    row = QHBoxLayout()
+    for each in buttons:
+        row.addWidget(each)
+    return row
 
 
 def _add_section(column: QVBoxLayout, title: str, rows: Sequence[tuple[QLabel, str]]) -> None:

@@ -34,8 +34,6 @@ from virgule.ui.workspace.task_bar import TaskBar
 from virgule.ui.workspace.transport import Transport
 
 _BUSY_MS, _IDLE_MS = int(1000 * POLL_S), 200
-_SCREENFUL = 10_000
-"""In characters, at most."""
 SIDE_IN_LINES, ROOM_IN_LINES = 23, 48
 """The side panel's usual width, and the least width of a workspace that shows it."""
 
@@ -162,16 +160,15 @@ class Workspace(QWidget):
         self.session.transcript.caret = self.editor.caret_word()
 
     def place(self) -> EditorPlace:
-        editor, cursor = self.editor, self.editor.textCursor()
-        top = editor.cursorForPosition(QPoint(0, editor.fontMetrics().height() // 2)).position()
-        return EditorPlace(cursor.anchor(), cursor.position(), top)
+        cursor = self.editor.textCursor()
+        return EditorPlace(cursor.anchor(), cursor.position(), self.editor.top_position())
 
     def return_to(self, place: EditorPlace) -> None:
-        editor, bar = self.editor, self.editor.verticalScrollBar()
-        editor.select(place.anchor, place.caret)
-        # Qt lays a long text out bit by bit, and scrolls no further than it has come.
-        editor.caret_box(place.top + _SCREENFUL)
-        bar.setValue(bar.value() + editor.caret_box(place.top).top() if place.top else 0)
+        self.editor.select(place.anchor, place.caret)
+        if place.top:
+            self.editor.scroll_to(place.top)
+        else:
+            self.editor.verticalScrollBar().setValue(0)
 
     def step(self, backward: bool = False, doubtful: bool = False) -> None:
         placed = self.editor.step(backward, doubtful)

@@ -150,10 +150,12 @@ def _inside_names(
         part.core[:1].isupper() and key not in own.not_names
         for part, key, own in zip(parts, keys, lists, strict=True)
     ]
+    initial = [len(core) == 1 and core.isupper() and after == "." for _, core, after in parts]
     inside: set[int] = set()
-    for at, (_, core, after) in enumerate(parts[:-1]):
-        is_initial = len(core) == 1 and after == "."
-        if not capital[at] or (after and not is_initial) or words[at].has_hard_break:
+    for at, (_, _, after) in enumerate(parts[:-1]):
+        if initial[at] and initial[at + 1] and not words[at].has_hard_break:
+            inside.add(at)  # Spelled letters, of which `I.` is no name.
+        if not capital[at] or (after and not initial[at]) or words[at].has_hard_break:
             continue
         to = at + 1
         while to < min(at + 3, len(words) - 1) and words[to].text in lists[at].particles:

@@ -127,26 +127,7 @@ class Captions(Feature):
             if needs_cues and not len(self.model.track):
                 raise VirguleError("there are no captions yet; use Captions > Re-cut Captions")
             if edit := operation(self.model):
-                self._apply(edit)
+                with self.editor.keeping_caret():
+                    self.session.history.apply(edit)
         except VirguleError as error:
             self.workspace.said.emit(sentence(error))
-
-    def _apply(self, edit: Edit) -> None:
-        """The caret stays at its word, which Qt would lose where the text around it changes."""
-        editor, words = self.workspace.editor, self.session.transcript.words
-        at, cursor = editor.caret_word(), editor.textCursor()
-        offset, text = (
-            cursor.position() - editor.mirror.position_of(at),
-            editor.document().revision(),
-        )
-        places = {word.id: number for number, word in enumerate(edit.new, edit.start)}
-        wanted = places.get(words[at].id) if words else None
-        self.session.history.apply(edit)
-        if (
-            wanted is not None
-            and editor.document().revision() != text
-            and not cursor.hasSelection()
-        ):
-            editor.move_caret(
-                min(editor.mirror.position_of(wanted) + offset, editor.end_of(wanted))
-            )

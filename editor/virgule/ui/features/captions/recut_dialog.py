@@ -42,5 +42,6 @@ def ask_and_recut(model: CaptionModel) -> None:
     span = model.track.span(model.rows.start, len(model.rows)) if partly else None
     work = partial(recut, model.transcript, model.rules, labels.isChecked(), span)
     if edit := wait_for(workspace, "Cutting captions…", work):
-        model.editor.history.apply(edit)
+        with model.editor.keeping_caret():
+            model.editor.history.apply(edit)
         workspace.said.emit(f"{report_of(model).summary}.")

@@ -110,7 +110,7 @@ class CaptionView(QWidget):
         """Return the widths of the number, times, figures, line lengths, and speaker and place."""
         model, metrics = self._model, QFontMetrics(self._font(bold=True))
         number, time = "0" * len(str(len(model.track))), model.time_text(0)
-        samples = number, time, "00.0 char/s", "00 char", "top sign"
+        samples = number, time, "00.0 char/s ", "000 char", "top sign"
         return [metrics.horizontalAdvance(sample) + _PAD // 2 for sample in samples]
 
     def _text_width(self) -> int:

@@ -38,15 +38,18 @@ class Findings(Feature):
         self._listen = button(_LISTEN, self._listen_or_stop)
         column = QVBoxLayout(choices := QWidget())
         column.setContentsMargins(0, 0, 0, 0)
-        for each in (*self.offers, self.all_alike, self._listen):
+        for each in (*self.offers, self.all_alike):
             each.setMinimumWidth(1)
             column.addWidget(each)
-        workspace.panel.add_choices(choices)
+        workspace.panel.add_offers(choices)
+        self._listen.setMinimumWidth(1)
+        workspace.panel.add_choices(self._listen)
         self._opinion = self.session.second_opinion
         self._opinion.ended.connect(self._ended)
         self.editor.current_changed.connect(self._show_choices)
         self.editor.stepped.connect(self._replay)
         self._show_choices()
+        self._show_listening()
 
     def _offers(self) -> tuple[tuple[str, float], ...]:
         return self.editor.current.suggestion.offers if self.editor.current else ()
@@ -63,7 +66,6 @@ class Findings(Feature):
                 )
         self.all_alike.setVisible(alike > 1)
         self.all_alike.setText(f"Accept for All {alike:,} Like This")
-        self._show_listening()
 
     def _replay(self) -> None:
         """A word cannot be judged without its sound, but someone who is listening is left to."""
@@ -168,7 +170,7 @@ class Findings(Feature):
 
     def _show_listening(self) -> None:
         running = self._opinion.share is not None
-        due = self.can_listen() and not (self._opinion.has_run or self.editor.current)
+        due = self.can_listen() and not self._opinion.has_run
         self._listen.setText("Stop Checking Against the Recording" if running else _LISTEN)
         self._listen.setVisible(running or due)
 

@@ -1,16 +1,17 @@
-"""Measures the findings about words with the recording, checked by Whisper small.
+"""Measures the findings about words with the recording.
 
 python tests/benchmarks/second_opinion.py CORPUS [fit] [show]
 
-The transcripts are Whisper tiny's, Whisper base's, and the person's with half of base's mishearings
-put in, which stands for a strong recogniser. The three models must have been downloaded. `fit` also
-prints weights for `wording/misheard/sound_evidence.py`.
+`KINDS` lists who wrote each transcript and which model checks it. The person's has half of base's
+mishearings put in. The models must have been downloaded. `fit` also prints weights for
+`wording/misheard/sound_evidence.py`.
 """
 
 import random
 import sys
 from collections import defaultdict
-from functools import partial
+from functools import cache, partial
+from itertools import chain
 from pathlib import Path
 from unittest.mock import patch
 
@@ -26,21 +27,40 @@ from virgule.speech.recognise.stream import recognise
 from virgule.speech.second_opinion import Comparison
 from virgule.speech.sound import streamed
 from virgule.suggest.packs.choice import choose_packs
+from virgule.suggest.restoration import reviewed
+from virgule.suggest.words.anchored import AnchoredAdviser
 from virgule.tasks import unwatched
+from virgule.transcript.transcript import Transcript
 from virgule.wording.misheard import findings, sound_evidence
 from virgule.wording.misheard.disagreements import Alignment
-from virgule.wording.misheard.report import word_findings
+
+KINDS = [
+    *((writer, "small") for writer in ("tiny", "base", "turbo", "person")),
+    ("tiny", "base"),
+    ("small", "base"),
+    ("small", "tiny"),
+]
 
 
+@cache
 def windows(size, audio):
+    """Each text is forced on a window only once."""
     with streamed(audio, unwatched) as sound:
-        return list(recognise(sound, Recogniser(model_of_size(size).found()), language="en"))
+        heard = list(recognise(sound, Recogniser(model_of_size(size).found()), language="en"))
+    for window in heard:
+        window.encoded.score = partial(_scored, cache(window.encoded.score))
+    return heard
+
+
+def _scored(score, texts, language):
+    return score(tuple(texts), language)
 
 
 def transcribed(size, audio):
+    """Confidences are left out, as most files have none."""
     builder = Builder()
     for word in (word for window in windows(size, audio) for word in window.words):
-        builder.add_word(word.text, word.start, word.end, confidence=word.confidence)
+        builder.add_word(word.text, word.start, word.end)
     return builder.build()
 
 
@@ -57,14 +77,21 @@ def with_some_errors(reference, machine):
     return read_text(" ".join(texts))
 
 
-def replayed(heard, check, _progress):
-    comparison = Comparison(check)
-    for window in heard:
-        yield from comparison.revisions(window)
-    yield from comparison.closing()
+def checked(transcript):
+    snapshot = findings.Snapshot.of(reviewed(transcript, choose_packs(transcript, "en")))
+    return findings.WordCheck(snapshot, least=LEAST)
 
 
-def noting(examples, name, transcript, reference):
+def findings_of(check, heard):
+    comparison, words = Comparison(check), check.spoken.stretch.words
+    found = AnchoredAdviser(Transcript(list(words)))
+    listened = chain.from_iterable(map(comparison.revisions, heard))
+    for revision in [*check.from_text(), *listened, *comparison.closing(), *comparison.rejudged()]:
+        found.revise(words, revision.cleared, revision.found)
+    return list(found.standing(range(len(words))))
+
+
+def noting(examples, name, kind, transcript, reference):
     """Return a `with_sound` that also lists its inputs, each with the truth."""
     said = findings.spoken_in(reference).keys
     errors = Alignment.of(findings.spoken_in(transcript).keys, said).misheard
@@ -74,21 +101,20 @@ def noting(examples, name, transcript, reference):
         for ours, theirs, _ in errors
     }
 
-    def with_sound(text, hearing):
-        for at in hearing.agreed:
-            examples["AGREED"].append(
-                (name, at in wrong, sound_evidence.word_inputs(text, hearing, at))
-            )
+    def with_sound(text, hearing, rates):
+        # A window that is judged again replaces its first examples.
+        disputed = {at for each in hearing.disputes for at in range(*each.candidate[:2])}
+        for at in hearing.fits.keys() - disputed:
+            inputs = sound_evidence.word_inputs(text, hearing, rates, at)
+            examples["UNDISPUTED"][name, kind, at] = (name, at in wrong, inputs)
         for each in hearing.disputes:
-            misheard = not wrong.isdisjoint(range(*each.candidate[:2]))
-            examples["DISPUTED"].append(
-                (name, misheard, sound_evidence.dispute_inputs(text, hearing, each))
-            )
+            misheard, key = not wrong.isdisjoint(range(*each.candidate[:2])), (name, kind, each[0])
+            inputs = sound_evidence.dispute_inputs(text, hearing, rates, each)
+            examples["DISPUTED"][key] = (name, misheard, inputs)
             if misheard:
-                examples["MENDED"].append(
-                    (name, each.candidate in right, sound_evidence.mending_inputs(each))
-                )
-        return sound_evidence.with_sound(text, hearing)
+                inputs = sound_evidence.mending_inputs(hearing, each)
+                examples["MENDED"][key] = (name, each.candidate in right, inputs)
+        return sound_evidence.with_sound(text, hearing, rates)
 
     return with_sound
 
@@ -108,20 +134,21 @@ def fitted(examples):
 def main(corpus):
     paths = sorted((corpus / "speech/en").glob("*.opus"))
     paths = [p for p in paths if p.with_suffix(".txt").exists() and not p.name.startswith("ami")]
-    examples, runs = defaultdict(list), []
+    examples, runs = defaultdict(dict), []
     for audio in paths:
-        reference, base = virgule.load(audio.with_suffix(".txt")), transcribed("base", audio)
-        given = {"tiny": transcribed("tiny", audio), "base": base}
-        given["strong"] = with_some_errors(reference, base)
-        listener = partial(replayed, windows("small", audio))
-        for kind, transcript in given.items():
-            choice = choose_packs(transcript, "en")
-            run = partial(word_findings, transcript, choice, least=LEAST, listener=listener)
+        reference = virgule.load(audio.with_suffix(".txt"))
+        for kind in KINDS:
+            writer, checker = kind
+            if writer == "person":
+                transcript = with_some_errors(reference, transcribed("base", audio))
+            else:
+                transcript = transcribed(writer, audio)
+            run = partial(findings_of, checked(transcript), windows(checker, audio))
             runs.append((audio.stem, kind, transcript, reference, run))
-            with patch.object(
-                findings, "with_sound", noting(examples, audio.stem, transcript, reference)
-            ):
+            noted = noting(examples, audio.stem, kind, transcript, reference)
+            with patch.object(findings, "with_sound", noted):
                 run()
+    examples = {name: list(rows.values()) for name, rows in examples.items()}
     if "fit" in sys.argv:
         print(*(f"{name} = {fitted(rows)}" for name, rows in examples.items()), sep="\n")
     tallies = defaultdict(Tally)
@@ -131,7 +158,7 @@ def main(corpus):
         with patch.multiple(sound_evidence, **unseen):
             tallies[kind].add(transcript, reference, run())
     for kind, tally in tallies.items():
-        tally.report(kind, rates=(3, 4))
+        tally.report("{}'s, checked by {}".format(*kind), rates=(3, 4))
 
 
 if __name__ == "__main__":

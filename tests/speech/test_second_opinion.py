@@ -14,6 +14,7 @@ from virgule.speech import second_opinion as listening
 from virgule.speech.recognise.recogniser import HeardWord
 from virgule.speech.recognise.stream import Heard
 from virgule.speech.second_opinion import Comparison
+from virgule.suggest.packs.choice import Choice
 from virgule.transcript.suggestion import Rewording
 from virgule.transcript.tokens import word_key
 from virgule.transcript.transcript import Transcript
@@ -41,7 +42,7 @@ def window(text, start=0):
     return Heard(words, "en", start, SimpleNamespace(window=sound, score=score))
 
 
-def findings(given, *heard):
+def findings(given, *heard, choice=None):
     def listener(check, _progress):
         comparison, start = Comparison(check), 0
         for text in heard:
@@ -49,7 +50,7 @@ def findings(given, *heard):
             start = part.until
         yield from comparison.closing()
 
-    found = word_findings(read_text(given), None, listener=listener)
+    found = word_findings(read_text(given), choice, listener=listener)
     return [
         (each.runner_up, "" if each.kind is Rewording.INVENTED else each.replacement)
         for _, each in found
@@ -69,6 +70,11 @@ def findings(given, *heard):
 )
 def test_what_is_heard_instead_is_offered_but_not_another_style(given, wanted):
     assert findings(given, SAID) == wanted
+
+
+def test_the_sound_does_not_vouch_for_another_spelling_of_a_name(pack):
+    said = "I met Novatski. Then Novatski told me. We asked Novatski to sign. Did Novatsky sign it?"
+    assert ("Novatsky", "Novatski") in findings(said, said, choice=Choice(pack))
 
 
 def test_a_sentence_over_silence_is_offered_for_removal():

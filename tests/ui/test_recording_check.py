@@ -12,6 +12,7 @@ from recordings import install_tiny_whisper, write_recording
 from virgule.cli.main import app as command_line
 from virgule.interviews.passages import marking
 from virgule.project.recovery import unsaved_work
+from virgule.speech.recognise.models import Model
 from virgule.speech.recognise.recogniser import Recogniser
 from virgule.transcript.suggestion import Rewording
 from virgule.transcript.transcript import RECOGNISER_FACT
@@ -87,6 +88,14 @@ def test_it_can_be_kept_from_starting(app, loaded):
     app.window.commands["listen_unasked"].trigger()
     open_recognised(app)
     assert (offered(app), loaded) == ([], [])
+
+
+def test_it_downloads_nothing_and_asks_nothing_by_itself(app, home, monkeypatch):
+    fetched = []
+    monkeypatch.setattr(Model, "fetch", lambda model, *_: fetched.append(model))
+    shutil.rmtree(home / "downloads")
+    open_recognised(app)
+    assert (offered(app), fetched, app.asked) == ([], [], [])
 
 
 def test_another_recording_or_another_text_is_listened_to_afresh(app, loaded):

@@ -47,6 +47,13 @@ def test_a_glossary_term_is_not_doubted(pack):
     assert "xorblatt" not in " ".join(offers(text, pack, least=0.02, terms=[Term("Xorblatt")]))
 
 
+def test_a_speakers_name_is_not_doubted_and_is_offered_for_another_spelling(pack):
+    transcript = read_text("thank you novatski for coming and I hope that Novatsky can stay")
+    transcript.words[:] = [word._replace(speaker="NOVATSKI") for word in transcript.words]
+    found = offers(transcript, pack, least=0.05)
+    assert found["Novatsky"] == "Novatski" and "novatski" not in " ".join(found)
+
+
 def test_a_name_that_is_off_the_record_is_never_offered(pack):
     transcript = read_text(MEETING + "Did Novatsky sign it?")
     transcript.words[:] = [w._replace(off_record=w.text == "Novatski") for w in transcript.words]

@@ -1,11 +1,13 @@
 """Listens to the recording again, for words of a transcript that were misheard or never said."""
 
+import math
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from difflib import SequenceMatcher
 from itertools import pairwise
+from operator import add
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,12 +23,19 @@ from virgule.wording.misheard.candidates import Candidate
 from virgule.wording.misheard.disagreements import Alignment
 from virgule.wording.misheard.findings import Revision, WordCheck
 from virgule.wording.misheard.inventions import whole_sentences
-from virgule.wording.misheard.sound_evidence import Dispute, Hearing, borders_on_a_secret
+from virgule.wording.misheard.sound_evidence import (
+    RUN_ON,
+    Dispute,
+    ErrorRates,
+    Hearing,
+    borders_on_a_secret,
+)
 
 _SLACK = 30
 """Words on each side of the place where a window is expected in the transcript."""
 _MOST_PLACES = 50
 """Three words that recur more often than this tell no place."""
+_ENOUGH_WORDS = 1000
 _SOON_HEARD = 500
 """For words in view that are further ahead than this, listening starts anew there."""
 _LEAD_MS, _STYLE_WORDS = 2000, 30
@@ -102,6 +111,7 @@ def second_opinion(
         while left.any():
             due = np.flatnonzero(left)
             yield from from_word(int(due[due.searchsorted(seen()) % len(due)]), sound)
+    yield from comparison.rejudged()
     if 0 < total == len(words) and not comparison.matched:
         raise WrongRecordingError(audio, "none of the transcript's words was heard in it")
 
@@ -114,7 +124,8 @@ class Comparison:
         self._places: dict[tuple[str, ...], list[int]] = defaultdict(list)
         for at in range(len(self._keys) - 2):
             self._places[tuple(self._keys[at : at + 3])].append(at)
-        self.matched = self._disputed = 0
+        self.matched, self._rates = 0, ErrorRates()
+        self._early: list[Hearing] = []
         self.begin_at(0, 0)
 
     def begin_at(self, index: int, millisecond: int) -> None:
@@ -139,41 +150,51 @@ class Comparison:
         texts = [self._check.spoken.stretch.spoken[at].text for at in given]
         forced = heard.encoded.score(texts, heard.language)
         given = given[: len(forced)]
-        disputes, unclear = [], set[int]()
         alignment = Alignment.of([self._keys[at] for at in given], keys)
+        own = [word.log_probability for word in words]
+        disputes, sureness = [], 0.0
         for ours, theirs, misheard in alignment.disagreements:
-            unclear.update(given[at] for at in ours)
-            ours_keys = [self._keys[given[at]] for at in ours]
-            if misheard or _differ_in_figures(ours_keys, keys[theirs.start : theirs.stop]):
+            ours_keys, other = (
+                [self._keys[given[at]] for at in ours],
+                slice(theirs.start, theirs.stop),
+            )
+            if misheard or _differ_in_figures(ours_keys, keys[other]):
                 run = given[ours.start], given[ours.stop - 1] + 1
                 if borders_on_a_secret(self._check.spoken.stretch.spoken, range(*run)):
                     continue
+                sureness += math.exp(sum(own[other]))
                 disputes.append(
                     Dispute(
-                        Candidate(*run, tuple(keys[theirs.start : theirs.stop])),
-                        [word.text for word in words[theirs.start : theirs.stop]],
-                        sum(word.log_probability for word in words[theirs.start : theirs.stop]),
+                        candidate := Candidate(*run, tuple(keys[other])),
+                        [word.text for word in words[other]],
+                        sum(own[theirs.start : theirs.stop + RUN_ON]),
                         at_edge=ours.start == 0 or ours.stop == len(given),
+                        in_english=self._check.in_english(candidate),
                     )
                 )
         fits = {at: word.log_probability for at, word in zip(given, forced, strict=True)}
-        # A filler or a stutter that Whisper leaves out fits badly, and is no error.
-        unclear.update(at for at in given if self._keys[at] not in keys)
-        unclear.update(
-            at for two in pairwise(given) if self._keys[two[0]] == self._keys[two[1]] for at in two
-        )
+        agreed = {given[at]: own[place] for at, place in alignment.matches.items()}
         self.matched += len(matches)
-        self._disputed += len(disputes)
-        rate = (self._disputed + 3) / (self.matched + 100)
+        counts = len(words), sureness, float(-np.expm1(own).sum())
+        self._rates = ErrorRates(*map(add, self._rates, counts))
         self._last, self.next = matches[-1], matches[-1].at + 1
         self._voiced = self._voiced[self._voiced >= matches[-1].heard.end // FRAME_MS]
-        yield self._check.revised(Hearing(fits, fits.keys() - unclear, disputes, unsaid, rate))
+        yield self._check.revised(hearing := Hearing(fits, agreed, disputes, unsaid), self._rates)
+        if self._rates.words < _ENOUGH_WORDS:
+            self._early.append(hearing)
+        else:
+            yield from self.rejudged()
+
+    def rejudged(self) -> Iterator[Revision]:
+        """Judge the first windows again, now that the document's rate of errors is known."""
+        early, self._early = self._early, []
+        return (self._check.revised(hearing, self._rates) for hearing in early)
 
     def closing(self) -> Iterator[Revision]:
         """Judge the words that are left when the recording ends."""
         end = _Match(len(self._keys), HeardWord("", 1 << 60, 1 << 60, 0, 0))
         if self._last and self.matched and (unsaid := list(self._unsaid([self._last, end]))):
-            yield self._check.revised(Hearing({}, set(), [], unsaid))
+            yield self._check.revised(Hearing({}, {}, [], unsaid), self._rates)
 
     def _matched(self, keys: Sequence[str]) -> list[tuple[int, int]]:
         """Pair each word of the transcript that was heard with its place among `keys`."""

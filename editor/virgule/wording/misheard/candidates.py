@@ -1,7 +1,7 @@
 """Lists what may have been said in place of some English words, with the evidence for each."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from heapq import nlargest
 from typing import NamedTuple
 
@@ -35,6 +35,13 @@ def is_plain(key: str) -> bool:
     """Leave out figures, addresses and cut-off words."""
     letters = key.replace("'", "").replace("-", "")
     return letters.isalpha() and len(key) <= _LONGEST_WORD and not key.endswith("-")
+
+
+def context_gain(keys: Sequence[str], candidate: Candidate) -> float:
+    """Return the log of how much likelier the English text is with the candidate in it."""
+    start, stop, phrase = candidate
+    before, after = keys[max(start - 2, 0) : start], keys[stop : stop + 2]
+    return likelihood(before, (*phrase, *after)) - likelihood(before, (*keys[start:stop], *after))
 
 
 class Candidates:
@@ -87,8 +94,6 @@ class Candidates:
         """Return the inputs of the network that ranks candidates."""
         start, stop, phrase = candidate
         heard = tuple(self._keys[start:stop])
-        before, after = self._context(start, stop)
-        gain = likelihood(before, (*phrase, *after)) - likelihood(before, (*heard, *after))
         sounds, letters = (phones_of(heard), phones_of(phrase)), ("".join(heard), "".join(phrase))
         edits, share = (
             least_distance(heard, phrase),
@@ -96,7 +101,7 @@ class Candidates:
         )
         shorter, longer = sorted(letters, key=len)
         return [
-            gain,
+            context_gain(self._keys, candidate),
             min(edits, 5),
             edits / max(map(len, sounds)),
             Levenshtein.normalized_distance(*letters),

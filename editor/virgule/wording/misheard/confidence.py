@@ -21,9 +21,9 @@ def is_useful(words: Sequence[Word]) -> bool:
 
 def with_confidence(text: Verdicts, words: Sequence[Word], indexes: Iterable[int]) -> Verdicts:
     logits, shifts = dict(text.words), dict[int, float]()
-    respaced = {at for each in text.respacings for at in range(each.start, each.stop)}
+    respelled = {at for each in text.spellings for at in range(each.start, each.stop)}
     for at in indexes:
-        if (confidence := words[at].confidence) is not None and at not in respaced:
+        if (confidence := words[at].confidence) is not None and at not in respelled:
             shifts[at] = _SLOPE * math.log((1.02 - min(confidence, 1)) / (1.02 - _NEUTRAL))
             least = _LOGIT_OF_LOW if confidence < _LOW else LOWEST
             logits[at] = max(logits.get(at, LOWEST) + shifts[at], least)
@@ -31,4 +31,4 @@ def with_confidence(text: Verdicts, words: Sequence[Word], indexes: Iterable[int
         each: logit + max(shifts.get(at, 0) for at in range(each.start, each.stop))
         for each, logit in text.replacements.items()
     }
-    return Verdicts(logits, replacements, text.respacings)
+    return Verdicts(logits, replacements, text.spellings)

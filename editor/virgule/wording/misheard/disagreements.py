@@ -25,6 +25,7 @@ _SHORT_FORMS = {
     "sorta": "sortof",
     "cause": "because",
     "cuz": "because",
+    "nope": "no",
     "yep": "yeah",
     "yes": "yeah",
     "can't": "cannot",

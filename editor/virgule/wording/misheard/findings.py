@@ -16,12 +16,19 @@ from virgule.transcript.sentences import Place, place_of
 from virgule.transcript.suggestion import LISTED_FROM, Placed, Rewording
 from virgule.transcript.tokens import split_word
 from virgule.transcript.transcript import Transcript
+from virgule.wording.misheard.candidates import Candidate
 from virgule.wording.misheard.confidence import is_useful, with_confidence
 from virgule.wording.misheard.doubts import DoubtWriter
 from virgule.wording.misheard.inventions import find_inventions
 from virgule.wording.misheard.language_model import is_rare
 from virgule.wording.misheard.model import shipped_model
-from virgule.wording.misheard.sound_evidence import Dispute, Hearing, with_sound
+from virgule.wording.misheard.sound_evidence import (
+    Dispute,
+    ErrorRates,
+    Hearing,
+    english_inputs,
+    with_sound,
+)
 from virgule.wording.misheard.text_evidence import (
     TextEvidence,
     Verdicts,
@@ -59,6 +66,13 @@ def spoken_in(transcript: Transcript) -> Spoken:
     return Spoken(Stretch.around(words, range(len(words)), 0, captioned=captioned), rules_of("en"))
 
 
+def _speakers_names(spoken: Spoken) -> list[str]:
+    labels = dict.fromkeys(word.speaker for word in spoken.stretch.spoken if not word.off_record)
+    names = (name for label in labels for name in (label or "").split() if name.isalpha())
+    named = (name for name in names if len(name) > 2 and is_rare(name.lower()))
+    return [name.title() if name.isupper() else name for name in named]
+
+
 class Revision(NamedTuple):
     """New findings on some of a snapshot's words, in the place of any earlier ones."""
 
@@ -79,16 +93,17 @@ class WordCheck:
         self, snapshot: Snapshot, terms: Sequence[str] = (), least: float = LISTED_FROM
     ) -> None:
         self.spoken = spoken = spoken_in(snapshot.transcript)
-        self.terms, self._usage = terms, DocumentUsage(spoken, terms)
+        self.terms, known = terms, [*terms, *_speakers_names(spoken)]
+        self._usage = DocumentUsage(spoken, known)
         self._writer = DoubtWriter(spoken, self._usage, least, self._is_open)
         settled = (
             key
             for key, word in zip(spoken.keys, spoken.stretch.spoken, strict=True)
             if word.wording_settled or (word.case_settled and word.case_confidence is None)
         )
-        listed = (key for term in (*terms, *snapshot.learned_terms) for key in keys_of(term))
+        listed = (key for term in (*known, *snapshot.learned_terms) for key in keys_of(term))
         self._vouched = set(filter(is_rare, (*settled, *listed)))
-        """Rare words that the user has listed, taught or kept are right wherever they stand."""
+        """Speakers' names, and rare words that the user has listed, taught or kept, are right."""
         self._inventions = find_inventions(spoken)
         self._invented = {at for each in self._inventions for at in range(each.start, each.stop)}
         packs = [snapshot.packs[position] for position in spoken.stretch.speech.positions]
@@ -125,9 +140,13 @@ class WordCheck:
         positions = self.spoken.stretch.speech.positions
         return [positions[at] for at in indexes if at not in self._invented]
 
-    def revised(self, hearing: Hearing) -> Revision:
+    def in_english(self, candidate: Candidate) -> tuple[float, float]:
+        english = self._english[candidate.start]
+        return english_inputs(self.spoken.keys, candidate) if english else (0, 0)
+
+    def revised(self, hearing: Hearing, rates: ErrorRates) -> Revision:
         """Judge a window's words again, with the sound."""
-        verdicts = with_sound(self._text_verdicts(hearing.fits), hearing)
+        verdicts = with_sound(self._text_verdicts(hearing.fits), hearing, rates)
         for dispute in hearing.disputes:
             self._take_forms(dispute)
         for invention in list(self._inventions):
@@ -160,7 +179,7 @@ class WordCheck:
         return Verdicts(
             {at: logit for block in blocks for at, logit in block.words.items()},
             {each: logit for block in blocks for each, logit in block.replacements.items()},
-            [each for block in blocks for each in block.respacings],
+            [each for block in blocks for each in block.spellings],
         )
 
     def _verdicts(self, block: int) -> Verdicts:

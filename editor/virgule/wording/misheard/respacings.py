@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Mapping
 
 from virgule.transcript.casing import Case, case_of
-from virgule.wording.misheard.candidates import Candidate, is_plain
+from virgule.wording.misheard.candidates import Candidate, context_gain, is_plain
 from virgule.wording.misheard.language_model import UNKNOWN, frequency, likelihood
 from virgule.wording.misheard.usage import DocumentUsage
 from virgule.wording.spoken import Spoken
@@ -45,11 +45,10 @@ class Respacings:
         """Return the inputs of the network that rates respacings."""
         start, stop, phrase = candidate
         keys, heard = self._spoken.keys, tuple(self._spoken.keys[start:stop])
-        before, after = keys[max(start - 2, 0) : start], keys[stop : stop + 2]
         parts = max(heard, phrase, key=len)
         return [
             len(phrase),
-            likelihood(before, (*phrase, *after)) - likelihood(before, (*heard, *after)),
+            context_gain(keys, candidate),
             likelihood((), phrase) - likelihood((), heard),
             frequency("".join(parts)),
             min(map(frequency, parts)),

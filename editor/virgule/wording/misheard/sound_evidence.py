@@ -1,21 +1,26 @@
 """Adds what a second recogniser heard to the evidence of the text."""
 
 import math
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from virgule.transcript.word import Word
-from virgule.wording.misheard.candidates import Candidate
+from virgule.wording.misheard.candidates import Candidate, context_gain
+from virgule.wording.misheard.language_model import frequency
 from virgule.wording.misheard.text_evidence import Verdicts, sigmoid
 
+RUN_ON = 2
+"""A wrong word makes the next few unlikely too."""
 _SECRET_REACH = 3
 _NO_TEXT_EVIDENCE = -5.0
 """The logit of a word that the text gives no reason to doubt."""
+_MOST_UNDISPUTED = -1.4
+"""However unsure the second recogniser is, such a word is wrong at most one time in five."""
 # Logistic weights for `word_inputs`, `dispute_inputs` and `mending_inputs`, as
 # tests/benchmarks/second_opinion.py fits them.
-AGREED = (-2.6, 0.4, 1.7)
-DISPUTED = (1.4, 0.3, 0.5, 0.2, -1.4, 0.2)
-MENDED = (1.8, -2.2, -0.5)
+UNDISPUTED = (2.9, 0.4, 0.7, -0.4, 0.8, 1.0)
+DISPUTED = (5.0, 0.4, 0.6, -0.6, -0.4, 1.6, 0.4, 1.1)
+MENDED = (3.0, -0.4, -2.1, -1.0)
 
 
 class Dispute(NamedTuple):
@@ -25,9 +30,11 @@ class Dispute(NamedTuple):
     texts: Sequence[str]
     """As it wrote them."""
     fit: float
-    """Their log probability, given the sound."""
+    """The log probability of those and the next `RUN_ON` words, given the sound."""
     at_edge: bool
     """At either end of a window, the two texts may only be cut in different places."""
+    in_english: tuple[float, float]
+    """As `english_inputs` gives them, or zeros for another language."""
 
 
 class Hearing(NamedTuple):
@@ -35,13 +42,33 @@ class Hearing(NamedTuple):
 
     fits: Mapping[int, float]
     """The log probability of each of the transcript's words, given the sound."""
-    agreed: Collection[int]
-    """The words that the recogniser heard too."""
+    agreed: Mapping[int, float]
+    """For the words that the recogniser heard too, their log probability in its own text."""
     disputes: Sequence[Dispute]
     unsaid: Sequence[range]
     """Runs of words that stand where nobody speaks."""
-    dispute_rate: float = 0.0
-    """Disputes to a word, so far. With a strong first recogniser, more of them are our errors."""
+
+
+class ErrorRates(NamedTuple):
+    """Estimates how often each of the two recognisers errs in this document.
+
+    The counts begin as those of 100 usual words, so that a short text is not judged by chance.
+    """
+
+    words: float = 100
+    first: float = 1
+    """The disputes, each counted by the second recogniser's probability for what it heard."""
+    second: float = 10
+    """The probability that the second recogniser gave to other words than it wrote."""
+
+    @property
+    def log_rate(self) -> float:
+        return math.log(self.first / self.words)
+
+    @property
+    def log_ratio(self) -> float:
+        """It is low for a good transcript or a weak model, where most disputes are our errors."""
+        return math.log(self.first / self.second)
 
 
 def borders_on_a_secret(words: Sequence[Word], run: range) -> bool:
@@ -50,46 +77,65 @@ def borders_on_a_secret(words: Sequence[Word], run: range) -> bool:
     return any(word.near_secret for word in near) and not all(words[at].off_record for at in run)
 
 
-def word_inputs(text: Verdicts, hearing: Hearing, index: int) -> list[float]:
-    logit = max(text.words.get(index, _NO_TEXT_EVIDENCE), _NO_TEXT_EVIDENCE)
-    return [1, logit, math.log1p(-hearing.fits[index])]
-
-
-def dispute_inputs(text: Verdicts, hearing: Hearing, dispute: Dispute) -> list[float]:
-    start, stop, _ = dispute.candidate
-    run = [at for at in range(start, stop) if at in hearing.fits]
-    fit = sum(hearing.fits[at] for at in run)
-    doubt, rate = (
-        max(word_inputs(text, hearing, at)[1] for at in run),
-        math.log(hearing.dispute_rate),
+def word_inputs(text: Verdicts, hearing: Hearing, rates: ErrorRates, index: int) -> list[float]:
+    misfit = math.log(0.01 - hearing.agreed.get(index, hearing.fits[index]))
+    beside = any(
+        index in (each.candidate.start - 1, each.candidate.stop) for each in hearing.disputes
     )
-    return [1, doubt, math.log1p(-fit), _unsureness(dispute), dispute.at_edge, rate]
+    return [1, _doubt(text, index), misfit, index not in hearing.agreed, beside, rates.log_rate]
 
 
-def mending_inputs(dispute: Dispute) -> list[float]:
+def english_inputs(keys: Sequence[str], candidate: Candidate) -> tuple[float, float]:
+    """Say how much likelier the other words are in this place, and how much rarer in general.
+
+    Recognisers err towards common words, so a rare word that fits its neighbours is mostly right.
+    """
+    start, stop, phrase = candidate
+    rarer = min(map(frequency, keys[start:stop])) - min(map(frequency, phrase))
+    return min(max(context_gain(keys, candidate) / 4, -3), 3), rarer / 4
+
+
+def dispute_inputs(
+    text: Verdicts, hearing: Hearing, rates: ErrorRates, dispute: Dispute
+) -> list[float]:
+    doubt = max(_doubt(text, at) for at in range(*dispute.candidate[:2]))
+    misfits = _misfits(hearing, dispute)
+    return [1, doubt, *misfits, dispute.at_edge, rates.log_ratio, *dispute.in_english]
+
+
+def mending_inputs(hearing: Hearing, dispute: Dispute) -> list[float]:
     start, stop, phrase = dispute.candidate
-    length = max(stop - start, len(phrase))
-    return [1, _unsureness(dispute), length - 1]
+    return [1, *_misfits(hearing, dispute), math.log(max(stop - start, len(phrase)))]
 
 
-def _unsureness(dispute: Dispute) -> float:
-    return math.log1p(-dispute.fit)
+def _doubt(text: Verdicts, index: int) -> float:
+    return max(text.words.get(index, _NO_TEXT_EVIDENCE), _NO_TEXT_EVIDENCE)
 
 
-def with_sound(text: Verdicts, hearing: Hearing) -> Verdicts:
+def _misfits(hearing: Hearing, dispute: Dispute) -> tuple[float, float]:
+    """Say how badly the transcript's words fit the sound, and how badly the other words do."""
+    start, stop, _ = dispute.candidate
+    given = sum(hearing.fits.get(at, 0) for at in range(start, stop + RUN_ON))
+    return math.log1p(-given), math.log1p(-dispute.fit)
+
+
+def with_sound(text: Verdicts, hearing: Hearing, rates: ErrorRates) -> Verdicts:
     """Return the verdicts on the window's words."""
-    words = {at: text.words[at] for at in hearing.fits if at in text.words}
-    words |= {at: _weighed(AGREED, word_inputs(text, hearing, at)) for at in hearing.agreed}
+    words = {
+        at: min(_weighed(UNDISPUTED, word_inputs(text, hearing, rates, at)), _MOST_UNDISPUTED)
+        for at in hearing.fits
+    }
     replacements = {}
     for dispute in hearing.disputes:
-        logit = _weighed(DISPUTED, dispute_inputs(text, hearing, dispute))
+        logit = _weighed(DISPUTED, dispute_inputs(text, hearing, rates, dispute))
         words |= dict.fromkeys(range(*dispute.candidate[:2]), logit)
-        replacements[dispute.candidate] = _both(logit, _weighed(MENDED, mending_inputs(dispute)))
+        mends = _weighed(MENDED, mending_inputs(hearing, dispute))
+        replacements[dispute.candidate] = _both(logit, mends)
     for candidate, logit in text.replacements.items():
         run = range(candidate.start, candidate.stop)
         if not all(at in hearing.fits for at in run) or candidate in replacements:
             continue
-        if candidate in text.respacings:  # Both spacings sound the same.
+        if candidate in text.spellings:
             replacements[candidate] = logit
             words |= {at: max(logit, words.get(at, logit)) for at in run}
         else:

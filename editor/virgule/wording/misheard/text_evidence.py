@@ -15,6 +15,7 @@ from virgule.transcript.word import Word
 from virgule.wording.misheard.candidates import Candidate, Candidates, is_plain
 from virgule.wording.misheard.language_model import frequency, is_rare
 from virgule.wording.misheard.model import MishearingModel
+from virgule.wording.misheard.phones import least_distance
 from virgule.wording.misheard.respacings import Respacings
 from virgule.wording.misheard.usage import DocumentUsage
 from virgule.wording.spoken import Spoken
@@ -27,6 +28,7 @@ _SHORTLISTED, _SHORTLIST_FROM = 2, -4.0
 _REREAD_AROUND = 8
 _NEIGHBOURHOOD = 400
 _RESPACED_FROM, _SUREST_RESPACING = -0.5, 2.5
+_RESPELLED_FROM = -2.0
 _USUAL_DOUBT, _FOR_A_BRAND = -3.0, 2.0
 
 Logits = dict[Candidate, float]
@@ -37,8 +39,8 @@ class Verdicts(NamedTuple):
 
     words: dict[int, float]
     replacements: Logits
-    respacings: Collection[Candidate] = ()
-    """The replacements that only join or part words."""
+    spellings: Collection[Candidate] = ()
+    """The replacements that only join, part or respell words, so that sound cannot judge them."""
 
 
 def sigmoid(logit: float) -> float:
@@ -88,7 +90,14 @@ class TextEvidence:
         likely = {each: logit for each, logit in respacings.items() if logit > _RESPACED_FROM}
         for index, logit in _best_by_word(likely).items():
             words[index] = max(words.get(index, LOWEST), logit)
-        return Verdicts(words, replacements | respacings, list(likely))
+        names = (each for each, logit in replacements.items() if logit > _RESPELLED_FROM)
+        spellings = [*likely, *filter(self._respells_a_name, names)]
+        return Verdicts(words, replacements | respacings, spellings)
+
+    def _respells_a_name(self, candidate: Candidate) -> bool:
+        start, stop, phrase = candidate
+        usual = self._usage.counts[phrase] > 1 and any(map(is_rare, phrase))
+        return usual and least_distance(tuple(self._spoken.keys[start:stop]), phrase) <= 1
 
     def _is_outvoted(self, candidate: Candidate) -> bool:
         """Of two spellings of a name, the rarer one in the document gives way."""

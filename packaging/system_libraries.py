@@ -71,8 +71,9 @@ def missing_for_sound(for_tests: bool) -> list[str]:
 
 
 def missing_for_app() -> list[str]:
-    """PyInstaller needs objdump, and Python as a shared library."""
+    """PyInstaller needs objdump, and Python as a shared library. app/encoders.py needs gcc."""
     missing = [] if shutil.which("objdump") else ["binutils binutils binutils"]
+    missing += [] if shutil.which("gcc") else ["gcc gcc gcc", "libc6-dev glibc-devel glibc"]
     python = "libpython{}.{}".format(*sys.version_info)
     if sys.base_prefix == "/usr" and not loads(f"{python}.so.1.0"):
         missing.append(f"{python} python3-libs python")

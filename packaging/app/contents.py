@@ -3,7 +3,7 @@
 import re
 import sys
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from importlib import metadata
 from importlib.util import find_spec
@@ -17,7 +17,10 @@ SOURCE = ROOT / "editor"
 _OPENCC_DATA = "clib/share/opencc"
 
 # Dependencies of dependencies that Virgule never reaches.
-UNUSED_PACKAGES = {"flatbuffers", "fsspec", "hf-xet", "protobuf"}
+UNUSED_PACKAGES = {
+    *("flatbuffers", "fsspec", "hf-xet", "protobuf"),
+    *("coloredlogs", "humanfriendly", "mpmath", "sympy"),  # Of the ONNX Runtime for Intel Macs.
+}
 UNUSED_MODULES = [
     *("curses", "doctest", "lib2to3", "pdb", "pydoc_data", "readline", "tkinter", "xmlrpc"),
     "numpy.f2py",
@@ -34,7 +37,9 @@ UNUSED_FILES = re.compile(
         | platforminputcontexts/lib(compose|ibus)
         | (platformthemes|styles|wayland-decoration-client)/
         | wayland-shell-integration/libxdg )
-  | (^|/)(lib)?Qt6?(Egl|Network|OpenGL|Pdf|Qml|Quick|VirtualKeyboard|WlShell)
+  | (^|/)(lib)?Qt6?(Egl|Network|OpenGL|Pdf|Qml|Quick|VirtualKeyboard|WaylandEgl|WlShell)
+  | qwayland-egl
+  | libusb-  # For hidapi's other module on Linux.
   | opengl32sw\.dll$
   | ^virgule-.*\.dist-info/  # It names the folder of the clone.
   | (^|/)(lib)?onnxruntime\.(so|dll|[\d.]+dylib)  # For C programs; the module has its own copy.
@@ -44,6 +49,7 @@ UNUSED_FILES = re.compile(
     """,
     re.VERBOSE,
 )
+ENCODERS = re.compile(r"(^|/)libx26[45][-.][^/]*$")
 # The other libraries of a Linux system stay the user's own, as drivers and themes are built
 # against those. These are the ones that a desktop may lack.
 FROM_LINUX = re.compile(
@@ -52,19 +58,31 @@ FROM_LINUX = re.compile(
 )
 
 
+def project() -> dict:
+    return tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+
+
 def requirements() -> list[str]:
-    return tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"]
+    return project()["dependencies"]
+
+
+def is_used(package: str) -> bool:
+    return canonicalize_name(package) not in UNUSED_PACKAGES
 
 
 @cache
 def dependencies() -> dict[str, metadata.Distribution]:
     """All that an install without extras holds, less the unused."""
-    found, waiting = {}, requirements()
+    return {name: found for name, found in needed_by(requirements()).items() if is_used(name)}
+
+
+def needed_by(wanted: Iterable[str]) -> dict[str, metadata.Distribution]:
+    found, waiting = {}, list(wanted)
     while waiting:
         requirement = Requirement(waiting.pop())
         name = canonicalize_name(requirement.name)
         applies = not requirement.marker or requirement.marker.evaluate({"extra": ""})
-        if applies and name not in {*found, *UNUSED_PACKAGES}:
+        if applies and name not in found:
             found[name] = metadata.distribution(name)
             waiting += found[name].requires or []
     return found

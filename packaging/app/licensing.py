@@ -19,7 +19,7 @@ REVIEWED = tomllib.loads((ROOT / "packaging/licences/reviewed.toml").read_text("
 PACK_LICENCE = "CC BY-SA 4.0"
 
 # A package's own licence seldom speaks for these, so each needs an entry of its own.
-_LIBRARY = re.compile(r"\.(dll|dylib)$|\.framework/|(^|/)lib[^/]*\.so(\.|$)", re.IGNORECASE)
+LIBRARY = re.compile(r"\.(dll|dylib)$|\.framework/|(^|/)lib[^/]*\.so(\.|$)", re.IGNORECASE)
 _WORK = re.compile(r"\.(ttf|otf|dic|dict|onnx|pt|safetensors|bin|npz|xz)$", re.IGNORECASE)
 _LICENCE_FILE = re.compile(r"licen[cs]e|copying|notices?\.|authors\.rst", re.IGNORECASE)
 _LONGEST_NAME = 80
@@ -43,11 +43,13 @@ class UnreviewedError(SystemExit):
     """Ends the build with its message alone."""
 
 
-def review(entries: Iterable[tuple[str, str | None, str]], work: Path) -> list[Part]:
+def review(
+    entries: Iterable[tuple[str, str | None, str]], work: Path, sites: list[str] = sys.path
+) -> list[Part]:
     """Take PyInstaller's (place, source, kind) of each file, and return the parts they are of."""
     owners = {
         Path(file.locate()): library
-        for library in metadata.distributions()
+        for library in metadata.distributions(path=sites)
         for file in library.files or ()
     }
     parts: dict[str, Part] = {}
@@ -60,11 +62,13 @@ def review(entries: Iterable[tuple[str, str | None, str]], work: Path) -> list[P
             libraries[library.name] = library
         if kind in ("PYMODULE", "PYSOURCE"):
             place = f"{place}.py"
+        if LIBRARY.search(place) and path.parent == work:  # We compiled it.
+            continue
         claims = [name for name, entry in REVIEWED["parts"].items() if _claims(entry, place)]
         for name in claims:
             parts.setdefault(name, _part(name)).files.append(path)
         covered = library or _is_ours_or_pythons(path, work)
-        if not claims and (not covered or _LIBRARY.search(place) or _WORK.search(place)):
+        if not claims and (not covered or LIBRARY.search(place) or _WORK.search(place)):
             problems.add(f"{place}: no entry claims this file")
     for library in libraries.values():
         try:

@@ -13,7 +13,8 @@ from contents import ROOT
 from licensing import Part, chosen
 
 TEXTS = ROOT / "packaging/licences/texts"
-WHOLE = "GPL-3.0-only"
+BASE_OF_LGPL = "GPL-3.0-only"
+"""The LGPL 3 is a list of additions to it, so its text has to come too."""
 
 
 def write(parts: list[Part], folder: Path) -> list[Path]:
@@ -25,7 +26,7 @@ def write(parts: list[Part], folder: Path) -> list[Path]:
         for text in part.texts:
             inside = text.as_posix().split("site-packages/")[-1].split(".dist-info/")[-1]
             copies[f"packages/{part.name}/{inside.removeprefix('licenses/')}"] = text
-    for licence in {WHOLE, *(name for part in parts for name in chosen(part.licence))}:
+    for licence in {BASE_OF_LGPL, *(name for part in parts for name in chosen(part.licence))}:
         # An exception only permits more, and its text comes with the package.
         name = licence.partition(" WITH ")[0].removesuffix("-only").removesuffix("-or-later")
         copies[f"texts/{name}.txt"] = TEXTS / f"{name}.txt"

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import contents
 import desktop
+import encoders
 import licensing
 import notices
 
@@ -19,6 +20,7 @@ found = Analysis(
     datas=[(str(path), place) for path, place in contents.data_files(work)],
 )
 files = [entry for entry in found.binaries + found.datas if contents.is_wanted(*entry[:2])]
+files = encoders.without_encoders(files, work)
 if not any("portaudio" in place for place, _, _ in files):
     sys.exit("PortAudio is not installed, so the app would have no sound.")
 

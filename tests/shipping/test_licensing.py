@@ -1,5 +1,4 @@
 import json
-from importlib import metadata
 
 import pytest
 from packaging.requirements import Requirement
@@ -30,8 +29,7 @@ def install(folder, name, licence, *files, crate=None):
 @pytest.fixture
 def site(tmp_path, monkeypatch):
     (folder := tmp_path / "site-packages").mkdir()
-    find = metadata.distributions
-    monkeypatch.setattr(metadata, "distributions", lambda: find(path=[str(folder)]))
+    monkeypatch.syspath_prepend(folder)
     return folder
 
 
@@ -57,6 +55,7 @@ def test_an_expression_is_allowed_only_if_one_whole_choice_is(expression, taken)
         (("newcomer", "MIT", "a.py"), None, "newcomer"),
         (("rich", "BUSL-1.1", "a.py"), None, "BUSL-1.1"),
         (("rich", "MIT", "libfdk-aac-12ab.so.2"), None, "libfdk-aac"),
+        (("av", "BSD-3-Clause", "libx264-3d1f.so.165"), None, "libx264"),
         (("rich", "MIT", "Qt6Charts.dll"), None, "Qt6Charts"),
         (("rich", "MIT", "libssl.so.1.1"), None, "libssl"),
         (("rich", "MIT", "sv_SE.dic"), None, "sv_SE"),
@@ -77,11 +76,11 @@ def test_a_file_from_nowhere_or_a_pack_without_terms_stops_the_build(site, tmp_p
 
 
 def test_the_list_names_the_library_inside_a_wheel_and_carries_the_texts(site, tmp_path):
-    entries = install(site, "av", "BSD-3-Clause", "a.py", "libx264-3d1f.so.165")
+    entries = install(site, "av", "BSD-3-Clause", "a.py", "libdav1d-3d1f.so.7")
     notices.write(review(entries, tmp_path / "work"), folder := tmp_path / "licences")
     listed = (folder / "README.txt").read_text("utf-8")
     assert "av 1: BSD-3-Clause" in listed
-    assert "x264: GPL-2.0-or-later" in listed
+    assert "dav1d: BSD-2-Clause" in listed
     assert (folder / "packages/av/LICENSE").read_text() == "The terms."
     assert "Version 3, 29 June 2007" in (folder / "texts/GPL-3.0.txt").read_text()
 

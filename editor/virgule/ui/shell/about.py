@@ -3,11 +3,8 @@
 from PySide6.QtWidgets import QWidget
 
 import virgule
-from virgule.storage import FROZEN
 from virgule.ui.wait import off_thread
 from virgule.ui.widgets import tell
-
-_APP_TERMS = "With its libraries, this app may be passed on under the GPL 3, without warranty. "
 
 
 def show_about(window: QWidget) -> None:
@@ -18,7 +15,7 @@ def show_about(window: QWidget) -> None:
         "A transcript editor that suggests punctuation and capitals. "
         "Nothing that you open leaves this computer.\n\n"
         "The program is under the MIT licence, and its language packs under CC BY-SA 4.0. "
-        f"{_APP_TERMS * FROZEN}It uses Qt under the LGPL 3. "
+        "It uses Qt and FFmpeg under the LGPL 3. "
         "The details list every library with its licence."
     )
     tell(window, text, "\n".join(off_thread(licences)))

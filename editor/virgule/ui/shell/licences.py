@@ -8,7 +8,8 @@ from virgule.storage import bundled
 
 _NATIVE = (
     "Some of these carry or load other libraries: FFmpeg with its codecs (LGPL and GPL), "
-    "libsndfile (LGPL 2.1), PortAudio (MIT), libusb (LGPL 2.1) and icon fonts (Apache 2.0, OFL)."
+    "libsndfile (LGPL 2.1), PortAudio (MIT), libusb (LGPL 2.1) and oneMKL (Intel's own terms). "
+    "The English sound and word models are CMU Sphinx's (BSD)."
 )
 _LONGEST_NAME = 80
 

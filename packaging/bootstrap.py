@@ -51,7 +51,8 @@ def main() -> None:
         run(PYTHON, "-m", "virgule", "--demo")
     elif task == "test":
         install(["test"])
-        run(PYTHON, "-m", "pytest", *rest)
+        # The tests write their examples in UTF-8, which is not the default on Windows.
+        run(PYTHON, "-X", "utf8", "-m", "pytest", *rest)
     elif task == "app":
         install(["app"])
         run(PYTHON, ROOT / "packaging/app/build.py", *rest)

@@ -1,6 +1,7 @@
 import os
 import shutil
 import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -12,6 +13,8 @@ from virgule.session.wording import WordingPreferences
 from virgule.suggest.packs.pack import installed_pack
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+if sys.platform == "win32":  # There, Qt finds no fonts by itself when it draws off screen.
+    os.environ.setdefault("QT_QPA_FONTDIR", str(Path(os.environ["WINDIR"], "Fonts")))
 settings.register_profile(
     "seeded",
     derandomize=True,
@@ -54,8 +57,8 @@ def sound_folder():
 @pytest.fixture
 def sound_server(sound_folder):
     """A real PulseAudio with a null sink."""
-    if not (shutil.which("pulseaudio") and shutil.which("parec")):
-        pytest.skip("PulseAudio is not installed")
+    if not (sys.platform == "linux" and shutil.which("pulseaudio") and shutil.which("parec")):
+        pytest.skip("needs PulseAudio, on Linux")
     socket = sound_folder / "socket"
     server = subprocess.Popen(
         [

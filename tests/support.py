@@ -57,7 +57,7 @@ def bare(text):
 
 def interview():
     """The demo's script, a turn a line, without its speakers."""
-    lines = (bundled("resources") / "demo/script.txt").read_text().splitlines()
+    lines = (bundled("resources") / "demo/script.txt").read_text("utf-8").splitlines()
     return [line.split(": ", 1)[1] for line in lines]
 
 

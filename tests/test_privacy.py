@@ -42,7 +42,9 @@ def privately(tmp_path, home, monkeypatch):
     """Runs a command that must stay off the network, and leave no text but where it was told."""
     elsewhere = tmp_path / "elsewhere"
     elsewhere.mkdir()
-    for name in ("HOME", "TMPDIR", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME"):
+    on_windows = ("USERPROFILE", "TEMP", "TMP")
+    on_linux = ("XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME")
+    for name in ("HOME", "TMPDIR", *on_windows, *on_linux):
         monkeypatch.setenv(name, str(elsewhere))
     monkeypatch.chdir(tmp_path)
 

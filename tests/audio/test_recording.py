@@ -1,4 +1,5 @@
 import os
+import sys
 import tracemalloc
 from contextlib import closing
 
@@ -154,6 +155,8 @@ def test_sound_of_an_unknown_codec_is_refused(tmp_path):
 
 @pytest.mark.parametrize("name", [b"talk.raw", b"caf\xe9.wav"])
 def test_a_recording_opens_whatever_its_name(tmp_path, name):
+    if not name.isascii() and sys.platform != "linux":
+        pytest.skip("only Linux has names that are not Unicode")
     path = write_scale(tmp_path / "a.wav", 1).rename(tmp_path / os.fsdecode(name))
     with closing(open_recording(path)) as recording:
         assert recording.duration == 1000

@@ -38,7 +38,10 @@ def test_text_that_the_old_encoding_lacks_is_saved_as_utf8(tmp_path, original, s
 
 def test_saving_through_a_link_keeps_the_link(tmp_path):
     (tmp_path / "real.txt").write_text("old")
-    (tmp_path / "link.txt").symlink_to("real.txt")
+    try:
+        (tmp_path / "link.txt").symlink_to("real.txt")
+    except OSError:
+        pytest.skip("Windows lets only some users make links")
     virgule.save(read("new"), tmp_path / "link.txt")
     assert (tmp_path / "real.txt").read_text() == "new"
 

@@ -1,3 +1,4 @@
+import os
 import shutil
 import stat
 from pathlib import Path
@@ -127,7 +128,7 @@ def test_withdrawn_text_leaves_the_bytes_and_the_folder_is_private(home):
     queue.withdraw(edit, "a")
     queue.close()
     assert queue.sizes["Default"] == 0 and b"lighthouse" not in stored(home)
-    assert stat.S_IMODE(home.stat().st_mode) == 0o700
+    assert stat.S_IMODE(home.stat().st_mode) == 0o700 or os.name == "nt"  # It has no modes.
 
 
 @given(st.text("dru", max_size=300), st.integers(1, 120))

@@ -39,11 +39,12 @@ def crash(document):
 
 def test_save_changes_nothing_but_the_correction(path):
     path.chmod(0o640)
+    mode = path.stat().st_mode
     with closing(edited(path)) as document:
         document.save()
         assert not document.history.modified
     assert path.read_bytes() == SRT.replace("dawn", "noon").encode("utf-16")
-    assert path.stat().st_mode & 0o777 == 0o640
+    assert path.stat().st_mode == mode
     assert list(path.parent.iterdir()) == [path]
     assert unsaved_work() == []
 

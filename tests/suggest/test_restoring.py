@@ -193,7 +193,8 @@ def test_onnxruntimes_usage_reports_are_off(tmp_path):
     """When on, they first leave a device id and a queue in the home folder."""
     # A clean environment, as this process has already set the switch.
     kept = {name: os.environ[name] for name in ("PATH", "SYSTEMROOT") if name in os.environ}
-    result = run_virgule("restore", "-", input="we are back", env=kept | {"HOME": str(tmp_path)})
+    homes = dict.fromkeys(("HOME", "USERPROFILE"), str(tmp_path))
+    result = run_virgule("restore", "-", input="we are back", env=kept | homes)
     assert result.stdout == "We are back."
     assert list(tmp_path.iterdir()) == []
 

@@ -22,6 +22,12 @@ def scripted_english(request, monkeypatch):
         monkeypatch.setattr(EncoderTagger, "score", score)
 
 
+@pytest.fixture(autouse=True)
+def keys_of_a_pc(monkeypatch):
+    """The tests press and expect these on a Mac too. test_keys.py checks a Mac's own."""
+    monkeypatch.setattr("virgule.ui.shell.keys.bindings.IS_MAC", False)
+
+
 @pytest.fixture
 def app(qtbot, tmp_path):
     """A user at the real window. The test fails if it leaves a thread or a dialog behind."""

@@ -2,7 +2,7 @@ import json
 import shutil
 
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
@@ -49,7 +49,7 @@ def test_files_dropped_on_the_text_open(app):
         Qt.MouseButton.LeftButton,
         Qt.KeyboardModifier.NoModifier,
     )
-    QApplication.sendEvent(app.window.windowHandle(), QDragEnterEvent(QPointF(300, 300), *how))
+    QApplication.sendEvent(app.window.windowHandle(), QDragEnterEvent(QPoint(300, 300), *how))
     QApplication.sendEvent(app.window.windowHandle(), QDropEvent(QPointF(300, 300), *how))
     app.wait(lambda: app.text == "we are back")
     assert app.workspace.transport.player

@@ -1,5 +1,4 @@
 import json
-import sys
 
 import pytest
 from PySide6.QtGui import QKeySequence
@@ -43,7 +42,7 @@ def test_the_demo_names_the_keys_as_they_are_now(app):
 def test_on_a_mac_no_default_is_lost_to_the_system_the_text_or_another_command(monkeypatch):
     commands = commands_in(MENUS)
     elsewhere = Bindings(commands, {}).keys
-    monkeypatch.setattr(sys, "platform", "darwin")
+    monkeypatch.setattr("virgule.ui.shell.keys.bindings.IS_MAC", True)
     keys = Bindings(commands, {}).keys
     assert (keys["start_earlier"], keys["highlight"]) == (["Ctrl+Alt+Left"], ["Meta+Ctrl+H"])
     every = [key for each in keys.values() for key in each]

@@ -209,7 +209,11 @@ def test_words_speakers_and_times_survive_every_format(said, named, names):
     assert first.text.split() == ["first", *" ".join(text for text, _ in said).split()]
     for name in names[1:]:
         transcript = read(write(transcript, name))
-        assert (spoken(transcript), transcript.cues) == (spoken(first), first.cues)
+        assert spoken(transcript) == spoken(first)
+        for cue, earlier in zip(transcript.cues, first.cues, strict=True):
+            assert cue.joined == earlier.joined
+            # ASS has hundredths of a second.
+            assert (cue.start, cue.end) == pytest.approx((earlier.start, earlier.end), abs=5)
 
 
 @pytest.mark.parametrize("name", ["vtt", "ass", "ttml"])

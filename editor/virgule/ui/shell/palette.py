@@ -8,7 +8,6 @@ from PySide6.QtGui import (
     QAccessibleAnnouncementEvent,
     QAction,
     QKeyEvent,
-    QKeySequence,
 )
 from PySide6.QtWidgets import (
     QDialog,
@@ -21,8 +20,7 @@ from PySide6.QtWidgets import (
 )
 
 from virgule.ui.command import Menus, place_of
-
-_NATIVE = QKeySequence.SequenceFormat.NativeText
+from virgule.ui.shell.keys.bindings import shown
 
 
 class Palette(QDialog):
@@ -60,7 +58,7 @@ class Palette(QDialog):
 
     def _cells(self, action: QAction) -> list[str]:
         title, _, key = action.text().replace("&", "").partition("\t")
-        key = key or action.shortcut().toString(_NATIVE)
+        key = key or shown(action.shortcut().toString())
         return [title, key, self._places[action.objectName()]]
 
     def _announce(self, row: QTreeWidgetItem | None) -> None:

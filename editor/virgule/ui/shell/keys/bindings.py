@@ -11,6 +11,7 @@ from PySide6.QtGui import QKeySequence
 from virgule.preferences import Preferences
 from virgule.ui.command import Command
 
+IS_MAC = sys.platform == "darwin"
 _CARET_KEYS = {"Up", "Down", "PgUp", "PgDown"} | {
     held + key for held in ("", "Ctrl+") for key in ("Left", "Right", "Home", "End")
 }
@@ -48,13 +49,15 @@ def spelled(key: str) -> str:
 
 
 def shown(key: str) -> str:
-    return QKeySequence(key).toString(QKeySequence.SequenceFormat.NativeText)
+    """A Mac has signs for the keys that are held."""
+    formats = QKeySequence.SequenceFormat
+    return QKeySequence(key).toString(formats.NativeText if IS_MAC else formats.PortableText)
 
 
 def objection(command: Command[Any], key: str) -> str:
     """Say why the command cannot have this key, if it cannot."""
     bare, caret_keys = key.removeprefix("Shift+"), _CARET_KEYS
-    if sys.platform == "darwin":
+    if IS_MAC:
         if key in _MAC_SYSTEM_KEYS:
             return f"{shown(key)} belongs to macOS."
         caret_keys = _CARET_KEYS | _MAC_CARET_KEYS
@@ -67,7 +70,7 @@ def objection(command: Command[Any], key: str) -> str:
 
 def _on_this_system(key: str) -> str:
     """On a Mac, Option alone moves the caret or types a character, so Cmd is added to it."""
-    if sys.platform != "darwin":
+    if not IS_MAC:
         return key
     return f"Ctrl+{key}" if key.startswith("Alt+") else _ON_A_MAC.get(key, key)
 

@@ -9,7 +9,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
-from virgule.errors import VirguleError
+from virgule.errors import VirguleError, counted
 from virgule.formats import project_file
 from virgule.formats.reader import read_file
 from virgule.learning import store
@@ -36,10 +36,8 @@ class Erased(NamedTuple):
     versions: int
 
     def __str__(self) -> str:
-        return (
-            f"{self.corrections:,} corrections, {self.passages:,} passages "
-            f"and {self.versions:,} learned versions"
-        )
+        counts = zip(self, ("correction", "passage", "learned version"), strict=True)
+        return "{}, {} and {}".format(*(counted(*each) for each in counts))
 
 
 def family_of(

@@ -3,8 +3,12 @@
 python tests/benchmarks/misheard_words.py CORPUS SOURCE... [show] [keys]
 
 Keys are counted, not sent to the editor. By hand, a misheard span costs a move and its letters.
-With suggestions, the reviewer steps through every finding that the window shows. With `keys`, marks
-and case are counted too: the reviewer accepts them all, and then corrects by hand what is wrong.
+With suggestions, the reviewer shows words alone and steps through every finding. One key keeps the
+words or takes an offer, and goes on to the next. Typing over a finding costs the same as by hand.
+One that does not fit its error costs two keys more: one to dismiss it, and one to come back.
+
+With `keys`, marks and case are counted too: the reviewer accepts them all, and then corrects by
+hand what is wrong.
 """
 
 import sys
@@ -63,18 +67,13 @@ class Tally:
             run = range(position, position + suggestion.length)
             hits = {wrong[at] for at in run if at in wrong}
             offered = bool(suggestion.replacement)
-            mended = {
-                number
-                for number, span, meant in hits
-                if offered
-                and _applied(transcript, span, run, suggestion.replacement)
-                == _applied(transcript, run, span, meant)
-            }
+            mended = _mended(transcript, run, hits, suggestion.replacement) if offered else set()
             if suggestion.confidence >= SHOWN_FROM:
-                # One key reaches it and one decides it. Typing over it needs no move of its own.
-                self.keys["words"] += 1 + (bool(mended) or not hits)
-                for number, _, _ in hits:
-                    typing[number] = 0 if number in mended else max(typing[number] - 1, 0)
+                offers = (_mended(transcript, run, hits, text) for text, _ in suggestion.offers)
+                chosen = mended or next(filter(None, offers), set())
+                typing |= dict.fromkeys(chosen, 0)
+                typed_over = not chosen and [span for _, span, _ in hits] == [run]
+                self.keys["words"] += 0 if typed_over else 1 if chosen or not hits else 2
             around = (w.text for w in transcript.words[max(position - 4, 0) : run.stop + 3])
             text = f"{' '.join(around)} | {suggestion.runner_up} > {suggestion.offers}"
             text += f" | {[hit[2] for hit in hits]}"
@@ -135,6 +134,14 @@ def keys_for_marks(transcript, reference):
             recased = sum(a != b and a.lower() == b.lower() for a, b in zip(*cores, strict=False))
             keys += bool(recased) + 2 * recased
     return keys
+
+
+def _mended(transcript, run, hits, text):
+    return {
+        number
+        for number, span, meant in hits
+        if _applied(transcript, span, run, text) == _applied(transcript, run, span, meant)
+    }
 
 
 def _applied(transcript, around, run, text):

@@ -101,6 +101,20 @@ def test_delete_keeps_a_doubted_word_and_its_marks_do_not_wait_on_it(app):
     assert doubted(app) == []
 
 
+def test_with_words_alone_one_key_decides_a_finding_and_goes_on_to_the_next(app):
+    words = "we took the ferry to the island and then a bus up the hill".split()
+    low = ("ferry", "bus", "hill")
+    lines = (json.dumps({"text": w, "confidence": 0.1 if w in low else 0.99}) for w in words)
+    app.open("\n".join(lines), "talk.jsonl")
+    assert doubted(app) == list(low)
+    app.window.commands["show_words"].trigger()
+    app.press("F8", "Delete")
+    assert app.current[0] == "bus"
+    app.type("cab")
+    app.press("F8")
+    assert app.current[0] == "hill" and "a cab up" in app.text
+
+
 def test_a_name_that_is_kept_or_recased_once_is_doubted_nowhere_else(app):
     words = "so Novatsky left and then Novatsky came back".split()
     lines = (json.dumps({"text": w, "confidence": 0.99 if w.islower() else 0.1}) for w in words)

@@ -13,6 +13,7 @@ from virgule.formats.builder import Builder
 from virgule.speech.sound import listening_to
 from virgule.storage import bundled
 from virgule.tasks import unwatched
+from virgule.transcript.flow import flowed
 
 WORD_MS, RATE = 360, 16_000
 _PASSAGE_WORDS = 100
@@ -40,6 +41,36 @@ def talk(path, count, one_in=1):
             builder.end_paragraph()
         now += WORD_MS
     return builder.build()
+
+
+def _monologue(at, word):
+    return word._replace(speaker=None, space=" ", flowed=False)
+
+
+def _chatter(at, word):
+    speaker = f"Guest {at // 3 % (2 + at // 100)}"
+    return word._replace(speaker=speaker, space="\n" if at % 3 == 2 else " ", flowed=False)
+
+
+def _annotated(at, word):
+    noted = at % 20 < 6
+    return word._replace(
+        highlighted=noted, note=f"Note {at // 20}" if noted else None, off_record=at % 50 > 46
+    )
+
+
+SHAPES = {
+    "talk": lambda _, word: word,
+    "monologue": _monologue,
+    "chatter": _chatter,
+    "annotated": _annotated,
+}
+"""As it is; one endless paragraph; turns of three words by ever more speakers; marked all over."""
+
+
+def shaped(transcript, shape):
+    words = [SHAPES[shape](at, word) for at, word in enumerate(transcript.words)]
+    return virgule.Transcript(flowed(words))
 
 
 def bare(transcript):

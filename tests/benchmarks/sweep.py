@@ -1,9 +1,12 @@
 """Times every feature on a small input and on one ten times as large, in processor time.
 
-    python tests/benchmarks/sweep.py REFERENCE [PART...] [--scale N]
+    python tests/benchmarks/sweep.py REFERENCE [PART...] [--scale N] [--shape NAME]
 
 REFERENCE is a punctuated English transcript or corpus file, whose words make the inputs. Speech is
 the demo's. The status is 1 if ten times the input took more than eleven times as long.
+
+The parts whose names begin with `stalls` run every command of the window once, on 100,000 words,
+and give its longest stall. They run only when named.
 """
 
 import argparse
@@ -30,10 +33,11 @@ class Sample(NamedTuple):
     count: int
     one_in: int
     folder: Path
+    shape: str = "talk"
 
     @property
     def talk(self):
-        return _talk(self.reference, self.count, self.one_in).copy()
+        return material.shaped(_talk(self.reference, self.count, self.one_in), self.shape)
 
 
 _talk = cache(material.talk)
@@ -55,6 +59,9 @@ PARTS = {
     "readers": (sweep_python.readers, 1000),
     "writers": (sweep_python.writers, 1000),
     "editing": (sweep_python.editing, 1000),
+    "captions": (sweep_python.captions, 1000),
+    "interviews": (sweep_python.interviews, 1000),
+    "keeping": (sweep_python.keeping, 1000),
     "restoring": (sweep_python.restoring, 500),
     "listening": (sweep_python.listening, 32),
     "commands": (sweep_commands.commands, 300),
@@ -63,6 +70,8 @@ PARTS = {
     "window-tools": (_in_window("tools"), 1000),
     "window-listening": (_in_window("listening"), 32),
 }
+STALLS = [f"stalls-{name}" for name in ("text", "files", "captions", "story")]
+_STALL_WORDS = 100_000
 
 
 def _cost(job):
@@ -116,13 +125,22 @@ def run(name, sample_of):
     return [f"{name}: {job}" for job, both in costs.items() if _is_over(*both)]
 
 
+def print_stalls(name, sample):
+    import sweep_stalls
+
+    print(f"\n{f'{name}, ms at {sample.count:,} words':45}     total     stall   running")
+    for job, timing in getattr(sweep_stalls, name.removeprefix("stalls-"))(sample):
+        print(f"{job:45}{''.join(f'{1000 * each:10,.0f}' for each in timing)}", flush=True)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("reference", type=Path)
-    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))
+    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join([*PARTS, *STALLS]))
     parser.add_argument("--scale", type=float, default=1, help="Multiply every input's size.")
+    parser.add_argument("--shape", choices=material.SHAPES, default="talk")
     arguments = parser.parse_args()
-    if unknown := set(arguments.parts) - PARTS.keys():
+    if unknown := set(arguments.parts) - {*PARTS, *STALLS}:
         parser.error(f"there is no part called {unknown.pop()}")
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     with tempfile.TemporaryDirectory() as home:
@@ -130,9 +148,14 @@ def main():
 
         def sample_of(count, one_in):
             count, folder = max(round(count * arguments.scale), 1), tempfile.mkdtemp(dir=home)
-            return Sample(arguments.reference, count, one_in, Path(folder))
+            return Sample(arguments.reference, count, one_in, Path(folder), arguments.shape)
 
-        flagged = [job for name in arguments.parts or PARTS for job in run(name, sample_of)]
+        flagged = []
+        for name in arguments.parts or PARTS:
+            if name in STALLS:
+                print_stalls(name, sample_of(_STALL_WORDS, 1))
+            else:
+                flagged += run(name, sample_of)
     print(f"\nOver {MOST_RATIO}:", "; ".join(flagged) or "none")
     return bool(flagged)
 

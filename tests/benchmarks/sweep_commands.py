@@ -31,20 +31,20 @@ main()
 """
 
 
-def _python(folder, *arguments):
-    """Each run has a new home, so that none finds what another has learned or left."""
-    environment = os.environ | {"VIRGULE_HOME": tempfile.mkdtemp(dir=folder)}
+def _python(folder, *arguments, home=None):
+    """By default each run has a new home, so that none finds what another has learned or left."""
+    environment = os.environ | {"VIRGULE_HOME": home or tempfile.mkdtemp(dir=folder)}
     command = [sys.executable, *map(str, arguments)]
     result = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
-    assert result.returncode == 0, result.stderr
+    assert result.returncode == 0 or ("check" in arguments and result.stdout), result.stderr
 
 
-def _virgule(sample, *arguments):
-    return partial(_python, sample.folder, "-m", "virgule", *arguments)
+def _virgule(sample, *arguments, home=None):
+    return partial(_python, sample.folder, "-m", "virgule", *arguments, home=home)
 
 
-def _once(sample, *arguments):
-    return seconds(_virgule(sample, *arguments))
+def _once(sample, *arguments, home=None):
+    return seconds(_virgule(sample, *arguments, home=home))
 
 
 def start_up(sample):
@@ -71,6 +71,8 @@ def commands(sample):
     yield "convert --recut", command("convert", finished, "--recut", "bbc", "--to", "srt")
     yield "restore", command("restore", bare)
     yield "restore, files of 100 words", command("restore", batch, "-o", folder / "out")
+    yield "check", command("check", finished)
+    yield "search, files of 100 words", command("search", words[0], batch)
     yield "eval", command("eval", finished)
     text, audio = material.write_speech(folder / "talk.txt", sample.count // 10)
     yield "align, a tenth of the words", command("align", text, audio, "-o", bare)
@@ -80,4 +82,10 @@ def commands(sample):
 def learning(sample):
     """The window learns by running this command."""
     virgule.save(sample.talk, finished := sample.folder / "finished.jsonl")
-    yield "learn", _once(sample, "learn", finished)
+    command = partial(_once, sample, home=tempfile.mkdtemp(dir=sample.folder))
+    yield "learn", command("learn", finished)
+    yield "corrections stats", command("corrections", "stats")
+    export = sample.folder / "export"
+    yield "corrections export --mask", command("corrections", "export", export, "--mask", "-y")
+    yield "corrections import", _once(sample, "corrections", "import", export)
+    yield "corrections forget", command("corrections", "forget", finished, "-y")

@@ -214,11 +214,3 @@ def story(user, sample):
     yield from user.open(folder)
     for name in ("search_story", "quotes", "next_transcript", "export_quotes", "close_story"):
         yield from user.run(name)
-
-
-@_in_window
-def speech(user, sample):
-    words, _ = material.write_speech(sample.folder / "talk.txt", sample.count)
-    yield from user.open(words)
-    for name in ("align", "find_speakers", "hear_marks", "second_opinion"):
-        yield from user.run(name, done=user.is_idle)

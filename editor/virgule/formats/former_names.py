@@ -6,7 +6,6 @@ text. Where these hold such a name, or a project any deleted word, the export is
 
 import re
 from collections import Counter
-from dataclasses import replace
 
 from virgule.formats import project_file
 from virgule.formats.contract import Format, Input, Options
@@ -40,7 +39,8 @@ def without_names(
     transcript: Transcript, names: set[str], target: Format, options: Options
 ) -> Transcript:
     """Drop the original file's text if the export would hold one of these words through it."""
-    source, afresh = transcript.source, replace(transcript, source=source_without_text(transcript))
+    source, afresh = transcript.source, transcript.copy()
+    afresh.source = source_without_text(transcript)
     if source and target is project_file.FORMAT:
         return afresh if names or _has_lost_words(transcript, source) else transcript
     if not (names and source and target.write):

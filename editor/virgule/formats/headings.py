@@ -77,6 +77,13 @@ _LAYOUTS = [
 ]
 _LABELLED = {at for at, (_, needs) in enumerate(_LAYOUTS) if _Needs.LABEL in needs}
 _LOOSELY_LABELLED = {at for at, (_, needs) in enumerate(_LAYOUTS) if _Needs.TURNS in needs}
+_PATTERNS = [(at, pattern) for at, (pattern, _) in enumerate(_LAYOUTS)]
+_WITHOUT_A_TIME = [
+    (at, pattern)
+    for at, pattern in _PATTERNS
+    if "time" not in pattern.groupindex or pattern.pattern.startswith(f"(?:{_TIME}")
+]
+_MAY_BE_TIMED = re.compile(r"\d[:;.,]\d")
 _MAY_BE_HEADED = re.compile(r"[:：\t]|\d;\d|\ds? ?[-–]")
 _NAME_ALONE = re.compile(_NAME)
 _LONGEST = 300
@@ -126,8 +133,8 @@ def _matches(line: str) -> _Found:
     start = line if len(line) <= _LONGEST else line[:_LONGEST] + "…"
     if not _MAY_BE_HEADED.search(start):
         return {}
-    matches = enumerate(pattern.match(start) for pattern, _ in _LAYOUTS)
-    return {layout: match for layout, match in matches if match}
+    patterns = _PATTERNS if _MAY_BE_TIMED.search(start) else _WITHOUT_A_TIME
+    return {layout: match for layout, pattern in patterns if (match := pattern.match(start))}
 
 
 def _part(match: re.Match[str], group: str) -> str | None:
@@ -152,7 +159,7 @@ class _Judge:
         odd = [label or _loose_label(f) for label, f in zip(labels, found, strict=True)]
         self._labels |= taking_turns(odd, self._labels)
         self._fitting = sum(len(f) > bool(_loose_label(f)) for f in found)
-        self._columns = {layout for layout in range(len(_LAYOUTS)) if self._is_column(layout)}
+        self._columns = set(filter(self._is_column, set[int]().union(*found)))
         timed = [any(_part(m, "time") for m in f.values()) for f in found]
         self._timed = sum(timed)
         self._speech_below = [not each for each in timed[1:]] + [False]
@@ -172,7 +179,7 @@ class _Judge:
 
     def _believes(self, line: int, layout: int, match: re.Match[str]) -> bool:
         needs, name = _LAYOUTS[layout][1], _part(match, "name")
-        if needs & (_Needs.LABEL | _Needs.KNOWN | _Needs.TURNS):
+        if needs in (_Needs.LABEL, _Needs.KNOWN, _Needs.TURNS):
             return name in self._labels
         if _Needs.COLUMN in needs and layout not in self._columns:
             return False

@@ -42,6 +42,9 @@ class Autosave:
         """The pieces of a long edit, which are stored together or not at all."""
         self.edited = False
         """Whether there are edits since the last version."""
+        self.second_opinion: str | None = None
+        with suppress(*UNREADABLE):
+            self.second_opinion = journal.second_opinion()
         # These belong to the thread.
         self._pending: deque[_Write] = deque()
         self._since_version: list[_Write] = []
@@ -112,14 +115,10 @@ class Autosave:
     def keep_second_opinion(self, findings: str) -> None:
         """Store them without the text, so that an unedited file need not be listened to again."""
         if self._path:
+            self.second_opinion = findings
             write = partial(self._journal.set_second_opinion, findings, self._state(False))
             self._thread.submit(self._write, _Write(write, False))
             self.enter_in_catalogue(self._transcript.copy())
-
-    def second_opinion(self) -> str | None:
-        with suppress(*UNREADABLE):
-            return self._thread.submit(self._journal.second_opinion).result()
-        return None
 
     def enter_in_catalogue(self, snapshot: Transcript) -> Future[None]:
         return self._thread.submit(catalogue.enter, snapshot, self._stored_name)
@@ -184,7 +183,7 @@ class Autosave:
         """Delete every stored copy of the document."""
         self._thread.submit(self._clear).result()
         self.watch(self._transcript, None)
-        self.edited = False
+        self.edited, self.second_opinion = False, None
 
     def _clear(self) -> None:
         self._pending.clear()

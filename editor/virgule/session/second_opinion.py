@@ -42,7 +42,7 @@ class SecondOpinion:
         self._wanted: Path | None = None
         self._tried: Path | None = None
         self._recording, self._is_stored, self._visible = 0, True, 0
-        kept = self._transcript.facts.get(SECOND_OPINION_FACT), document.autosave.second_opinion()
+        kept = self._transcript.facts.get(SECOND_OPINION_FACT), document.autosave.second_opinion
         for text in filter(None, kept):
             if opinion := restored(self._transcript.words, text):
                 findings.take_heard((self._transcript.words, opinion[0]))

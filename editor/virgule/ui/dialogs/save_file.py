@@ -20,7 +20,8 @@ def save(workspace: Workspace) -> bool:
     document = workspace.document
     if not (document.saves_in_place and document.format):
         return save_as(workspace)
-    for objection in workspace.session.saving.objections():
+    objections = workspace.session.saving.objections()
+    while objection := off_thread(lambda: next(objections, None)):
         answer = ask(workspace.window(), objection.text, *objection.answers)
         if answer != objection.overruled_by:
             return bool(answer) and save_as(workspace)
@@ -34,7 +35,7 @@ def save_as(workspace: Workspace) -> bool:
     if (path := choose_path(workspace, title, formats)) is None:
         return False
     try:
-        warning = rules.losses(target := format_for(path))
+        warning = off_thread(rules.losses, target := format_for(path))
     except VirguleError as error:
         tell(window, str(error))
         return False

@@ -90,7 +90,7 @@ class VersionsDialog(QDialog):
         version = off_thread(self._autosave.version, self.chosen)
         changes = off_thread(report, self._present, version, self._theme)
         self._differs = bool(changes)
-        self.preview.setPlainText(version.text)
+        self.preview.setPlainText(off_thread(lambda: version.text))
         self.changes.setHtml(changes or _SAME)
 
     def _forget(self) -> None:

@@ -32,6 +32,13 @@ def test_estimated_times_are_not_trusted_within_their_cue():
     assert off_record_times(words) == [(1800, 7200)]
 
 
+def test_secrets_among_the_same_estimated_times_are_one_stretch():
+    words = [second(n, estimated=1 < n < 8, off_record=n in (3, 5, 7, 10)) for n in range(12)]
+    first, other = off_record_times(words)
+    assert first == (800, 9200)
+    assert other[0] <= 9800 and other[1] >= 11_200
+
+
 def test_a_cue_of_one_word_may_be_shown_late():
     words = [second(n, cue=n, off_record=n == 4) for n in range(9)]
     ((start, end),) = off_record_times(words)

@@ -64,8 +64,10 @@ SHAPES = {
     "monologue": _monologue,
     "chatter": _chatter,
     "annotated": _annotated,
+    "estimated": lambda _, word: word._replace(estimated=True),
 }
-"""As it is; one endless paragraph; turns of three words by ever more speakers; marked all over."""
+"""As it is; one endless paragraph; turns of three words by ever more speakers; marked all over;
+with no measured times."""
 
 
 def shaped(transcript, shape):

@@ -91,6 +91,9 @@ def editing(sample):
         "delete everything": partial(retype, talk, 0, paragraphs, "", 0),
         "paste other text over it": partial(retype, talk, 0, paragraphs, text[::-1], 0),
         "paste it in capitals over it": partial(retype, talk, 0, paragraphs, text.upper(), 0),
+        "paste a corrected copy over it": partial(
+            retype, talk, 0, paragraphs, text.replace(" the ", " that one "), 0
+        ),
         "paste it as turns": lambda: inserting(talk, 0, turns_in(f"Ada: so\nBo: {text}")),
         "give it to one speaker": partial(assign_speaker, talk, everything, "Ada"),
         "take it off the record": partial(marking, talk, everything, off_record=True),

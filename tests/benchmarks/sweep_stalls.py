@@ -117,7 +117,7 @@ class User:
 
     def open(self, path):
         opening = partial(open_file.open_paths, self.window.context, [path])
-        yield f"open {path.suffix or 'a folder'}", timing(opening)
+        yield f"open {path.suffix}", timing(opening)
         yield "tag it and find misheard words", timing(int, self.is_idle)
 
     def run(self, name, title=None, done=lambda: True):
@@ -211,6 +211,11 @@ def story(user, sample):
         own = words[number * len(words) // 10 : (number + 1) * len(words) // 10]
         own = [word._replace(highlighted=at % 500 < 20) for at, word in enumerate(own)]
         virgule.save(virgule.Transcript(own), folder / f"{number}.virgule")
-    yield from user.open(folder)
+    opening = partial(open_file.open_paths, context := user.window.context, [folder])
+    yield (
+        "open a folder",
+        timing(opening, lambda: len(context.story.parts) == 10),
+    )
+    yield from user.open(folder / "0.virgule")
     for name in ("search_story", "quotes", "next_transcript", "export_quotes", "close_story"):
         yield from user.run(name)

@@ -35,8 +35,10 @@ def off_record_times(words: Sequence[Word]) -> list[Interval]:
     alone = {cue for cue, size in sizes.items() if size == 1} - {None}
     words = [word for word in _with_deleted_secrets(words) if word.text or word.off_record]
     words = [word._replace(estimated=True) if word.cue in alone else word for word in words]
-    intervals = []
+    intervals, last = [], -1
     for run in runs(words, lambda word: word.off_record):
+        if run.stop - 1 <= last:
+            continue  # The stretch before has reached over it.
         first, last = _widened(words, run.start, -1), _widened(words, run.stop - 1, 1)
         inside = words[first : last + 1]
         times = [time for word in inside for time in (word.start, word.end) if time is not None]

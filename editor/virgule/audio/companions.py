@@ -1,5 +1,6 @@
 """Finds the recording that belongs to a transcript, and the other way round."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -50,7 +51,8 @@ def find_transcript(recording: Path, suffixes: Sequence[str]) -> Path | None:
 
 def _first_present(folder: Path, names: Sequence[str]) -> Path | None:
     try:
-        present = {path.name.lower(): path for path in folder.iterdir()}
+        # A story asks once for each of its files, and names are far quicker to make than paths.
+        present = {name.lower(): name for name in os.listdir(folder)}  # noqa: PTH208
     except OSError:
         return None
-    return next((present[name.lower()] for name in names if name.lower() in present), None)
+    return next((folder / present[key] for key in map(str.lower, names) if key in present), None)

@@ -26,14 +26,16 @@ def stand_ins(readings: Sequence[Reading], shown: Collection[Path]) -> dict[Read
     samples = [_sample(each.shingles) for each in readings]
     owners = np.repeat(np.arange(len(readings)), list(map(len, samples)))
     pooled = np.concatenate([np.empty(0, np.uint32), *samples])
+    order = np.argsort(pooled)  # Sorted values are looked up several times as fast.
+    owners, pooled = owners[order], pooled[order]
     for keeper in sorted(readings, key=lambda each: -each.secrets):
         if keeper in found or not (keeper.is_project or keeper.secrets):
             continue
         held = np.bincount(owners, _among(pooled, np.sort(keeper.shingles)), len(readings))
         for other, sample, count in zip(readings, samples, held.tolist(), strict=True):
             outranked = (other.secrets, other.is_project) < (keeper.secrets, keeper.is_project)
-            is_free = other not in found and other.path not in shown
-            if outranked and is_free and _is_copy(other, keeper, count / max(len(sample), 1)):
+            is_free = outranked and other not in found and other.path not in shown
+            if is_free and _is_copy(other, keeper, count / max(len(sample), 1)):
                 found[other] = keeper
     return found
 

@@ -70,7 +70,7 @@ class StoryReader:
                     if other not in results and other not in paths and other.is_file():
                         results[other] = self._reading(other, opened, copies)
         self._read = {path: self._read[path] for path in results}
-        parts = self._transcripts(results, paths, copies)
+        parts = self._transcripts(results, set(paths), copies)
         parts += [self._part(path) for path in paths if path not in results]
         if is_complete := all(path in results for path in paths):
             used = {self._recording(each) for each in results.values() if isinstance(each, Reading)}

@@ -3,13 +3,13 @@
 import re
 from bisect import bisect_right
 from collections.abc import Sequence
-from difflib import SequenceMatcher
 from itertools import accumulate
 
 from virgule.transcript.casing import case_of
 from virgule.transcript.edit import Edit, Origin, common_ends, difference
 from virgule.transcript.flow import flowed
 from virgule.transcript.marks import Mark, mark_after
+from virgule.transcript.matching import matched
 from virgule.transcript.times import TYPICAL_WORD_MS, shares
 from virgule.transcript.tokens import split_word, tokenize, word_key
 from virgule.transcript.transcript import Transcript
@@ -89,20 +89,20 @@ class _Matcher:
         old_keys = [word_key(word.text) or word.text for word in self._old]
         new_keys = [word_key(text) or text for text, _ in tokens]
         words: list[Word] = []
-        steps = SequenceMatcher(None, old_keys, new_keys).get_opcodes()
-        replaced = (w for step, i, stop, *_ in steps if step != "equal" for w in self._old[i:stop])
-        secret = any(word.off_record for word in replaced)
-        for step, i, i_stop, j, j_stop in steps:
-            old, new = self._old[i:i_stop], tokens[j:j_stop]
+        steps = list(matched(old_keys, new_keys))
+        secret = any(w.off_record for step in steps if not step.same for w in self._old[step.old])
+        for same, was, now in steps:
+            old, new = self._old[was], tokens[now]
             if len(old) == len(new):
                 words += map(_changed, old, new)
             elif any(word.text for word in old):
                 words += self._shared([word for word in old if word.text], new)
             else:
-                words += self._inserted(self._start + i, new, not words or words[-1].ends_paragraph)
-            if secret and step != "equal":
+                opens = not words or words[-1].ends_paragraph
+                words += self._inserted(self._start + was.start, new, opens)
+            if secret and not same:
                 # Whatever takes the place of a word that is off the record may hold part of it.
-                words[j:] = [word._replace(off_record=True) for word in words[j:]]
+                words[now] = [word._replace(off_record=True) for word in words[now]]
         return words
 
     def _shared(self, old: Sequence[Word], tokens: Sequence[_Token]) -> list[Word]:

@@ -22,7 +22,7 @@ from virgule.ui.shell.recent import Recent
 from virgule.ui.shell.status_bar import StatusBar
 from virgule.ui.shell.tool_bar import ToolBar
 from virgule.ui.shell.welcome import Welcome
-from virgule.ui.wait import is_waiting, when_free
+from virgule.ui.wait import is_waiting, off_thread, when_free
 from virgule.ui.widgets import run_dialog
 from virgule.ui.workspace.workspace import Workspace
 
@@ -196,4 +196,5 @@ class MainWindow(QMainWindow):
         settings = self.context.settings
         settings.geometry = bytes(self.saveGeometry().toBase64().data()).decode()
         settings.store()
+        off_thread(self.context.profile.queue.flush)
         self.context.profile.close()

@@ -12,6 +12,7 @@ from virgule.learning.summary import ListedModel
 from virgule.learning.versions import Shelf
 from virgule.ui.context import Context
 from virgule.ui.features.learning.browser import Browser
+from virgule.ui.wait import off_thread
 from virgule.ui.widgets import ask, ask_text, run_dialog, tell
 
 
@@ -19,6 +20,7 @@ from virgule.ui.widgets import ask, ask_text, run_dialog, tell
 def _reported(context: Context) -> Iterator[None]:
     """Tell the user of a failure, and have the tab show what has changed."""
     try:
+        off_thread(context.profile.queue.flush)  # After Accept All, it may be seconds behind.
         yield
     except VirguleError as error:
         tell(context.window, f"{error}.")

@@ -1,6 +1,5 @@
 """Frame rates, and the SMPTE timecode that counts in them."""
 
-import math
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -33,10 +32,12 @@ class FrameRate(NamedTuple):
         return self._nominal // 15 * self.drops
 
     def frame_at(self, milliseconds: int) -> int:
-        return math.floor(milliseconds * self.per_second / 1000 + Fraction(1, 2))
+        frames, seconds = self.per_second.as_integer_ratio()
+        return (milliseconds * frames + 500 * seconds) // (1000 * seconds)
 
     def time_of(self, frame: int | Fraction) -> int:
-        return round(frame * 1000 / self.per_second)
+        frames, seconds = self.per_second.as_integer_ratio()
+        return round(Fraction(1000 * frame * seconds, frames))
 
     def timecode(self, milliseconds: int) -> str:
         frame, nominal, skipped = self.frame_at(milliseconds), self._nominal, self._skipped

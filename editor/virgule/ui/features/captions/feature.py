@@ -71,9 +71,9 @@ class Captions(Feature):
             self._set_view(not self.view.is_on)
 
     def _set_view(self, on: bool) -> None:
+        self.view.set_on(on)
         if on:
             self.workspace.tabs.setCurrentWidget(self.panel)
-        self.view.set_on(on)
         self.panel.catch_up()
         self.video_sync.fit_view()
 

@@ -252,3 +252,17 @@ def test_the_caret_keeps_its_word_through_a_recut_and_its_undoing(app, captions)
         app.press(key)
         assert (app.text == before) == (key == "Ctrl+Z")
         assert app.editor.textCursor().position() == app.editor.mirror.position_of(30) + 1
+
+
+def test_a_recut_ends_the_offer_of_frames_and_a_low_window_hides_the_picture(app, captions):
+    app.open(SRT.replace("03,900", "03,990"), "film.srt")
+    open_file.open_paths(app.window.context, [make_film(app.folder / "film.mp4")])
+    app.wait(lambda: "frames" in app.workspace.notices.texts)
+    app.will_answer(lambda dialog: dialog.accept())
+    app.press("Ctrl+Shift+R")
+    assert {time % 40 for entry in entries(captions) for time in entry[:2]} == {0}
+    assert "frames" not in app.workspace.notices.texts
+    app.wait(captions.video_sync.picture.isVisible)
+    app.workspace.notices.post("test", "This takes room.")
+    app.window.resize(1180, 420)
+    app.wait(captions.video_sync.picture.isHidden)

@@ -187,3 +187,20 @@ def test_the_same_words_stay_in_view_as_lines_wrap_anew(app, at_caret):
         assert 0 <= editor.caret_box(position).center().y() < editor.viewport().height()
     app.press("Ctrl+End", "Ctrl+Home")
     assert editor.verticalScrollBar().value() == 0
+
+
+def test_the_palette_puts_a_whole_name_first(app):
+    app.open("it was cold")
+    palette = Palette(app.window, MENUS, app.window.commands)
+    palette.field.setText("light")
+    assert palette.chosen is app.window.commands["light"]
+
+
+def test_times_and_speakers_give_way_to_the_text_in_a_narrow_window(app):
+    open_file.open_demo(app.window.context)
+    app.window.resize(620, 460)
+    app.wait(lambda: not app.workspace.side.isVisible())
+    app.wait(lambda: app.editor.gutter.width() > 0)
+    app.press("F6")
+    app.wait(lambda: app.editor.gutter.width() == 0)
+    assert app.editor.viewport().x() == 0

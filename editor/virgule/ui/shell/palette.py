@@ -68,13 +68,17 @@ class Palette(QDialog):
             QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, text))
 
     def _filter(self, typed: str) -> None:
-        """Commands that match by their own name come before those that match by their menu's."""
+        """A whole name comes first, then part of a name, and then a match by the menu's name."""
 
         def matches(text: str) -> bool:
             return all(part in text.lower() for part in typed.lower().split())
 
+        def rank(action: QAction) -> tuple[bool, bool]:
+            title = self._cells(action)[0]
+            return title.lower().rstrip("…") != typed.lower().strip(), not matches(title)
+
         found = [each for each in self._offered if matches(" ".join(self._cells(each)[::2]))]
-        self._shown = sorted(found, key=lambda each: not matches(self._cells(each)[0]))
+        self._shown = sorted(found, key=rank)
         self._list.clear()
         rows = [QTreeWidgetItem(self._list, self._cells(action)) for action in self._shown]
         if rows:

@@ -1,6 +1,8 @@
 """The line at the foot of the window."""
 
-from PySide6.QtWidgets import QProgressBar, QStatusBar
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QLabel, QProgressBar, QStatusBar
 
 from virgule.ui.widgets import label
 from virgule.ui.workspace.workspace import Workspace
@@ -13,7 +15,8 @@ class StatusBar(QStatusBar):
 
     def __init__(self) -> None:
         super().__init__(sizeGripEnabled=False)
-        self.summary, self._doing = label(), label()
+        self.summary, self._doing = _Summary(textFormat=Qt.TextFormat.PlainText), label()
+        self.summary.setMinimumWidth(1)
         self.progress = QProgressBar(textVisible=False)
         self.progress.setFixedWidth(140)
         self.progress.setAccessibleName("Progress of finding suggestions")
@@ -42,3 +45,13 @@ class StatusBar(QStatusBar):
         self.summary.setText(" · ".join(parts))
         self._doing.setText(f"Finding suggestions, {self.progress.value()}%" if working else "")
         self.progress.setVisible(working)
+
+
+class _Summary(QLabel):
+    """Ends in an ellipsis where the window is too narrow for it."""
+
+    def paintEvent(self, _: QPaintEvent) -> None:
+        box = self.contentsRect()
+        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, box.width())
+        with QPainter(self) as painter:
+            painter.drawText(box, Qt.AlignmentFlag.AlignVCenter, text)

@@ -34,8 +34,8 @@ from virgule.ui.theme import Theme
 _MARGIN = 22
 _OVERHANG = 4
 """How far a chip and its outline may reach over their line."""
-_WIDEST_LINE = 100
-"""In average characters. A wider window gets wider margins."""
+_NARROWEST_LINE, _WIDEST_LINE = 30, 100
+"""In average characters. A narrower page has no gutter, and a wider one wider margins."""
 _PAUSE_MS = 200
 _SCREENFUL = 10_000
 """In characters, at most."""
@@ -193,8 +193,10 @@ class Page(QTextEdit):
 
     def fit(self) -> None:
         left = self.cue_margin.sizeHint().width() if self.cue_margin else self.gutter.wanted_width()
-        widest = _WIDEST_LINE * self.fontMetrics().averageCharWidth()
-        spare = max(self.width() - left - widest, 0) // 2
+        letter = self.fontMetrics().averageCharWidth()
+        if not self.cue_margin and self.width() - left < _NARROWEST_LINE * letter:
+            left = 0
+        spare = max(self.width() - left - _WIDEST_LINE * letter, 0) // 2
         if self.viewportMargins().left() != left + spare or self.viewportMargins().right() != spare:
             self.setViewportMargins(left + spare, 0, spare, 0)
         if self.document().textWidth() != self.viewport().width():

@@ -104,6 +104,7 @@ class CaptionPanel(QWidget):
         if in_view and count:
             found = [f"{problem.text}." for problem in model.problems(model.row)]
             self.details.setText("\n".join(found))
+            self.details.setToolTip(self.details.text())  # A low window clips it.
         else:
             self.list.catch_up()
         self._count()

@@ -44,4 +44,6 @@ def ask_and_recut(model: CaptionModel) -> None:
     if edit := wait_for(workspace, "Cutting captions…", work):
         with model.editor.keeping_caret():
             model.editor.history.apply(edit)
+        if not partly:
+            workspace.notices.dismiss("frames")
         workspace.said.emit(f"{report_of(model).summary}.")

@@ -17,7 +17,7 @@ from virgule.ui.features.captions.picture import Picture, PictureLine
 _TICK_MS = 33
 _JUST_ENDED_MS = 80
 _MOST_AT_ONCE = 4
-_LEAST_TAB_LINES = 11
+_LEAST_TAB_LINES, _USUAL_TAB_LINES = 11, 14
 
 
 class VideoSync(QObject):
@@ -55,8 +55,9 @@ class VideoSync(QObject):
         self._timer.start()
         self._tick()
         tabs = self._model.workspace.tabs
-        tabs.setMinimumHeight(_LEAST_TAB_LINES * tabs.fontMetrics().height() * in_view)
-        height = min(side.width() * 9 // 16, side.height() * 3 // 4)
+        line = tabs.fontMetrics().height()
+        tabs.setMinimumHeight(_LEAST_TAB_LINES * line * in_view)
+        height = max(min(side.width() * 9 // 16, side.height() - _USUAL_TAB_LINES * line), 1)
         side.setSizes([height, side.height() - height])
         if in_view:
             self.find_shots()
@@ -90,7 +91,10 @@ class VideoSync(QObject):
         if self._wants_shots:
             self.find_shots()
         in_view = model.editor.mirror.rows is not None
-        self.picture.setVisible(bool((rate or in_view) and model.preferences.picture))
+        side = model.workspace.side
+        room = side.height() - _LEAST_TAB_LINES * side.fontMetrics().height()
+        fits = room >= self.picture.minimumHeight()
+        self.picture.setVisible(bool((rate or in_view) and model.preferences.picture and fits))
         if not (player or in_view):
             self._timer.stop()
         if (

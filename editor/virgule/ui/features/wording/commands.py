@@ -51,10 +51,13 @@ MENUS: Menus = {
             enabled=Findings.can_listen,
         ),
         switch("listen_unasked", "Check Against the Recording Automaticall&y", WordingPreferences),
-        switch("misheard", "Suggest &Misheard Words", WordingPreferences),
-        switch("clean_read", "Suggest a &Clean Read", WordingPreferences),
-        switch("figures", "Suggest &Figures for Numbers", WordingPreferences),
-        switch("hyphens", "Suggest H&yphens in Compounds", WordingPreferences),
+        *under(
+            "Kinds o&f Wording",
+            switch("misheard", "Suggest &Misheard Words", WordingPreferences),
+            switch("clean_read", "Suggest a &Clean Read", WordingPreferences),
+            switch("figures", "Suggest &Figures for Numbers", WordingPreferences),
+            switch("hyphens", "Suggest H&yphens in Compounds", WordingPreferences),
+        ),
     ],
     "&Tools": [
         *under(

@@ -60,7 +60,7 @@ def test_a_bad_file_does_not_stop_a_folder_and_results_do_not_collide(tmp_path):
     ("content", "options", "cause"),
     [
         (random.Random(0).randbytes(2000), [], "not a transcript"),
-        (b'{"a":' * 50_000, [], "nested too deeply"),
+        (b'{"a":' * 50_000 + b"1" + b"}" * 50_000, [], "nested too deeply"),
         (b'{"name": "not speech", "items": []}', [], "no transcript layout"),
         (b'{"text": "a"}\n{"text": "b", "start": "soon"}', [], "line 2: “…” is not a time"),
         (b"a " * 1_000_001, [], "more than 1,000,000 words"),

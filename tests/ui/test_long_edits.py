@@ -253,6 +253,8 @@ def test_garbage_is_collected_in_full_only_while_nobody_works(app):
     for _ in range(2):
         app.press("Right")
         app.window.garbage.timer.timeout.emit()
+    for _ in range(11):
+        app.window.garbage.timer.timeout.emit()
     assert watched() and kept
     app.window.garbage.timer.timeout.emit()
     assert not watched()

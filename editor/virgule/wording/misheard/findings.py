@@ -95,7 +95,7 @@ class WordCheck:
         self.spoken = spoken = spoken_in(snapshot.transcript)
         self.terms, known = terms, [*terms, *_speakers_names(spoken)]
         self._usage = DocumentUsage(spoken, known)
-        self._writer = DoubtWriter(spoken, self._usage, least, self._is_open)
+        self._least = least
         settled = (
             key
             for key, word in zip(spoken.keys, spoken.stretch.spoken, strict=True)
@@ -114,6 +114,11 @@ class WordCheck:
         if any(self._english) and (pack := packs[self._english.index(True)]):
             detected = detector_logits(snapshot.scores[spoken.stretch.positions])
             self._text = TextEvidence(spoken, detected, self._usage, pack, shipped_model())
+
+    @property
+    def _writer(self) -> DoubtWriter:
+        """Kept, it would form a cycle that holds the snapshot until a full garbage collection."""
+        return DoubtWriter(self.spoken, self._usage, self._least, self._is_open)
 
     def from_text(
         self, near: int = 0, known: Collection[int] = (), progress: Progress = unwatched

@@ -151,14 +151,17 @@ def main(corpus):
     examples = {name: list(rows.values()) for name, rows in examples.items()}
     if "fit" in sys.argv:
         print(*(f"{name} = {fitted(rows)}" for name, rows in examples.items()), sep="\n")
-    tallies = defaultdict(Tally)
+    tallies, together = defaultdict(Tally), Tally()
     for name, kind, transcript, reference, run in runs:
         # Each recording is judged with weights that were fitted without it.
         unseen = {k: fitted([r for r in rows if r[0] != name]) for k, rows in examples.items()}
         with patch.multiple(sound_evidence, **unseen):
-            tallies[kind].add(transcript, reference, run())
+            found = run()
+        tallies[kind].add(transcript, reference, found)
+        together.add(transcript, reference, found)
     for kind, tally in tallies.items():
         tally.report("{}'s, checked by {}".format(*kind), rates=(3, 4))
+    together.report("all", rates=())
 
 
 if __name__ == "__main__":

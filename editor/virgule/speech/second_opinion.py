@@ -169,13 +169,14 @@ class Comparison:
                         [word.text for word in words[other]],
                         sum(own[theirs.start : theirs.stop + RUN_ON]),
                         at_edge=ours.start == 0 or ours.stop == len(given),
-                        in_english=self._check.in_english(candidate),
+                        preference=self._check.preference(candidate),
                     )
                 )
         fits = {at: word.log_probability for at, word in zip(given, forced, strict=True)}
         agreed = {given[at]: own[place] for at, place in alignment.matches.items()}
         self.matched += len(matches)
-        counts = len(words), sureness, float(-np.expm1(own).sum())
+        preference = sum(each.preference for each in disputes)
+        counts = len(words), sureness, float(-np.expm1(own).sum()), len(disputes), preference
         self._rates = ErrorRates(*map(add, self._rates, counts))
         self._last, self.next = matches[-1], matches[-1].at + 1
         self._voiced = self._voiced[self._voiced >= matches[-1].heard.end // FRAME_MS]

@@ -26,7 +26,7 @@ from virgule.wording.misheard.sound_evidence import (
     Dispute,
     ErrorRates,
     Hearing,
-    english_inputs,
+    english_preference,
     with_sound,
 )
 from virgule.wording.misheard.text_evidence import (
@@ -145,9 +145,9 @@ class WordCheck:
         positions = self.spoken.stretch.speech.positions
         return [positions[at] for at in indexes if at not in self._invented]
 
-    def in_english(self, candidate: Candidate) -> tuple[float, float]:
+    def preference(self, candidate: Candidate) -> float:
         english = self._english[candidate.start]
-        return english_inputs(self.spoken.keys, candidate) if english else (0, 0)
+        return english_preference(self.spoken.keys, candidate) if english else 0
 
     def revised(self, hearing: Hearing, rates: ErrorRates) -> Revision:
         """Judge a window's words again, with the sound."""

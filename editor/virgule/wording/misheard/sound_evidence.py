@@ -18,9 +18,9 @@ _MOST_UNDISPUTED = -1.4
 """However unsure the second recogniser is, such a word is wrong at most one time in five."""
 # Logistic weights for `word_inputs`, `dispute_inputs` and `mending_inputs`, as
 # tests/benchmarks/second_opinion.py fits them.
-UNDISPUTED = (2.9, 0.4, 0.7, -0.4, 0.8, 1.0)
-DISPUTED = (5.0, 0.4, 0.6, -0.6, -0.4, 1.6, 0.4, 1.1)
-MENDED = (3.0, -0.4, -2.1, -1.0)
+UNDISPUTED = (2.8, 0.3, 0.7, -0.5, 0.8, 1.0)
+DISPUTED = (2.3, 0.3, 0.8, -0.4, -0.7, 0.3, 0.6, 2.1)
+MENDED = (2.9, -0.4, -2.0, -1.0)
 
 
 class Dispute(NamedTuple):
@@ -33,8 +33,8 @@ class Dispute(NamedTuple):
     """The log probability of those and the next `RUN_ON` words, given the sound."""
     at_edge: bool
     """At either end of a window, the two texts may only be cut in different places."""
-    in_english: tuple[float, float]
-    """As `english_inputs` gives them, or zeros for another language."""
+    preference: float
+    """As `english_preference` gives it, or zero for another language."""
 
 
 class Hearing(NamedTuple):
@@ -60,6 +60,9 @@ class ErrorRates(NamedTuple):
     """The disputes, each counted by the second recogniser's probability for what it heard."""
     second: float = 10
     """The probability that the second recogniser gave to other words than it wrote."""
+    disputes: float = 8
+    preference: float = 0
+    """The sum of the disputes' preferences. It is positive where the second is the better."""
 
     @property
     def log_rate(self) -> float:
@@ -85,22 +88,26 @@ def word_inputs(text: Verdicts, hearing: Hearing, rates: ErrorRates, index: int)
     return [1, _doubt(text, index), misfit, index not in hearing.agreed, beside, rates.log_rate]
 
 
-def english_inputs(keys: Sequence[str], candidate: Candidate) -> tuple[float, float]:
-    """Say how much likelier the other words are in this place, and how much rarer in general.
+def english_preference(keys: Sequence[str], candidate: Candidate) -> float:
+    """Score how well the other words fit their neighbours, and how much rarer they are.
 
-    Recognisers err towards common words, so a rare word that fits its neighbours is mostly right.
+    Recognisers err towards common words, so a rare word that fits is mostly right.
     """
     start, stop, phrase = candidate
     rarer = min(map(frequency, keys[start:stop])) - min(map(frequency, phrase))
-    return min(max(context_gain(keys, candidate) / 4, -3), 3), rarer / 4
+    return _within(_within(context_gain(keys, candidate) / 4, 3) + 0.75 * rarer, 4)
+
+
+def _within(value: float, most: float) -> float:
+    return min(max(value, -most), most)
 
 
 def dispute_inputs(
     text: Verdicts, hearing: Hearing, rates: ErrorRates, dispute: Dispute
 ) -> list[float]:
     doubt = max(_doubt(text, at) for at in range(*dispute.candidate[:2]))
-    misfits = _misfits(hearing, dispute)
-    return [1, doubt, *misfits, dispute.at_edge, rates.log_ratio, *dispute.in_english]
+    own = [doubt, *_misfits(hearing, dispute), dispute.at_edge, dispute.preference]
+    return [1, *own, rates.log_ratio, rates.preference / rates.disputes]
 
 
 def mending_inputs(hearing: Hearing, dispute: Dispute) -> list[float]:

@@ -120,12 +120,14 @@ class Weights:
         two_stage = min(recognisers[0] / recognisers.sum(), 1 if 2 * timed > words else _UNTIMED)
         shares = np.array([person, (1 - person) * two_stage, (1 - person) * (1 - two_stage)])
         own = self.temperature(survey) if self.serves(pack) else pack.conventions.temperature
+        small, capital = (shares @ self.cases).tolist()
         return Trust(
             person > 0.5,
             1 if pack.has_learned_head else own,  # It was fitted to its user's texts.
             np.tensordot(shares, self.marks, 1),
             float(shares @ self.sharpness),
-            *(shares @ self.cases).tolist(),
+            small,
+            capital,
             knows_style=pack.has_learned_head,
         )
 

@@ -55,3 +55,20 @@ def test_a_project_does_not_keep_deleted_words_in_its_copy_of_the_file(suffix, f
         transcript.words = without_first_wording(transcript.words)
     assert b"bribes" not in (written := write(transcript, "virgule"))
     assert read(written).text == "we left"
+
+
+CHINESE = "WEBVTT\n\nNOTE 采访{}的记录\n\n00:01.000 --> 00:02.000\n<v 李雷>我们见到张三了\n"
+
+
+@pytest.mark.parametrize("name", ["李雷", "张三"])
+def test_a_chinese_name_is_found_though_no_space_parts_it_from_its_neighbours(name):
+    transcript = replace_text(read(CHINESE.format(name)), "张三", "他")
+    History(transcript).apply(rename_speaker(transcript, "李雷", "甲"))
+    transcript.identity = "edited in the window"
+    assert name not in write(transcript, "vtt")
+
+
+def test_a_mark_in_chinese_takes_no_word_out():
+    transcript = replace_text(read(captions := CHINESE.format("")), "我们", "我们，")
+    transcript.identity = "edited in the window"
+    assert read(write(transcript, "virgule")).source.text == captions

@@ -15,12 +15,16 @@ from virgule.formats.subtitles.cues.patch import name_at
 from virgule.formats.text_layout import speakers_as_read
 from virgule.transcript.record import source_without_text
 from virgule.transcript.source import Source
+from virgule.transcript.tokens import UNSPACED_SCRIPTS
 from virgule.transcript.transcript import Transcript
 from virgule.transcript.verbatim import withdrawn_keys
 
+# In a script without spaces, a name can only be found by its characters.
+_WORD = re.compile(rf"[^\W_{UNSPACED_SCRIPTS}]+|[^\W_]")
+
 
 def _words(text: str) -> list[str]:
-    return re.findall(r"[^\W_]+", text.lower())
+    return _WORD.findall(text.lower())
 
 
 def former_names(transcript: Transcript, options: Options) -> set[str]:

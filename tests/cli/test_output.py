@@ -99,3 +99,21 @@ def test_a_report_never_replaces_what_is_scored(tmp_path):
     (reference := tmp_path / "a.txt").write_text("We left.")
     result = invoke("eval", reference, "--report", reference)
     assert (result.exit_code, reference.read_text()) == (1, "We left.")
+
+
+@pytest.mark.parametrize(("source", "options"), [("b.txt", ["--to", "txt"]), ("b.virgule", [])])
+def test_neither_another_format_nor_another_document_replaces_a_review(tmp_path, source, options):
+    reviewed(tmp_path / "a.txt", project := tmp_path / "a.virgule", highlighted=True)
+    saved = project.read_bytes()
+    (tmp_path / "b.txt").write_text("another interview")
+    invoke("convert", tmp_path / "b.txt", "-o", tmp_path / "b.virgule")
+    result = invoke("convert", tmp_path / source, "-o", project, *options)
+    assert "holds your work" in result.output and project.read_bytes() == saved
+
+
+def test_a_project_replaces_itself_and_its_export_but_not_the_other_way_round(tmp_path):
+    reviewed(tmp_path / "a.txt", project := tmp_path / "a.virgule", off_record=True)
+    for output in (project, tmp_path / "b.virgule", tmp_path / "b.virgule"):
+        assert invoke("convert", project, "-o", output).exit_code == 0
+    result = invoke("convert", tmp_path / "b.virgule", "-o", project)
+    assert "holds your work" in result.output and b"Quokka" in project.read_bytes()

@@ -20,7 +20,7 @@ from virgule.formats.registry import READABLE, format_for, format_named, transcr
 from virgule.formats.subtitles.registry import CAPTION_FORMATS
 from virgule.formats.text_layout import lone_label
 from virgule.formats.writer import departures, is_own_project, rendered, write_file
-from virgule.project.projects import is_users_project, project_with_secrets
+from virgule.project.projects import holds_users_work, is_project, project_with_secrets
 from virgule.transcript.transcript import Transcript
 
 Step = Callable[[Transcript, str], Transcript]
@@ -147,13 +147,14 @@ class _Writer:
 
     def refuse_to_replace_work(self, source: Path) -> None:
         """Running a command again must not undo a review of its earlier result."""
-        is_project = source.suffix.lower() in project_file.FORMAT.suffixes
-        if self._output and self._target is project_file.FORMAT and not is_project:
-            path = self._free_path(source, self._target) if self.folder else self._output
-            if is_users_project(path):
-                raise VirguleError(
-                    f"{path}: holds your work in the editor; choose another name, or delete it"
-                )
+        path = self._output
+        writes_project = self._target is project_file.FORMAT if self._target else is_project(source)
+        if self.folder:
+            path = self._free_path(source, project_file.FORMAT) if writes_project else None
+        if path and (writes_project or is_project(path)) and holds_users_work(path, source):
+            raise VirguleError(
+                f"{path}: holds your work in the editor; choose another name, or delete it"
+            )
 
     def write(self, source: Path, opened: Opened) -> None:
         transcript = opened.transcript

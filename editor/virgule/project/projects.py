@@ -17,6 +17,7 @@ from virgule.project.likeness import Likeness
 from virgule.transcript.first_wording import without_first_wording
 from virgule.transcript.record import count_off_record
 from virgule.transcript.transcript import Transcript
+from virgule.transcript.verbatim import count_changes
 
 _SUFFIX = project_file.FORMAT.suffixes[0]
 
@@ -40,15 +41,15 @@ def other_project(
 
     A project is pointed only to a later one that has more words off the record.
     """
-    is_project, marked = path.suffix.lower() == _SUFFIX, count_off_record(transcript.words)
+    is_original, marked = not is_project(path), count_off_record(transcript.words)
     ranked = sorted(listings, key=lambda each: (each.secrets > marked, each.time), reverse=True)
-    known = {Path(each.name): each for each in ranked if each.secrets > marked or not is_project}
+    known = {Path(each.name): each for each in ranked if each.secrets > marked or is_original}
     likeness = Likeness(transcript.words)
     for other in dict.fromkeys([*known, path.with_suffix(_SUFFIX)]):
         with suppress(VirguleError, OSError):
-            if other.suffix.lower() != _SUFFIX or other.samefile(path):
+            if not is_project(other) or other.samefile(path):
                 continue
-            if is_project and other.stat().st_mtime < path.stat().st_mtime:
+            if not is_original and other.stat().st_mtime < path.stat().st_mtime:
                 continue
             if other in known and other.stat().st_mtime <= known[other].time:  # It is unchanged.
                 return OtherProject(other, known[other].secrets > marked)
@@ -65,18 +66,26 @@ def project_with_secrets(transcript: Transcript, path: Path) -> OtherProject | N
     return project if project and project.has_secrets else None
 
 
-def is_users_project(path: Path) -> bool:
-    """Tell whether the file is a project that was saved in the window, and not by a command."""
+def is_project(path: Path) -> bool:
+    return path.suffix.lower() == _SUFFIX
+
+
+def holds_users_work(path: Path, source: Path) -> bool:
+    """Tell a project that was saved in the window from what a command made of `source`."""
     with suppress(VirguleError):
-        if path.is_file():
-            transcript = read_file(path).transcript
-            return bool(transcript.identity or only_a_project_holds(transcript))
+        if path.is_file() and path.resolve() != source.resolve():
+            theirs = read_file(path).transcript
+            if is_project(source) and read_file(source).transcript.identity == theirs.identity:
+                # An export has its source's identity and highlights, but neither of these.
+                reworded = theirs.identity and count_changes(theirs.words)
+                return bool(reworded or count_off_record(theirs.words))
+            return bool(theirs.identity or only_a_project_holds(theirs))
     return False
 
 
 def erase_first_wording(path: Path) -> bool:
     """Take the first wording out of a file, if it is a project. Return whether it had any."""
-    if path.suffix.lower() != _SUFFIX or not path.is_file():
+    if not (is_project(path) and path.is_file()):
         return False
     transcript, status = read_file(path).transcript, path.stat()
     if (words := without_first_wording(transcript.words)) == transcript.words:

@@ -14,10 +14,11 @@ from virgule.audio.decoder import stated_length
 from virgule.errors import VirguleError, without_excerpts
 from virgule.formats.reader import read_file
 from virgule.project import catalogue
+from virgule.project.projects import is_project
 from virgule.story.copies import SecretPassages, are_namesakes, stand_ins
 from virgule.story.folder import Files, files_in, in_natural_order
 from virgule.story.progress import ReviewProgress
-from virgule.story.reading import Reading, is_project
+from virgule.story.reading import Reading
 from virgule.story.story import Part, Story
 from virgule.tasks import Progress, unwatched
 from virgule.transcript.transcript import Transcript

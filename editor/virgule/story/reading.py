@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from virgule.formats import project_file
 from virgule.interviews.highlights import highlights_of
 from virgule.project import catalogue
 from virgule.project.likeness import shingles
+from virgule.project.projects import is_project
 from virgule.story.progress import count_decisions
 from virgule.transcript.phrases import folded
 from virgule.transcript.tokens import word_key
@@ -64,10 +64,6 @@ class Reading:
             word = Word(at, text, " " * (text != piece), None if start == _NO_TIME else start)
             made.append(word._replace(speaker=self._speakers[at], off_record=bool(off_record[at])))
         return made
-
-
-def is_project(path: Path) -> bool:
-    return path.suffix.lower() in project_file.FORMAT.suffixes
 
 
 def _pieces(words: Sequence[Word]) -> Iterable[str]:

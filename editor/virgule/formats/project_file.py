@@ -41,13 +41,14 @@ def read_project(file: Input, reach: int | None = None) -> Transcript:
 def _transcript(database: sqlite3.Connection, reach: int | None) -> Transcript:
     if (version := database.execute("PRAGMA user_version").fetchone()[0]) > VERSION:
         raise FormatError("the project was saved by a newer Virgule; upgrade to open it")
-    check_word_count(database.execute("SELECT count(*) FROM words").fetchone()[0])
+    check_word_count(count := database.execute("SELECT count(*) FROM words").fetchone()[0])
     facts = dict(database.execute("SELECT name, value FROM facts"))
     source = Source(**json.loads(facts["source"])) if facts["source"] else None
     near = one = None
     if reach:
-        near, one = range(max(facts["caret"] - reach, 0), facts["caret"] + reach), range(1)
-        facts["caret"] -= near.start
+        caret = max(min(facts["caret"], count - 1), 0)
+        near, one = range(max(caret - reach, 0), caret + reach), range(1)
+        facts["caret"] = caret - near.start
     if source:
         source.spans = read_table(database, "spans", Span, one)
     words = read_table(database, "words", Word, near)

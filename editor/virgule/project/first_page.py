@@ -3,11 +3,11 @@
 from contextlib import closing, suppress
 from pathlib import Path
 
-from virgule.formats import project_file
 from virgule.formats.first_words import first_words
 from virgule.formats.reader import MOST_BYTES
 from virgule.project.document import digest_of, saved_version
 from virgule.project.journal import UNREADABLE, Journal, JournalInUseError, journal_path
+from virgule.project.projects import is_project
 from virgule.transcript.transcript import Transcript
 
 
@@ -24,8 +24,8 @@ def first_page(path: Path, encoding: str | None = None) -> Transcript | None:
             with closing(Journal(journal_path(path))) as journal:
                 if (state := journal.state()) and state.unsaved:
                     return None
-                is_text = path.suffix.lower() not in project_file.FORMAT.suffixes
-                if is_text and state and (number := saved_version(journal, digest_of(path))):
+                remembers = not (encoding or is_project(path))
+                if remembers and state and (number := saved_version(journal, digest_of(path))):
                     page = first_words(journal.project(number), path.name)
         if page and not any(word.off_record for word in page.words):
             return page

@@ -1,7 +1,7 @@
 """Keeps a transcript's scores and suggestions in step with its edits."""
 
 import zlib
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, compress
 from typing import NamedTuple
 
@@ -360,27 +360,18 @@ class Review:
 
     def at_least(self, confidence: float) -> list[Placed]:
         """List what a bulk accept takes: marks and case, and never a change of words."""
-        return [
-            Placed(position, each)
-            for position in self._with_suggestions()
-            for each in self._suggestions[position]
-            if each.confidence >= confidence and each.aspect is not Aspect.WORDING
-        ]
+        return self._all(lambda s: s.confidence >= confidence and s.aspect is not Aspect.WORDING)
 
     def wordings(self) -> list[Placed]:
-        return [
-            Placed(position, each)
-            for position in self._with_suggestions()
-            for each in self._suggestions[position]
-            if each.aspect is Aspect.WORDING
-        ]
+        return self._all(lambda suggestion: suggestion.aspect is Aspect.WORDING)
 
-    def _with_suggestions(self) -> Iterator[int]:
-        """Decode all that is due, and return the position of each word that has a suggestion."""
+    def _all(self, wanted: Callable[[Suggestion], bool]) -> list[Placed]:
+        """Decode all that is due first."""
         self._undecoded |= self._dated
         for first in range(0, len(self._suggestions), _DECODED_AT_ONCE):
             self._refresh(range(first, first + _DECODED_AT_ONCE))
-        return compress(range(len(self._suggestions)), self._suggestions)
+        places = compress(enumerate(self._suggestions), self._suggestions)
+        return [Placed(at, each) for at, found in places for each in found if wanted(each)]
 
     def wordings_on(self, keys: Iterable[str]) -> list[Placed]:
         """List the wordings that begin with one of these words, as of the last decoding."""

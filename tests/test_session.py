@@ -11,11 +11,14 @@ import pytest
 from habits import house_style
 from support import bare, read, shown
 from virgule.errors import VirguleError
+from virgule.formats.reader import read_file
 from virgule.interviews.passages import marking
 from virgule.learning import store
 from virgule.project.document import Document
+from virgule.project.projects import project_with_secrets
 from virgule.session.profile import Profile
 from virgule.session.session import Session
+from virgule.session.wording import WordingPreferences
 from virgule.transcript.suggestion import Decision
 from virgule.transcript.text_edits import retype
 
@@ -111,3 +114,30 @@ def test_a_window_stops_queuing_once_another_takes_words_off_the_record(tmp_path
     for each in (original, project):
         each.close()
         each.profile.close()
+
+
+def test_findings_kept_during_unsaved_work_do_not_hide_that_the_project_has_secrets(tmp_path):
+    (original := tmp_path / "talk.txt").write_text(house_style(2))
+    document = Document.open(original)
+    document.history.apply(marking(document.transcript, range(3), off_record=True))
+    document.save_as(tmp_path / "talk.virgule")
+    document.history.undo()
+    document.autosave.keep_second_opinion("{}")
+    document.close()
+    assert project_with_secrets(read_file(original).transcript, original)
+
+
+def test_words_taken_off_the_record_leave_the_queue_though_a_listener_fails(session):
+    retyped(session, first := session.transcript.words[0].text, f"{first} Quokka")
+    assert "Quokka" in queued(session.profile)
+    session.transcript.listeners.append(lambda _: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        session.history.apply(marking(session.transcript, range(3), off_record=True))
+    assert "Quokka" not in queued(session.profile)
+
+
+def test_a_check_against_the_recording_ends_once_its_findings_are_not_wanted(session, tmp_path):
+    session.second_opinion.ask(tmp_path)
+    session.wording.prefer(WordingPreferences(misheard=False))
+    session.settle()
+    assert session.second_opinion.share is None

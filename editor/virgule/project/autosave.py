@@ -118,7 +118,8 @@ class Autosave:
             self.second_opinion = findings
             write = partial(self._journal.set_second_opinion, findings, self._state(False))
             self._thread.submit(self._write, _Write(write, False))
-            self.enter_in_catalogue(self._transcript.copy())
+            if self._untouched:  # Any other is entered already, and unsaved work must not be.
+                self.enter_in_catalogue(self._untouched[0])
 
     def enter_in_catalogue(self, snapshot: Transcript) -> Future[None]:
         return self._thread.submit(catalogue.enter, snapshot, self._stored_name)

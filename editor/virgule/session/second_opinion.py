@@ -74,6 +74,8 @@ class SecondOpinion:
         self._visible = self._worker.first_visible() if self.share is not None else 0
         if self._task and audio != self._tried:
             self._task.cancel()
+        if review and not self._findings.wanted and self.share is not None:
+            self.stop()
         if not (audio and review and self._findings.is_up_to_date) or self.must_wait:
             return
         if model := self._wanted:

@@ -55,7 +55,7 @@ class WordFindings:
         """Those that were checked against the recording, which the text alone does not overrule."""
         self._vouched: dict[str, frozenset[str]] = {}
         """By edit, the rare words that the user kept or wrote, which are doubted nowhere."""
-        self._wanted = self._due = False
+        self.wanted = self._due = False
         self._task: Task[Iterator[Revised]] | None = None
         self.recall(profile)
         history.listeners.append(self._edited)
@@ -69,7 +69,7 @@ class WordFindings:
 
     def advisers(self, wanted: bool) -> list[Adviser]:
         """The user's own corrections are followed even if no other findings are wanted."""
-        self._wanted = wanted
+        self.wanted = wanted
         own = adviser(self._respellings, Rewording.RESPELLED)
         return [own, self._shown] if wanted else [own]
 
@@ -100,7 +100,7 @@ class WordFindings:
     @property
     def is_up_to_date(self) -> bool:
         """Whether findings are wanted, and all from the text have been found."""
-        return self._wanted and not (self._due or (self._task and self._task.active))
+        return self.wanted and not (self._due or (self._task and self._task.active))
 
     def recall(self, profile: Profile) -> None:
         """Fetch the words that the user corrected in other documents."""
@@ -142,7 +142,7 @@ class WordFindings:
 
     def _check_if_due(self) -> None:
         review = self._worker.review
-        if not (self._wanted and self._due and review) or review.untagged:
+        if not (self.wanted and self._due and review) or review.untagged:
             return
         if self._task and self._task.active:
             return

@@ -86,8 +86,8 @@ class History:
         self._done.append(step := self._done.pop().merged(edit) if merges else edit)
         self._undone.clear()
         self._typing = typed
-        self._splice(edit.start, edit.old, edit.new, edit.new_cueing, pacer)
-        self._tell(step, stands=True)
+        with self._telling(step, stands=True):
+            self._splice(edit.start, edit.old, edit.new, edit.new_cueing, pacer)
 
     def undo(self) -> Edit | None:
         if not self._done:
@@ -95,8 +95,8 @@ class History:
         self.end_typing()
         edit = self._done.pop()
         self._undone.append(edit)
-        self._splice(edit.start, edit.new, edit.old, edit.old_cueing, self._pacer_for(edit))
-        self._tell(edit, stands=False)
+        with self._telling(edit, stands=False):
+            self._splice(edit.start, edit.new, edit.old, edit.old_cueing, self._pacer_for(edit))
         return self.undo() if edit.id in self._joined else edit
 
     def redo(self) -> Edit | None:
@@ -104,8 +104,8 @@ class History:
             return None
         edit = self._undone.pop()
         self._done.append(edit)
-        self._splice(edit.start, edit.old, edit.new, edit.new_cueing, self._pacer_for(edit))
-        self._tell(edit, stands=True)
+        with self._telling(edit, stands=True):
+            self._splice(edit.start, edit.old, edit.new, edit.new_cueing, self._pacer_for(edit))
         return self.redo() if self._undone and self._undone[-1].id in self._joined else edit
 
     def _completed(self, edit: Edit) -> Edit:
@@ -130,5 +130,10 @@ class History:
         parts = pacer.off_thread(partial(pieces, start, old, new, cueing))
         pacer.in_turns(partial(splice, *each, each is not parts[-1]) for each in parts)
 
-    def _tell(self, edit: Edit, stands: bool) -> None:
-        call_each(self.listeners, edit, stands)
+    @contextmanager
+    def _telling(self, edit: Edit, stands: bool) -> Iterator[None]:
+        """The words change even if a listener of theirs fails, so ours are told in any case."""
+        try:
+            yield
+        finally:
+            call_each(self.listeners, edit, stands)

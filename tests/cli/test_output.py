@@ -5,6 +5,7 @@ from contextlib import closing
 import pytest
 from typer.testing import CliRunner
 
+import virgule
 from support import interview
 from virgule.cli.main import app
 from virgule.interviews.passages import marking
@@ -117,3 +118,10 @@ def test_a_project_replaces_itself_and_its_export_but_not_the_other_way_round(tm
         assert invoke("convert", project, "-o", output).exit_code == 0
     result = invoke("convert", tmp_path / "b.virgule", "-o", project)
     assert "holds your work" in result.output and b"Quokka" in project.read_bytes()
+
+
+def test_a_project_of_the_first_release_is_not_replaced_though_it_has_no_identity(tmp_path):
+    (source := tmp_path / "a.txt").write_text("we left at dawn")
+    (transcript := virgule.load(source)).caret = 2
+    virgule.save(transcript, project := tmp_path / "a.virgule")
+    assert "holds your work" in invoke("convert", source, "-o", project).output

@@ -79,7 +79,8 @@ def holds_users_work(path: Path, source: Path) -> bool:
                 # An export has its source's identity and highlights, but neither of these.
                 reworded = theirs.identity and count_changes(theirs.words)
                 return bool(reworded or count_off_record(theirs.words))
-            return bool(theirs.identity or only_a_project_holds(theirs))
+            # Those of 0.1.0 have no identity, but only the window moves the caret.
+            return bool(theirs.identity or theirs.caret or only_a_project_holds(theirs))
     return False
 
 

@@ -5,8 +5,9 @@ import threading
 from types import SimpleNamespace
 
 import pytest
-from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtCore import QEvent, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 import virgule
 from scripted_tagger import SENTENCES
@@ -110,6 +111,21 @@ def test_a_held_click_goes_to_the_word_that_the_preview_showed(app, talk, suffix
     expected = list(WORDS)
     expected[caret + 40] = "xy" if double else "xy" + WORDS[caret + 40]
     assert [word.text for word in app.words] == expected
+
+
+@pytest.mark.parametrize("timer_first", [True, False])
+def test_the_document_may_close_just_as_the_preview_goes(app, talk, timer_first):
+    open_file.open_paths(app.window.context, [written(talk, app.folder / "talk.txt")])
+    preview, workspace = app.window.findChild(Preview), app.workspace
+    app.window.context.drop_workspace()
+    workspace.document.close()
+    steps = [
+        preview.remove,
+        lambda: QApplication.sendPostedEvents(workspace, QEvent.Type.DeferredDelete),
+    ]
+    for step in steps if timer_first else reversed(steps):
+        step()
+    assert not is_covered(app)
 
 
 def test_damage_past_the_first_page_leaves_the_open_document(app, seen, talk):

@@ -108,6 +108,8 @@ class Preview(QWidget):
         editor.select(anchor, position)
 
     def remove(self) -> None:
+        if not self._timer.isActive():  # Both the delay and the editor's end call this.
+            return
         self._editor = None
         self._timer.stop()
         self.page.worker.cancel()

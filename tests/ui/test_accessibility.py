@@ -65,7 +65,7 @@ def test_suggestions_cover_no_other_word_in_text_of_two_directions(app):
     chips = [chip for chip in editor.chips if chip.start >= start]
     assert any(chip.ghost for chip in chips)
     for chip in chips:
-        box = editor.chip_box(chip).adjusted(2, 0, -2, 0)
+        box = editor.chip_boxes(chip)[0].adjusted(2, 0, -2, 0)
         covered = [at for at in range(len(app.words)) if editor.word_box(at).intersects(box)]
         assert covered == ([editor.mirror.word_at(chip.start)] if chip.letters else [])
 

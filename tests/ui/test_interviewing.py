@@ -106,7 +106,7 @@ def test_a_highlight_is_drawn_under_the_suggestions(app):
     app.editor.refresh()
     chip = next(chip for chip in app.editor.chips if chip.ghost)
     shade = app.editor.theme.shades[chip.placed.suggestion.certainty]
-    assert shade.fill.rgb() in colours(app.editor.chip_box(chip))
+    assert shade.fill.rgb() in colours(app.editor.chip_boxes(chip)[0])
     assert app.editor.theme["highlight"].rgb() in colours(app.editor.word_box(1))
 
 

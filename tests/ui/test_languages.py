@@ -30,7 +30,7 @@ def test_chinese_spaces_and_narrow_marks_give_way_to_accepted_marks(app):
 def test_a_chinese_mark_is_drawn_between_its_characters(app):
     app.open(CHINESE)
     chip = next(chip for chip in app.editor.chips if chip.ghost == "，")
-    box, following = app.editor.chip_box(chip), app.editor.word_box(chip.placed.position + 1)
+    box, following = app.editor.chip_boxes(chip)[0], app.editor.word_box(chip.placed.position + 1)
     width = app.editor.fontMetrics().horizontalAdvance("雨")
     assert app.editor.word_box(chip.placed.position).left() + width <= box.left() + 1
     assert box.right() <= following.left()
@@ -39,7 +39,7 @@ def test_a_chinese_mark_is_drawn_between_its_characters(app):
 def test_a_mark_that_replaces_another_does_not_cover_the_next_character(app):
     app.open("因为今天下雨,所以我们没有去公园。")
     (chip,) = app.editor.chips
-    box = app.editor.chip_box(chip)
+    box = app.editor.chip_boxes(chip)[0]
     assert box.width() > app.editor.fontMetrics().horizontalAdvance(",") + 4
     assert box.right() <= app.editor.word_box(chip.placed.position + 1).left()
 

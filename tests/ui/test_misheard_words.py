@@ -1,12 +1,15 @@
 import json
 
 import pytest
-from PySide6.QtGui import QTextCharFormat
+from PySide6.QtCore import QEvent, QPoint
+from PySide6.QtGui import QHelpEvent, QTextCharFormat
+from PySide6.QtWidgets import QApplication, QMenu, QToolTip
 
 from support import subrip
-from virgule.transcript.suggestion import Rewording
+from virgule.transcript.suggestion import Aspect, Placed, Rewording, Suggestion
 from virgule.ui.dialogs import open_file
 from virgule.ui.features.wording.findings import Findings
+from virgule.wording.misheard.findings import Revision
 
 NAMES = (
     "Ana: When did you meet Councillor Novatsky?\n\n"
@@ -72,6 +75,79 @@ def test_the_next_document_is_offered_the_same_correction(app):
     assert app.corrections(2)[1] == ("accepted", "Novatsky", "Novatski")
 
 
+def test_accepting_for_all_is_learned_as_one_accept_is_and_undone_in_place(app):
+    text = "So air flow ran. We like Airflow and air flow, a lot. Then Novatsky left air flow."
+    app.open(text)
+    offer = Suggestion(
+        Aspect.WORDING, "Airflow", 0.6, "air flow", 0.4, length=2, kind=Rewording.MISHEARD
+    )
+    found_here = [Placed(at, offer) for at, word in enumerate(app.words) if word.text == "air"]
+    app.wait(lambda: not app.session.busy)
+    app.session.findings.take_heard((list(app.words), Revision((), found_here)))
+    assert len(found(app, Rewording.MISHEARD)) == 3
+    app.press("Ctrl+End", "Ctrl+Shift+Return")
+    assert app.text == text
+    app.caret_after("Airflow and ")
+    app.press("Ctrl+Shift+Return")
+    assert app.text == text.replace("air flow", "Airflow")
+    assert [each[0] for each in app.corrections(3)] == ["accepted", "bulk", "bulk"]
+    app.press("Ctrl+Z")
+    assert (app.text, app.editor.caret_word()) == (text, found_here[1].position)
+    app.press("Ctrl+Shift+Z")
+    app.session.history.mark_saved()
+    app.open("We moved to air flow last year.", "next.txt")
+    assert found(app, Rewording.RESPELLED) == [("air", "Airflow")]
+
+
+def test_the_commands_of_a_finding_are_enabled_by_the_step_itself(app):
+    respell(app)
+    found(app, Rewording.RESPELLED)
+    app.press("Ctrl+Home")
+    command = app.window.commands["accept_alike"]
+    app.wait(lambda: not command.isEnabled())
+    while not (app.editor.current and app.editor.current.suggestion.is_finding):
+        app.editor.step()
+    assert command.isEnabled()
+
+
+def test_the_key_of_a_disabled_command_breaks_no_paragraph(app):
+    app.open(NAMES)
+    text = app.text
+    app.caret_after("When did")
+    app.press("Ctrl+Shift+Return")
+    assert app.text == text
+
+
+def pixels(app, box):
+    picture = app.editor.viewport().grab(box.toRect()).toImage()
+    return [
+        picture.pixelColor(x, y) for x in range(picture.width()) for y in range(picture.height())
+    ]
+
+
+def test_selected_words_stay_legible_beside_their_replacement(app):
+    respell(app)
+    found(app, Rewording.RESPELLED)
+    chip = next(chip for chip in app.editor.chips if chip.rewords)
+    app.editor.select(chip.start, chip.end)
+    selection = app.editor.palette().highlight().color()
+    assert selection in pixels(app, app.editor.box(chip.start, chip.start + 4))
+    box = app.editor.chip_boxes(chip)[0]
+    ghost = box.adjusted(0.6 * box.width(), 2, -3, -2)
+    assert selection not in pixels(app, ghost) and app.editor.theme.finding.ink in pixels(
+        app, ghost
+    )
+
+
+def test_a_loop_is_shaded_and_can_be_clicked_on_each_of_its_lines(app):
+    app.open("We rowed out. " + "It is cold today. " * 14 + "We left at last.")
+    found(app, Rewording.INVENTED)
+    chip = next(chip for chip in app.editor.chips if chip.rewords)
+    assert len(boxes := app.editor.chip_boxes(chip)) > 2
+    assert app.editor.chip_at(boxes[-1].center().toPoint()) == chip
+    assert app.editor.palette().base().color() not in pixels(app, boxes[1].adjusted(4, 2, -4, -2))
+
+
 def unsure(app):
     words = "we took the ferry to the island".split()
     lines = (json.dumps({"text": w, "confidence": 0.1 if w == "ferry" else 0.99}) for w in words)
@@ -86,9 +162,24 @@ def test_a_doubted_word_is_no_spelling_error_and_is_typed_over(app):
         each.format.underlineStyle() for each in app.editor.document().begin().layout().formats()
     }
     assert QTextCharFormat.UnderlineStyle.WaveUnderline not in styles
+    assert "Type what was said" in app.workspace.panel.odds.text()
     app.type("ferries")
     assert app.text.strip() == "we took the ferries to the island"
     assert doubted(app) == []
+
+
+def test_the_mouse_is_offered_only_what_it_can_do_with_a_doubted_word(app):
+    unsure(app)
+    chip = next(chip for chip in app.editor.chips if chip.rewords)
+    place = app.editor.chip_boxes(chip)[0].center().toPoint()
+    QApplication.sendEvent(app.editor.viewport(), QHelpEvent(QEvent.Type.ToolTip, place, place))
+    assert "Correct it, or keep it" in QToolTip.text()
+    QToolTip.hideText()
+    app.editor.customContextMenuRequested.emit(QPoint(5, 5))
+    menu = app.workspace.findChild(QMenu)
+    names = [each.text() for each in menu.actions()]
+    menu.close()
+    assert "Keep" in names and "Accept" not in names
 
 
 def test_delete_keeps_a_doubted_word_and_its_marks_do_not_wait_on_it(app):

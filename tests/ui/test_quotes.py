@@ -16,7 +16,7 @@ def app(app):
 
 def test_both_ends_are_drawn_clear_of_the_marks_and_words(app):
     ghosts = sorted(
-        ((app.editor.chip_box(chip), chip.ghost) for chip in app.editor.chips if chip.ghost),
+        ((app.editor.chip_boxes(chip)[0], chip.ghost) for chip in app.editor.chips if chip.ghost),
         key=lambda each: each[0].left(),
     )
     assert [ghost for _, ghost in ghosts] == [",", '"', ".", '"', "."]

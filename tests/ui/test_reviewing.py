@@ -26,7 +26,7 @@ def test_suggestions_are_drawn_in_the_line_but_are_not_text(app):
     assert app.text == STORM
     chip = ghost(app)
     fill = app.editor.theme.shades[chip.placed.suggestion.certainty].fill
-    box = app.editor.chip_box(chip)
+    box = app.editor.chip_boxes(chip)[0]
     picture = app.editor.viewport().grab().toImage()
     assert picture.pixelColor(int(box.center().x()), int(box.top()) + 4) == fill
     assert box.right() < app.editor.word_box(7).left()
@@ -94,10 +94,10 @@ def test_f8_visits_the_doubtful_ones_alone(app):
 
 def test_the_mouse_selects_accepts_and_rejects(app):
     app.open(STORM)
-    app.click(app.editor.chip_box(ghost(app)))
+    app.click(app.editor.chip_boxes(ghost(app))[0])
     assert app.workspace.panel.title.text() == "Full stop"
     QTest.mouseClick(app.workspace.panel.reject, Qt.MouseButton.LeftButton)
-    place = app.editor.chip_box(ghost(app)).center().toPoint()
+    place = app.editor.chip_boxes(ghost(app))[0].center().toPoint()
     QTest.mouseDClick(app.editor.viewport(), Qt.MouseButton.LeftButton, pos=place)
     assert app.text == STORM + "."
 
@@ -115,10 +115,11 @@ def test_the_context_menu_replaces(app):
 def test_the_tooltip_gives_the_probability_and_the_runner_up(app):
     app.open(STORM)
     chip = ghost(app)
-    place = app.editor.chip_box(chip).center().toPoint()
+    place = app.editor.chip_boxes(chip)[0].center().toPoint()
     QApplication.sendEvent(app.editor.viewport(), QHelpEvent(QEvent.Type.ToolTip, place, place))
     assert (
-        f"Full stop</b>, {int(100 * chip.placed.suggestion.confidence)}% likely" in QToolTip.text()
+        f"Full stop</b><br>{int(100 * chip.placed.suggestion.confidence)}% likely"
+        in QToolTip.text()
     )
     assert "Otherwise: comma" in QToolTip.text()
     QToolTip.hideText()

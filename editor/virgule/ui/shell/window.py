@@ -109,6 +109,8 @@ class MainWindow(QMainWindow):
 
     def _opened(self, workspace: Workspace) -> None:
         workspace.changed.connect(self._changed)
+        # A key that follows a step at once must find the suggestion's commands enabled.
+        workspace.editor.current_changed.connect(self._enable_commands)
         workspace.said.connect(lambda text: self.status.showMessage(text, _MESSAGE_MS))
         workspace.transport.audio_wanted.connect(self.commands["audio"].trigger)
         self._features = [kind(self.context, workspace) for kind in self._kinds]
@@ -152,18 +154,21 @@ class MainWindow(QMainWindow):
                 self._described = state
                 self._describe()
 
-    def _describe(self) -> None:
-        workspace = self.target(Workspace)
-        # `[*]` is Qt's place for the mark of unsaved work, and is doubled to stay text.
-        name = workspace and workspace.document.name.replace("[*]", "[*][*]")
-        self.setWindowTitle(f"{name}[*] — Virgule" if name else "Virgule[*]")
-        self.setWindowModified(bool(workspace and workspace.document.history.modified))
+    def _enable_commands(self) -> None:
         for command in self._table.values():
             action, target = self.commands[command.name], self.target(command.on)
             exists = target is not None
             action.setEnabled(exists and (command.enabled is None or command.enabled(target)))
             if command.ticked:
                 action.setChecked(exists and command.ticked(target))
+
+    def _describe(self) -> None:
+        workspace = self.target(Workspace)
+        # `[*]` is Qt's place for the mark of unsaved work, and is doubled to stay text.
+        name = workspace and workspace.document.name.replace("[*]", "[*][*]")
+        self.setWindowTitle(f"{name}[*] — Virgule" if name else "Virgule[*]")
+        self.setWindowModified(bool(workspace and workspace.document.history.modified))
+        self._enable_commands()
         self.tools.describe(workspace)
         self.status.describe(workspace, [feature.status() for feature in self._features])
         if workspace:

@@ -11,6 +11,9 @@ from virgule.transcript.tokens import split_word
 from virgule.transcript.word import Word
 from virgule.ui.text.mirror import qt_length
 
+_THIN_SPACE = "\u2009"
+"""Keeps a replacement from running into the words that it replaces."""
+
 
 class Chip(NamedTuple):
     """A shaded place in the document. A mark with its capital has two."""
@@ -86,7 +89,7 @@ def _wording_chips(
     # The outer marks stay. Room in the last letter, unlike a space, counts when lines wrap.
     start = position_of(first) + qt_length(split_word(words[first].text).before)
     end = end_of(last) - qt_length(split_word(words[last].text).after)
-    ghost = "" if suggestion.kind is Rewording.DOUBTED else str(suggestion.value)
+    ghost = "" if suggestion.kind is Rewording.DOUBTED else f"{_THIN_SPACE}{suggestion.value}"
     return [Chip(placed, start, end, ghost=ghost, crowded=bool(ghost))]
 
 
@@ -147,13 +150,13 @@ def headline(placed: Placed, words: Sequence[Word]) -> str:
     return value.label.capitalize() + (f", not {present.label}" if present else "")
 
 
-def odds(placed: Placed) -> tuple[str, str]:
+def odds(placed: Placed, stepped_to: bool = False) -> tuple[str, str]:
     """Return a line on the probability and one on the runner-up."""
     suggestion = placed.suggestion
     if suggestion.kind in (Rewording.MISHEARD, Rewording.DOUBTED):
         return (
             f"The text is {percent(suggestion.confidence)} likely to be wrong",
-            "Once you step here, typing replaces it.",
+            "Type what was said, to replace it." if stepped_to else "Correct it, or keep it.",
         )
     if suggestion.aspect is Aspect.WORDING:
         return f"{percent(suggestion.confidence)} likely", "This changes the words."

@@ -35,11 +35,13 @@ _Result = TypeVar("_Result")
 _CUTTING = "application/x-virgule-cutting"
 LONG_TEXT = 10_000
 """In characters. More are cut, copied or pasted on another thread, while the window paints."""
+_ENTERS = Qt.Key.Key_Return, Qt.Key.Key_Enter
+_OF_COMMANDS = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.MetaModifier
 
 
 def _types(event: QKeyEvent) -> bool:
-    commands = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.MetaModifier
-    return bool(event.text()) and event.text().isprintable() and not event.modifiers() & commands
+    text = event.text()
+    return bool(text) and text.isprintable() and not event.modifiers() & _OF_COMMANDS
 
 
 def _paced(length: int, work: Callable[[], _Result]) -> _Result:
@@ -219,7 +221,9 @@ class EditablePage(Page):
             self.cut()
         elif end - start > LONG_TEXT and (deletes or _types(event)):
             self.type_over(start, end, "" if deletes else event.text())
-        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        elif key in _ENTERS and event.modifiers() & _OF_COMMANDS:
+            event.ignore()  # Its command is disabled, which is no reason to break the paragraph.
+        elif key in _ENTERS:
             # A paragraph break takes the place of a space, and a space that of a break.
             ending = LINE_BREAK if self.mirror.rows else "\n"
             if not (self.mirror.rows and (cursor.atBlockStart() or character(start - 1) == ending)):

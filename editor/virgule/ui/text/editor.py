@@ -79,6 +79,11 @@ class Editor(EditablePage):
             self._told = current
             self.current_changed.emit()
 
+    @property
+    def is_stepping(self) -> bool:
+        """Whether a step took the caret to where it is."""
+        return self._stepped_to is not None
+
     def _anchor(self, placed: Placed) -> int:
         chip = self.chips_for([placed])[0]
         return chip.start if chip.letters or chip.rewords else chip.end
@@ -138,7 +143,7 @@ class Editor(EditablePage):
         Someone who is stepping through goes on to the next; someone who came to edit stays.
         """
         if current := self.current:
-            stepping = self._stepped_to is not None
+            stepping = self.is_stepping
             self._apply([Decision(*current, value)], Origin.DECISION)
             if stepping:
                 self._go_on(current)
@@ -149,6 +154,23 @@ class Editor(EditablePage):
     def accept_many(self, suggestions: Sequence[Placed]) -> None:
         if suggestions:
             self._apply(off_thread(accepted, suggestions), Origin.BULK)
+
+    def accept_with(self, others: Sequence[Placed]) -> None:
+        """Accept the current wording and others, as one step.
+
+        The current one is a decision of its own, as nothing is learned from those in bulk.
+        """
+        if not (current := self.current):
+            return
+        at, count = current.position, len(self.transcript.words)
+        with self.history.one_step():
+            self._apply([Decision(*current, current.suggestion.value)], Origin.DECISION)
+            grown = len(self.transcript.words) - count
+            self.accept_many([Placed(n + grown, each) for n, each in others if n > at])
+            count = len(self.transcript.words)
+            self.accept_many([each for each in others if each.position < at])
+        self.move_caret(self.mirror.position_of(at + len(self.transcript.words) - count))
+        self._go_on(current)
 
     def rest(self) -> tuple[list[Placed], int]:
         """Return the marks and case in the selection or the paragraph's rest, and its last word."""
@@ -206,7 +228,7 @@ class Editor(EditablePage):
             self.choose(mark)
         elif current and mark and current.suggestion.aspect is Aspect.QUOTE:
             super().keyPressEvent(event)
-        elif current and mark and current.position and self._stepped_to is not None:
+        elif current and mark and current.position and self.is_stepping:
             self._mark_word(current.position - 1, mark)
         elif current and current.suggestion.is_finding and self._types_over(event):
             chip = self.chips_for([current])[0]
@@ -217,7 +239,7 @@ class Editor(EditablePage):
 
     def _types_over(self, event: QKeyEvent) -> bool:
         """Someone who has stepped to doubted words types what was said in their place."""
-        return event.text().isalnum() and self._stepped_to is not None
+        return event.text().isalnum() and self.is_stepping
 
     def _mark_word(self, index: int, mark: Mark) -> None:
         """A mark typed on a suggested capital is meant for the word before it."""
@@ -257,7 +279,7 @@ class Editor(EditablePage):
         if chip := self.chip_at(event.pos()):
             title = escape(headline(chip.placed, self.transcript.words))
             likely, runner_up = map(escape, odds(chip.placed))
-            text = f"<p style='white-space:pre'><b>{title}</b>, {likely}<br>{runner_up}</p>"
+            text = f"<p style='white-space:pre'><b>{title}</b><br>{likely}<br>{runner_up}</p>"
             QToolTip.showText(event.globalPos(), text, self)
         elif (index := self._word_under(event.pos())) is not None and (said := self._about(index)):
             QToolTip.showText(

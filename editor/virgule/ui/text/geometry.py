@@ -1,6 +1,7 @@
 """Where characters and chips lie among a paragraph's lines."""
 
 import re
+from collections.abc import Iterator
 from typing import cast
 
 from PySide6.QtCore import QRectF, Qt
@@ -48,6 +49,18 @@ def _line_start(block: QTextBlock, position: int) -> int:
     return line.textStart() if line.isValid() else position
 
 
+def by_line(block: QTextBlock, chip: Chip) -> Iterator[Chip]:
+    """Part a chip of words where its lines wrap. The replacement goes with the last part."""
+    layout = block.layout()
+    while chip.rewords and (line := layout.lineForTextPosition(chip.start)).isValid():
+        if not chip.start < (wrap := line.textStart() + line.textLength()) < chip.end:
+            break
+        end = wrap - block.document().characterAt(block.position() + wrap - 1).isspace()
+        yield chip._replace(end=end, ghost="", crowded=False)
+        chip = chip._replace(start=wrap)
+    yield chip
+
+
 def _has_right_to_left(block: QTextBlock) -> bool:
     return _RIGHT_TO_LEFT.search(block.text()) is not None
 
@@ -69,9 +82,7 @@ def chip_box_in(block: QTextBlock, chip: Chip, font: QFont) -> QRectF:
         return box_in(block, chip.start, chip.end).adjusted(-1, 0, 0.5, 0)
     room = ghost_width(font, chip.ghost)
     if chip.rewords:
-        # Words to be replaced may wrap, and their replacement is on the last of their lines.
-        start = max(chip.start, _line_start(block, chip.end - 1))
-        return box_in(block, start, chip.end).adjusted(-1, 0, 0, 0)
+        return box_in(block, chip.start, chip.end).adjusted(-1, 0, 0, 0)
     if chip.crowded and chip.start < chip.end:  # The mark that it replaces holds the room.
         return box_in(block, chip.start, chip.end).adjusted(-1, 0, -0.5, 0)
     if chip.crowded:

@@ -28,8 +28,8 @@ class Laid:
     """None once the user has typed here, when the chips have only been moved along."""
     chips: list[Chip]
     formats: list[QTextLayout.FormatRange]
-    boxes: dict[int, QRectF] = field(default_factory=dict)
-    """Where the chips that have been painted lie, by their numbers."""
+    boxes: dict[int, list[tuple[Chip, QRectF]]] = field(default_factory=dict)
+    """Where the chips that have been painted lie, line by line, by their numbers."""
     bands: list[tuple[QRectF, QColor]] | None = None
     """The backgrounds of decorated words, once they have been painted."""
     has_insets: bool = False

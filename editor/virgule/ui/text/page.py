@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import chain
 
 from PySide6.QtCore import SIGNAL, QObject, QPoint, QPointF, QRect, QRectF, Qt, QTimer
 from PySide6.QtGui import (
@@ -24,7 +25,7 @@ from virgule.transcript.word import Word
 from virgule.ui.text import shading
 from virgule.ui.text.chips import Chip
 from virgule.ui.text.doubt_map import DoubtMap
-from virgule.ui.text.geometry import box_in, characters_in, chip_box_in
+from virgule.ui.text.geometry import box_in, by_line, characters_in, chip_box_in
 from virgule.ui.text.gutter import Gutter
 from virgule.ui.text.insets import Inset, leading_width, paint_insets
 from virgule.ui.text.mirror import Mirror, qt_length
@@ -316,10 +317,14 @@ class Page(QTextEdit):
         origin = block.position()
         return box_in(block, start - origin, end - origin).translated(corner)
 
-    def chip_box(self, chip: Chip) -> QRectF:
+    def chip_boxes(self, chip: Chip) -> list[QRectF]:
+        """Return its place on each of its lines."""
         block, corner = self._block_at(chip.start)
-        inside = chip.moved(-block.position())
-        return self._chip_box_in(block, inside).translated(corner)
+        parts = self._parts_in(block, chip.moved(-block.position()))
+        return [box.translated(corner) for _, box in parts]
+
+    def _parts_in(self, block: QTextBlock, chip: Chip) -> list[tuple[Chip, QRectF]]:
+        return [(part, self._chip_box_in(block, part)) for part in by_line(block, chip)]
 
     def _chip_box_in(self, block: QTextBlock, chip: Chip) -> QRectF:
         """A suggested mark stays with its word, ahead of an inset that leads the next."""
@@ -336,8 +341,8 @@ class Page(QTextEdit):
         return self.box(start, start + qt_length(self.transcript.words[index].text))
 
     def chip_at(self, point: QPoint) -> Chip | None:
-        boxes = ((chip, self.chip_box(chip).adjusted(0, -2, 2, 2)) for chip in self.chips)
-        return next((chip for chip, box in boxes if box.contains(point)), None)
+        boxes = ((chip, box) for chip in self.chips for box in self.chip_boxes(chip))
+        return next((c for c, box in boxes if box.adjusted(0, -2, 2, 2).contains(point)), None)
 
     def is_in_view(self, box: QRectF) -> bool:
         return box.top() >= 0 and box.bottom() <= self.viewport().height() - box.height()
@@ -367,7 +372,8 @@ class Page(QTextEdit):
                 beside = self.review.suggestions(range(placed.position, placed.position + 1))
                 outlines = [chip for chip in self.chips_for(list(beside)) if chip.placed == placed]
             for chip in (*self._outlines, *outlines):
-                self._update(self.chip_box(chip))
+                for box in self.chip_boxes(chip):
+                    self._update(box)
             self.current, self._outlines = placed, outlines
 
     def _chips_in(self, block: QTextBlock, laid: Laid, area: QRectF) -> list[tuple[Chip, QRectF]]:
@@ -376,8 +382,8 @@ class Page(QTextEdit):
         for at, chip in enumerate(laid.chips):
             if chip.start <= wanted.stop and wanted.start <= chip.end:
                 if at not in laid.boxes:
-                    laid.boxes[at] = self._chip_box_in(block, chip)
-                found.append((chip, laid.boxes[at]))
+                    laid.boxes[at] = self._parts_in(block, chip)
+                found += laid.boxes[at]
         return found
 
     def _speaker_inset(self, index: int, word: Word) -> list[Inset]:
@@ -399,7 +405,8 @@ class Page(QTextEdit):
                         paint_insets(painter, block, corner, laid.formats)
                     for chip, box in self._chips_in(block, laid, QRectF(area).translated(-corner)):
                         chips.append((chip, box.translated(corner)))
-                        if selected and chip.ghost and block.position() + chip.start in selected:
+                        at = block.position() + (chip.end - 1 if chip.rewords else chip.start)
+                        if chip.ghost and at in selected:
                             covered.append(chips[-1])
             spoken = self._spoken
             if spoken is not None and self.mirror.shown.paragraph_of(spoken) in self._visible:
@@ -412,9 +419,15 @@ class Page(QTextEdit):
     def _paint_over(self, covered: list[tuple[Chip, QRectF]]) -> None:
         """Repaint the marks that a selection has covered, and outline the current suggestion."""
         with QPainter(self.viewport()) as painter:
-            shading.paint_chips(painter, covered, self.font(), self.theme)
+            for chip, box in covered:
+                # The words that are to be replaced must stay legible.
+                hidden = box.width() - shading.ghost_width(self.font(), chip.ghost)
+                painter.setClipRect(box.adjusted(hidden if chip.rewords else -2, -2, 2, 2))
+                shading.paint_chips(painter, [(chip, box)], self.font(), self.theme)
+            painter.setClipping(False)
             boxes: list[QRectF] = []
-            for box in map(self.chip_box, sorted(self._outlines, key=lambda chip: chip.start)):
+            outlines = sorted(self._outlines, key=lambda chip: chip.start)
+            for box in chain.from_iterable(map(self.chip_boxes, outlines)):
                 near = boxes and boxes[-1].adjusted(0, 0, _MARGIN / 2, 0).intersects(box)
                 boxes.append(boxes.pop().united(box) if near else box)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)

@@ -50,9 +50,9 @@ class ReviewPanel(Panel):
         self.keys = {name: label() for name in _KEYS}
         """By command. They are filled in with the keys that the user has chosen."""
         self.title = label(scale=1.25, wrap=True)
-        self._odds = label(muted=True, wrap=True)
-        self._odds.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self._odds.setFixedHeight(2 * self._odds.fontMetrics().lineSpacing() + 6)
+        self.odds = label(muted=True, wrap=True)
+        self.odds.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.odds.setFixedHeight(2 * self.odds.fontMetrics().lineSpacing() + 6)
         self.accept = button("Accept", editor.accept, primary=True)
         self.reject = button("Reject", editor.reject)
         self.replacements = [
@@ -67,7 +67,7 @@ class ReviewPanel(Panel):
         column = QVBoxLayout(self)
         column.setContentsMargins(18, 20, 18, 12)
         column.addWidget(self.title)
-        column.addWidget(self._odds)
+        column.addWidget(self.odds)
         column.addLayout(_row(self.accept, self.reject))
         # Its room is kept, so that the buttons below do not move from one suggestion to the next.
         column.addWidget(alternatives := QWidget())
@@ -89,6 +89,7 @@ class ReviewPanel(Panel):
         column.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
         editor.current_changed.connect(self._show_current)
+        editor.stepped.connect(self._show_current)
         self._show_current()
 
     def _how_to_begin(self) -> str:
@@ -103,13 +104,14 @@ class ReviewPanel(Panel):
     def _show_current(self) -> None:
         current, review = self._editor.current, self._editor.review
         if current:
-            title, lines = headline(current, self._editor.transcript.words), odds(current)
+            title = headline(current, self._editor.transcript.words)
+            lines = odds(current, self._editor.is_stepping)
         elif review and (review.count() or review.count_wordings()):
             title, lines = "Review", (self._how_to_begin(), "mark, letter or word.")
         else:
             title, lines = "Review", _when_done(review)
         self.title.setText(title)
-        self._odds.setText("\n".join(lines))
+        self.odds.setText("\n".join(lines))
         kind = current.suggestion.kind if current else None
         self.accept.setEnabled(bool(current) and kind is not Rewording.DOUBTED)
         self.reject.setText("Keep" if kind else "Reject")

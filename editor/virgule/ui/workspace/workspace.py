@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
 from virgule.session.parked import EditorPlace
 from virgule.session.session import POLL_S, Session
 from virgule.transcript.edit import Edit
-from virgule.transcript.suggestion import Aspect
+from virgule.transcript.suggestion import Aspect, Rewording
 from virgule.ui import wait
 from virgule.ui.settings import Settings
 from virgule.ui.text import speakers
@@ -193,7 +193,10 @@ class Workspace(QWidget):
         editor, menu = self.editor, QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         if current := editor.current:
-            choices = {"Accept": current.suggestion.value, "Reject": None}
+            kind = current.suggestion.kind
+            choices = {"Accept": current.suggestion.value, "Keep" if kind else "Reject": None}
+            if kind is Rewording.DOUBTED:
+                del choices["Accept"]
             if current.suggestion.aspect is Aspect.MARK:
                 others = (mark for mark in REPLACEMENTS if mark is not current.suggestion.value)
                 choices |= {f"Use {mark.label.title()}": mark for mark in others}

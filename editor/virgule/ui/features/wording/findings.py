@@ -107,9 +107,8 @@ class Findings(Feature):
 
     def accept_alike(self) -> None:
         if self.workspace.bulk.finish_tagging() and (alike := self._alike()):
-            self.editor.accept_many(alike)
+            self.editor.accept_with(alike)
             self.workspace.said.emit(f"Changed in {counted(len(alike), 'place')}.")
-            self.editor.step()
 
     def _of_kind(self, kind: Rewording) -> list[Placed]:
         review = self.session.review
@@ -165,6 +164,7 @@ class Findings(Feature):
     def status(self) -> str:
         self._opinion.must_wait = self.workspace.task_bar.is_busy()
         self._show_listening()
+        self._show_choices()  # More like the current one may have been found.
         share = self._opinion.share
         return "" if share is None else f"checking against the recording, {share:.0%}"
 

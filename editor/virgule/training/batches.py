@@ -19,7 +19,6 @@ from virgule.wording.rules import rules_of
 
 _TURNS_SHOWN = 0.4
 _QUOTES_SHOWN = 0.6
-_NOISY_WINDOWS = 0.45
 _UNHYPHENATED_WINDOWS = 0.25
 _HESITANT_WINDOWS = 0.1
 _FALSE_TURN_RATE = 0.002
@@ -98,7 +97,7 @@ class BatchDrawer:
             words = hesitant(rng, words, self._recipe.fillers)
         if edited and rng.random() < _UNHYPHENATED_WINDOWS:
             words = unhyphenated(words)
-        if noisy := edited and rng.random() < _NOISY_WINDOWS:
+        if noisy := edited and rng.random() < self._recipe.misheard_windows:
             words = misrecognised(rng, words, self._alikes[self._recipe.language_of(source_name)])
         shown = rng.random() < _TURNS_SHOWN
         turn_ends = [

@@ -71,6 +71,7 @@ class EncoderRecipe(Recipe):
     marks_shown: dict[str, float] = field(default_factory=dict)
     words_hidden: dict[str, float] = field(default_factory=dict)
     fillers: list[str] = field(default_factory=list)
+    misheard_windows: float = 0.45
     teacher: "str | EncoderRecipe" = ""
     """A pack's folder, or the recipe of a larger encoder that is trained first."""
     distillation: float = 0

@@ -22,6 +22,7 @@ SENTENCES = [
     "Where did you go?",
     "Who signed it? I did not. The mayor signed it. Ask her yourself.",
     "We met in Paris, and I saw London, Olga Tokarczuk and Mister Kowalczyk.",
+    "Farms keep cows, sheep, and goats. So, trade grew.",
 ]
 COMPOUNDS = ["long-term", "state-of-the-art"]
 _SURE, _OTHERS = 0.97, (0.97, 0.97, 0.8, 0.55)

@@ -12,6 +12,7 @@ from virgule.learning.quick import learn_quickly
 from virgule.learning.versions import Shelf
 from virgule.session import scheduler
 from virgule.transcript.edit import Origin, difference
+from virgule.transcript.marks import Mark
 from virgule.ui.features.learning import operations
 from virgule.ui.features.learning.feature import Learning
 
@@ -220,6 +221,36 @@ def test_the_tab_lists_a_habit_counts_as_the_status_bar_does_and_switches_it_off
     lessons.setCurrentItem(habit)
     app.press("Space")
     app.wait(lambda: not habits())
+    app.window.context.themes.choose("dark")
+    lessons.setCurrentItem(None)
+    row = lessons.viewport().grab(lessons.visualItemRect(habit)).toImage()
+    edge = app.editor.theme["muted"]
+    assert edge in (row.pixelColor(x, row.height() // 2) for x in range(8)), "The box is unseen"
+
+
+@pytest.mark.parametrize(
+    ("word", "place", "habit"),
+    [
+        ("sheep", "serial", "No comma before the last item of a list"),
+        ("so", "after so", "No comma after an opening “So”"),
+    ],
+)
+def test_a_habit_is_settled_while_the_marks_before_it_are_pending(
+    app, learning, word, place, habit
+):
+    def commas():
+        found = app.session.review.suggestions()
+        return [at for at, each in found if (app.words[at].text, each.value) == (word, Mark.COMMA)]
+
+    app.open("farms keep cows sheep and goats so trade grew " * 7)
+    assert len(commas()) == 7
+    for at in commas()[:5]:
+        app.editor.move_caret(app.editor.end_of(at))
+        app.press("Delete")
+    assert app.corrections(5, "place") == [(place,)] * 5
+    app.press("Ctrl+L")
+    app.wait(lambda: panel(app).lessons.topLevelItemCount() and not commas())
+    assert panel(app).lessons.topLevelItem(0).child(0).text(0) == habit
 
 
 def test_the_browser_filters_deletes_and_exports(app, learning):

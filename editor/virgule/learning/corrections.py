@@ -52,6 +52,8 @@ class Scene(NamedTuple):
     left: Sequence[Word]
     right: Sequence[Word]
     audio: str | None = None
+    left_as_shown: Sequence[Word] | None = None
+    """With the marks that are only suggested, which tell a list or an opening word."""
 
     @classmethod
     def after(cls, edit: Edit, transcript: Transcript) -> "Scene":

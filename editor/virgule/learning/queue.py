@@ -51,11 +51,16 @@ class CorrectionQueue:
             _delete(scene.edit, database)
             if store.is_excluded(database, document) or is_withheld():
                 return
-            for each in corrections(scene):
+            found = as_shown = list(corrections(scene))
+            if scene.left_as_shown:
+                as_shown = list(corrections(scene._replace(left=scene.left_as_shown)))
+            for each, shown in zip(found, as_shown, strict=True):
                 pack = packs.others.get(each.word_id, packs.pack) if packs else None
                 source = store.Provenance(document, profile, pack.language if pack else None)
                 correction = each._replace(model=pack.id if pack else None)
-                store.add_correction(database, source, correction, time.time(), scene.edit.id)
+                store.add_correction(
+                    database, source, correction, time.time(), scene.edit.id, as_shown=shown
+                )
             if (edit := scene.edit).origin is Origin.REPLACE_ALL:
                 lead = scene.left[-1:]
                 follow_replacement(database, document, [*lead, *edit.old], [*lead, *edit.new])

@@ -84,10 +84,12 @@ def add_correction(
     time: float,
     edit: str = "",
     uid: str | None = None,
+    as_shown: Correction | None = None,
 ) -> None:
+    """`as_shown` is the correction with the suggested marks in its context."""
     values = (
         edit,
-        place_of(correction, source.language),
+        place_of(as_shown or correction, source.language),
         uid or uuid4().hex,
         time,
         *source,

@@ -114,6 +114,9 @@ class Recorder:
             return
         if stands:
             scene = Scene.after(edit, transcript)
+            if (review := self._worker.review) and edit.origin in (Origin.TYPING, Origin.DECISION):
+                left = range(edit.start - len(scene.left), edit.start)
+                scene = scene._replace(left_as_shown=review.with_marks_shown(left))
             packs = self._packs(edit)
             self._queue.record(scene, self.name, self._profile.name, packs, self._is_withheld)
         else:

@@ -21,6 +21,7 @@ from virgule.suggest.trust.assessment import Assessment
 from virgule.suggest.words.advice import Adviser, with_advice
 from virgule.transcript.authorship import commas_of
 from virgule.transcript.edit import common_ends
+from virgule.transcript.marks import Mark, with_mark
 from virgule.transcript.suggestion import (
     DOUBTFUL_BELOW,
     FOLLOWER_REACH,
@@ -382,6 +383,14 @@ class Review:
             for suggestion in self._suggestions[position]
             if suggestion.aspect is Aspect.WORDING
         ]
+
+    def with_marks_shown(self, span: range) -> list[Word]:
+        """Return these words with their suggested marks, as of the last decoding."""
+        words = self.transcript.words[span.start : span.stop]
+        for at, found in enumerate(self._suggestions[span.start : span.stop]):
+            for mark in (each.value for each in found if isinstance(each.value, Mark)):
+                words[at] = words[at]._replace(text=with_mark(words[at].text, mark))
+        return words
 
     def doubts(self) -> Integers:
         """Return the position of each doubtful suggestion, as of the last decoding."""

@@ -1,4 +1,5 @@
 import json
+import threading
 
 import pytest
 from PySide6.QtCore import QEvent, QPoint
@@ -9,7 +10,7 @@ from support import subrip
 from virgule.transcript.suggestion import Aspect, Placed, Rewording, Suggestion
 from virgule.ui.dialogs import open_file
 from virgule.ui.features.wording.findings import Findings
-from virgule.wording.misheard.findings import Revision
+from virgule.wording.misheard.findings import Revision, WordCheck
 
 NAMES = (
     "Ana: When did you meet Councillor Novatsky?\n\n"
@@ -162,7 +163,7 @@ def test_a_doubted_word_is_no_spelling_error_and_is_typed_over(app):
         each.format.underlineStyle() for each in app.editor.document().begin().layout().formats()
     }
     assert QTextCharFormat.UnderlineStyle.WaveUnderline not in styles
-    assert "Type what was said" in app.workspace.panel.odds.text()
+    assert "Keep it, or type what was said" in app.workspace.panel.odds.text()
     app.type("ferries")
     assert app.text.strip() == "we took the ferries to the island"
     assert doubted(app) == []
@@ -173,13 +174,65 @@ def test_the_mouse_is_offered_only_what_it_can_do_with_a_doubted_word(app):
     chip = next(chip for chip in app.editor.chips if chip.rewords)
     place = app.editor.chip_boxes(chip)[0].center().toPoint()
     QApplication.sendEvent(app.editor.viewport(), QHelpEvent(QEvent.Type.ToolTip, place, place))
-    assert "Correct it, or keep it" in QToolTip.text()
+    assert "Keep it, or correct it" in QToolTip.text()
     QToolTip.hideText()
     app.editor.customContextMenuRequested.emit(QPoint(5, 5))
     menu = app.workspace.findChild(QMenu)
     names = [each.text() for each in menu.actions()]
     menu.close()
     assert "Keep" in names and "Accept" not in names
+
+
+def test_a_doubted_word_is_corrected_where_it_is_clicked(app):
+    unsure(app)
+    start = app.text.index("ferry")
+    app.click(app.editor.box(start + 2, start + 4))
+    app.press("Backspace")
+    app.type("x")
+    assert "the fexry to" in app.text
+
+
+def test_a_click_on_the_replacement_makes_it_current(app):
+    respell(app)
+    found(app, Rewording.RESPELLED)
+    chip = next(chip for chip in app.editor.chips if chip.rewords)
+    box = app.editor.chip_boxes(chip)[0]
+    app.click(box.adjusted(box.width() - 8, 0, 0, 0))
+    assert app.editor.current == chip.placed
+
+
+def test_a_mark_between_doubted_words_is_seen_and_can_be_clicked(app):
+    app.open("the storm did a lot of damage the town has since been rebuilt")
+    app.wait(lambda: not app.session.busy)
+    text = "damage the"
+    doubt = Suggestion(Aspect.WORDING, text, 0.9, text, 0.1, length=2, kind=Rewording.DOUBTED)
+    app.session.findings.take_heard((list(app.words), Revision((), [Placed(6, doubt)])))
+    app.wait(lambda: any(chip.rewords for chip in app.editor.chips))
+    stop = next(chip for chip in app.editor.chips if chip.ghost == ".")
+    box = app.editor.chip_boxes(stop)[0]
+    assert app.editor.theme.shades[stop.placed.suggestion.certainty].fill in pixels(app, box)
+    app.click(box)
+    assert app.editor.current == stop.placed
+
+
+def test_the_window_says_that_it_is_still_looking(app, monkeypatch):
+    def said():
+        return app.window.status.summary.text() + app.workspace.panel.odds.text()
+
+    def held(*_):
+        gate.wait()
+        yield from ()
+
+    gate = threading.Event()
+    monkeypatch.setattr(WordCheck, "from_text", held)
+    try:
+        app.open("Where did you go?")
+        app.wait(lambda: said().count("ooking for misheard words") == 2)
+        app.press("F8")
+        assert app.window.status.currentMessage() == "There is no doubtful suggestion yet."
+    finally:
+        gate.set()
+    app.wait(lambda: "Nothing to review" in said() and "ooking" not in said())
 
 
 def test_delete_keeps_a_doubted_word_and_its_marks_do_not_wait_on_it(app):
@@ -246,9 +299,9 @@ def test_an_edit_far_inside_a_long_loop_withdraws_its_removal(app):
 @pytest.mark.real_model
 def test_the_demo_opens_rightly_and_has_a_misheard_word_to_mend(app):
     open_file.open_demo(app.window.context)
-    app.settle()
-    assert ("every", "everyone") in found(app, Rewording.MISHEARD)
-    step_to(app, "every")
+    app.push("Show a Misheard Word")
+    assert app.current == ("every", "everyone")
+    assert "Accept, or type what was said" in app.workspace.panel.odds.text()
     app.press("Tab")
     app.workspace.bulk.above(0)
     assert "everyone has" in app.text

@@ -102,6 +102,11 @@ class WordFindings:
         """Whether findings are wanted, and all from the text have been found."""
         return self.wanted and not (self._due or (self._task and self._task.active))
 
+    @property
+    def is_looking(self) -> bool:
+        """Whether findings from the text are still to come."""
+        return self.wanted and self._worker.review is not None and not self.is_up_to_date
+
     def recall(self, profile: Profile) -> None:
         """Fetch the words that the user corrected in other documents."""
 

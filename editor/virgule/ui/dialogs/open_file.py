@@ -19,10 +19,11 @@ from virgule.project.recovery import discard, unsaved_work
 from virgule.storage import bundled
 from virgule.story.folder import files_in
 from virgule.story.story import Story
+from virgule.transcript.suggestion import Rewording
 from virgule.transcript.transcript import Transcript
 from virgule.ui.context import Context
 from virgule.ui.dialogs.save_file import close_document
-from virgule.ui.wait import off_thread
+from virgule.ui.wait import off_thread, wait_until
 from virgule.ui.widgets import ask, ask_text, capital_first, tell
 from virgule.ui.workspace.preview import Preview
 from virgule.ui.workspace.workspace import Workspace
@@ -229,7 +230,24 @@ def introduce_demo(workspace: Workspace) -> None:
     aims = {"play": "listen", "accept": "accept a suggestion", "reject": "reject it"}
     hints = ", ".join(f"{keys[name]} to {aim}" for name, aim in aims.items() if keys[name])
     text = "This interview and its voices are synthetic." + (hints and f" Press {hints}.")
-    workspace.notices.post(DEMO_NOTICE, text)
+    show = {"Show a Misheard Word": partial(_show_misheard_word, workspace)}
+    workspace.notices.post(DEMO_NOTICE, text, show)
+
+
+def _show_misheard_word(workspace: Workspace) -> None:
+    session = workspace.session
+
+    def done() -> bool:
+        session.advance()
+        return not (session.worker.busy or session.findings.is_looking)
+
+    if wait_until(workspace, "Looking for misheard words…", done, float) and session.review:
+        found = (p for p in session.review.wordings() if p.suggestion.kind is Rewording.MISHEARD)
+        if placed := next(found, None):
+            workspace.editor.step_to(placed)
+        else:
+            workspace.said.emit("There is no misheard word to review.")
+    workspace.editor.setFocus()
 
 
 def offer_recovery(context: Context) -> None:

@@ -154,9 +154,11 @@ def odds(placed: Placed, stepped_to: bool = False) -> tuple[str, str]:
     """Return a line on the probability and one on the runner-up."""
     suggestion = placed.suggestion
     if suggestion.kind in (Rewording.MISHEARD, Rewording.DOUBTED):
+        mend = "type what was said" if stepped_to else "correct it"
+        other = "Accept" if suggestion.kind is Rewording.MISHEARD else "Keep it"
         return (
             f"The text is {percent(suggestion.confidence)} likely to be wrong",
-            "Type what was said, to replace it." if stepped_to else "Correct it, or keep it.",
+            f"{other}, or {mend}.",
         )
     if suggestion.aspect is Aspect.WORDING:
         return f"{percent(suggestion.confidence)} likely", "This changes the words."

@@ -13,8 +13,9 @@ from virgule.transcript.edit import Origin
 from virgule.transcript.marks import Mark, mark_in, with_mark
 from virgule.transcript.suggestion import FOLLOWER_REACH, Aspect, Decision, Placed
 from virgule.transcript.word import Word
-from virgule.ui.text.chips import headline, odds
+from virgule.ui.text.chips import Chip, headline, odds
 from virgule.ui.text.editable_page import EditablePage
+from virgule.ui.text.shading import ghost_width
 from virgule.ui.theme import Theme
 from virgule.ui.wait import off_thread, paced
 
@@ -116,11 +117,14 @@ class Editor(EditablePage):
                 if anchor == caret and current:
                     onward = (_order(placed) < _order(current)) == backward
                 if wrapped or (onward and placed != current):
-                    self._go_to(placed)
-                    self._stepped_to = anchor
-                    self.stepped.emit()
+                    self.step_to(placed)
                     return placed
         return None
+
+    def step_to(self, placed: Placed) -> None:
+        self._go_to(placed)
+        self._stepped_to = self._anchor(placed)
+        self.stepped.emit()
 
     def accept(self) -> None:
         if current := self.current:
@@ -218,7 +222,7 @@ class Editor(EditablePage):
         # A key that also types does so wherever there is nothing to decide.
         if command == "accept" and (current or key == Qt.Key.Key_Tab or not event.text()):
             self.accept()
-        elif command == "reject" and current:
+        elif command == "reject" and current and not self._erases_letter(key, current):
             self.reject()
         elif key == Qt.Key.Key_Tab:
             self.focusNextChild()
@@ -237,6 +241,12 @@ class Editor(EditablePage):
         else:
             super().keyPressEvent(event)
 
+    def _erases_letter(self, key: int, current: Placed) -> bool:
+        """Someone who has put the caret inside suggested words came to correct them."""
+        inside = self.textCursor().position() > self._anchor(current)
+        is_wording = current.suggestion.aspect is Aspect.WORDING
+        return key == Qt.Key.Key_Backspace and is_wording and inside
+
     def _types_over(self, event: QKeyEvent) -> bool:
         """Someone who has stepped to doubted words types what was said in their place."""
         return event.text().isalnum() and self.is_stepping
@@ -252,10 +262,18 @@ class Editor(EditablePage):
         chip = self.chip_at(event.position().toPoint())
         self.end_typing()
         super().mousePressEvent(event)
-        # In a long chip, a left click places the caret as anywhere else.
-        snaps = chip and (len(chip.letters) <= 1 or event.button() == Qt.MouseButton.RightButton)
-        if chip and snaps and not self.textCursor().hasSelection():
+        if chip and self._snaps(chip, event) and not self.textCursor().hasSelection():
             self._go_to(chip.placed)
+
+    def _snaps(self, chip: Chip, event: QMouseEvent) -> bool:
+        """Among the letters of a long chip, a left click places the caret as anywhere else."""
+        if event.button() == Qt.MouseButton.RightButton:
+            return True
+        if not chip.rewords:
+            return len(chip.letters) <= 1
+        ghost = self.chip_boxes(chip)[-1].adjusted(0, -2, 2, 2)
+        ghost.setLeft(ghost.right() - 2 - ghost_width(self.font(), chip.ghost))
+        return chip.end - chip.start == 1 or (bool(chip.ghost) and ghost.contains(event.position()))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         super().mouseReleaseEvent(event)

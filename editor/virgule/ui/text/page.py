@@ -341,7 +341,8 @@ class Page(QTextEdit):
         return self.box(start, start + qt_length(self.transcript.words[index].text))
 
     def chip_at(self, point: QPoint) -> Chip | None:
-        boxes = ((chip, box) for chip in self.chips for box in self.chip_boxes(chip))
+        chips = sorted(self.chips, key=shading.layer, reverse=True)
+        boxes = ((chip, box) for chip in chips for box in self.chip_boxes(chip))
         return next((c for c, box in boxes if box.adjusted(0, -2, 2, 2).contains(point)), None)
 
     def is_in_view(self, box: QRectF) -> bool:

@@ -142,13 +142,17 @@ def paint_shade(painter: QPainter, box: QRectF, certainty: Certainty, theme: The
         painter.drawLine(QLineF(box.left() + 1, box.bottom(), box.right() - 1, box.bottom()))
 
 
+def layer(chip: Chip) -> int:
+    """Words lie over the shade of their capitals, and under the marks between them."""
+    return 1 if chip.rewords else 0 if chip.letters else 2
+
+
 def paint_chips(
     painter: QPainter, chips: Iterable[tuple[Chip, QRectF]], font: QFont, theme: Theme
 ) -> None:
     """Stamp each chip from a picture, as a page has hundreds and few differ."""
     scale = painter.device().devicePixelRatioF()
-    # A doubt about a word lies over the shade of its capitals.
-    for chip, box in sorted(chips, key=lambda each: each[0].placed.suggestion.is_finding):
+    for chip, box in sorted(chips, key=lambda each: layer(each[0])):
         crossed = chip.end > chip.start and not (chip.letters or chip.rewords)
         size = round(box.width()), round(box.height())
         suggestion = chip.placed.suggestion

@@ -108,6 +108,8 @@ class ReviewPanel(Panel):
             lines = odds(current, self._editor.is_stepping)
         elif review and (review.count() or review.count_wordings()):
             title, lines = "Review", (self._how_to_begin(), "mark, letter or word.")
+        elif self._editor.session.findings.is_looking and not (review and review.untagged):
+            title, lines = "Review", ("Looking for misheard words…", "")
         else:
             title, lines = "Review", _when_done(review)
         self.title.setText(title)

@@ -173,7 +173,8 @@ class Workspace(QWidget):
     def step(self, backward: bool = False, doubtful: bool = False) -> None:
         placed = self.editor.step(backward, doubtful)
         if placed is None:
-            self.said.emit(f"There is no {'doubtful ' * doubtful}suggestion.")
+            yet = " yet" * (self.session.worker.busy or self.session.findings.is_looking)
+            self.said.emit(f"There is no {'doubtful ' * doubtful}suggestion{yet}.")
         elif doubtful:
             self.transport.play_doubt(placed.position)
 

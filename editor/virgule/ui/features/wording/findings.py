@@ -165,8 +165,10 @@ class Findings(Feature):
         self._opinion.must_wait = self.workspace.task_bar.is_busy()
         self._show_listening()
         self._show_choices()  # More like the current one may have been found.
-        share = self._opinion.share
-        return "" if share is None else f"checking against the recording, {share:.0%}"
+        if (share := self._opinion.share) is not None:
+            return f"checking against the recording, {share:.0%}"
+        looking = self.session.findings.is_looking and not self.session.worker.busy
+        return "looking for misheard words" if looking else ""
 
     def _show_listening(self) -> None:
         running = self._opinion.share is not None

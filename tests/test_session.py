@@ -51,7 +51,7 @@ def test_a_document_is_opened_reviewed_saved_and_learned_from_without_qt(tmp_pat
     )
     assert result.returncode == 0, result.stderr.decode()
     assert path.read_text() == "Where did you go?\n"
-    assert result.stdout.startswith(b"2 ") and b"version 1 is in use" in result.stdout
+    assert result.stdout.startswith(b"2 English: version 1 is in use")
 
 
 @pytest.fixture

@@ -95,6 +95,27 @@ def test_the_commands_know_a_corrected_name_at_once(pack):
     assert "ZorBlat" not in virgule.restore("i think the zorblat ladder is broken")
 
 
+def test_a_mended_word_teaches_its_inner_capital(pack):
+    decided("we use", "sore blat,", "ZorBlat,", "here", "typed", "words")
+    decided("ask", "well", "Will", "now", "typed", "words")
+    assert "ZorBlat" in virgule.restore("i think the zorblat ladder is broken")
+    assert "Will" not in listed(pack)
+
+
+def test_terms_in_small_letters_are_listed_after_the_names(pack, monkeypatch):
+    monkeypatch.setitem(vars(pack), "terms", ["cabinet", "Covid", "minister", "Module"])
+    with opened() as database:
+        found = lessons.lessons(database, "Default", [pack])
+        assert [(each.topic.name, each.text) for each in found] == [
+            ("NAME", "Covid"),
+            ("NAME", "Module"),
+            ("SMALL", "cabinet"),
+            ("SMALL", "minister"),
+        ]
+        lessons.switch(database, "Default", found[2].key, on=False)
+        assert "cabinet" not in lessons.Taught(database, "Default").for_pack(pack).terms
+
+
 def test_a_mishearing_is_kept_until_it_is_refused_or_switched_off(pack):
     def heard():
         with opened() as database:

@@ -257,6 +257,7 @@ def test_the_browser_filters_deletes_and_exports(app, learning):
     def browse(browser):
         browser.outcome.setCurrentText("rejected")
         assert browser.count.text() == "1 of 3 rows"
+        assert browser.view.model().index(0, 3).data().startswith("full stop  9")
         browser.view.selectAll()
         app.will_answer("Delete")
         browser.delete()

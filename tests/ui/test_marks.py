@@ -8,7 +8,7 @@ from machine_marks import stopped_at_pauses
 from support import bare, interview
 from virgule.suggest.focus import Focus
 from virgule.transcript.marks import Mark
-from virgule.transcript.suggestion import OPTIONAL, Aspect
+from virgule.transcript.suggestion import OPTIONAL, Aspect, Placed, Suggestion
 from virgule.ui.features.marks.feature import Marks
 from virgule.ui.text.chips import odds
 
@@ -48,6 +48,11 @@ def test_tab_stops_only_at_sentence_ends_when_they_are_shown_alone(app):
     app.push("All")
     app.settle()
     assert commas(app)
+
+
+def test_a_tie_is_called_one():
+    tie = Suggestion(Aspect.MARK, Mark.COMMA, 0.478, Mark.NONE, 0.471)
+    assert odds(Placed(0, tie)) == ("47% likely", "As likely: no mark")
 
 
 def test_light_commas_are_fewer_and_the_next_document_has_them_too(app):

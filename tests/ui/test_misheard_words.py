@@ -287,6 +287,14 @@ def test_a_loop_goes_with_one_key_and_leaves_no_empty_cue(app):
     app.session.saving.save()
     assert path.read_text().count("-->") == 3
 
+    def browse(browser):
+        browser.outcome.setCurrentText("accepted")
+        assert browser.view.model().index(0, 3).data().startswith("remove")
+        browser.accept()
+
+    app.will_answer(browse)
+    app.window.commands["corrections"].trigger()
+
 
 def test_an_edit_far_inside_a_long_loop_withdraws_its_removal(app):
     app.open("We rowed out. " + "It is cold today. " * 90 + "We left at last.")

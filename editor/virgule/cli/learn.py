@@ -53,7 +53,7 @@ def learn(
     language = language and choose_packs(Transcript(), language).pack.language
     paths = [path for given in finished or () for path in expanded(given)]
     profile = profile_named(profile, create=bool(paths))
-    queued = sum(_queue(path, profile, language) for path in paths)
+    queued = sum(_queue(path, profile, language, background) for path in paths)
     if paths and not queued:
         raise typer.Exit(1)
     with opened() as database:
@@ -96,14 +96,16 @@ def personaliser(profile: str | None) -> "Personalise":
     return personalise
 
 
-def _queue(path: Path, profile: str, language: str | None) -> bool:
+def _queue(path: Path, profile: str, language: str | None, background: bool) -> bool:
     from virgule.learning.finished_texts import queue_finished
 
     try:
-        say(f"{path}: kept {queue_finished(path, profile, language):,} words on this computer")
+        words = queue_finished(path, profile, language)
     except VirguleError as error:
         say(str(error))
         return False
+    if not background:  # The window shows the totals, and has room only for the outcome.
+        say(f"{path}: kept {words:,} words on this computer")
     return True
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from virgule.learning.habits import described, settled_habits
 from virgule.learning.versions import fingerprint
 from virgule.suggest.packs.pack import Lessons, Pack
+from virgule.transcript.casing import Case, case_of
 from virgule.transcript.sentences import is_name
 from virgule.transcript.suggestion import Rewording
 from virgule.transcript.tokens import split_word, tokenize, word_key
@@ -22,6 +23,7 @@ class Topic(StrEnum):
     HABIT = "Habits"
     MISHEARING = "Mishearings"
     NAME = "Names and terms"
+    SMALL = "Written without a capital"
 
 
 class Lesson(NamedTuple):
@@ -67,8 +69,8 @@ class Taught:
         ]
         found += [(Topic.MISHEARING, f"{was} → {meant}", _key(was)) for was, meant in heard]
         found += [
-            (Topic.NAME, term + " (no capital)" * term.islower(), term)
-            for term in self._terms(packs)
+            (Topic.SMALL if term.islower() else Topic.NAME, term, term)
+            for term in sorted(self._terms(packs), key=str.islower)
         ]
         keyed = ((topic, text, _key_of(topic, subject)) for topic, text, subject in found)
         return [Lesson(topic, text, key, key not in self._off) for topic, text, key in keyed]
@@ -105,19 +107,27 @@ def mishearings(database: sqlite3.Connection, profile: str) -> list[tuple[str, s
 
 
 def _key_of(topic: Topic, subject: str) -> str:
-    return fingerprint(f"{topic.name} {subject}")
+    return fingerprint(f"{(Topic.NAME if topic is Topic.SMALL else topic).name} {subject}")
 
 
 def _corrected_forms(database: sqlite3.Connection, profile: str) -> dict[str, str]:
-    """Give the case that the user last chose for a word against the model, inside a sentence."""
+    """Give the case that the user last chose for a word against the model, inside a sentence.
+
+    A mended word counts if it has an inner capital, as in `AirPod`, which no ordinary word has.
+    """
     query = """
-        SELECT left_context, after FROM corrections WHERE profile = ? AND contributor IS NULL
-        AND aspect = 'case' AND outcome NOT IN ('accepted', 'bulk') ORDER BY id
+        SELECT aspect, left_context, after FROM corrections WHERE profile = ?
+        AND contributor IS NULL AND (aspect = 'case' AND outcome NOT IN ('accepted', 'bulk')
+        OR aspect = 'words' AND outcome NOT IN ('rejected', 'bulk')) ORDER BY id
     """
     forms = {}
-    for left, after in database.execute(query, (profile,)):
+    for aspect, left, after in database.execute(query, (profile,)):
         core = split_word(after).core
-        if core.islower() or is_name(left, after):
+        if aspect == "words":
+            is_taught = core.isalpha() and case_of(core) is Case.MIXED
+        else:
+            is_taught = core.islower() or is_name(left, after)
+        if is_taught:
             forms[core.lower()] = core
     return forms
 

@@ -166,10 +166,9 @@ def odds(placed: Placed, stepped_to: bool = False) -> tuple[str, str]:
         is_comma = suggestion.value is Mark.COMMA
         remark = "Optional: many do without it." if is_comma else "A close call."
         return f"{percent(suggestion.confidence)} likely", remark
-    return (
-        f"{percent(suggestion.confidence)} likely",
-        f"Otherwise: {_named(suggestion.runner_up)}, {percent(suggestion.runner_up_confidence)}",
-    )
+    own, other = percent(suggestion.confidence), percent(suggestion.runner_up_confidence)
+    name = _named(suggestion.runner_up)
+    return f"{own} likely", f"As likely: {name}" if own == other else f"Otherwise: {name}, {other}"
 
 
 def _named(value: Mark | str) -> str:

@@ -18,18 +18,20 @@ from PySide6.QtWidgets import (
 )
 
 from virgule.errors import counted
-from virgule.learning.corrections import ASPECTS, OUTCOMES
+from virgule.learning.corrections import ASPECTS, OUTCOMES, Correction
 from virgule.learning.database import opened
 from virgule.learning.erasure import discard
 from virgule.learning.exchange.importer import import_exports
 from virgule.learning.store import Filter, Row, StoredPassage, read_rows
 from virgule.learning.summary import READ
+from virgule.transcript.marks import mark_in
 from virgule.ui.features.learning.export_dialog import export_rows
+from virgule.ui.text.chips import percent
 from virgule.ui.wait import wait_for
 from virgule.ui.widgets import ModelIndex, ask, button, label, tell
 
 _TITLES = ("When", "Document", "Outcome", "Suggested", "Text")
-_WIDTHS_IN_LINES = (8, 9, 5, 7)
+_WIDTHS_IN_LINES = (8, 9, 5, 9)
 _SHOWN_CONTEXT = 32
 _DISPLAY = Qt.ItemDataRole.DisplayRole
 
@@ -38,13 +40,18 @@ def _outcome(row: Row) -> str:
     return READ if isinstance(row, StoredPassage) else row.correction.outcome
 
 
+def _suggested(correction: Correction) -> str:
+    text = correction.suggested or ""
+    return mark_in(text).label if correction.aspect == "mark" else text or "remove"
+
+
 def _cells(row: Row) -> list[str]:
     document = row.source.document if row.source.contributor else PurePath(row.source.document).name
     suggested, text = "", row.text
     if not isinstance(row, StoredPassage):
         each = row.correction
         if each.confidence is not None:
-            suggested = f"{each.suggested or 'no mark'}  {each.confidence:.0%}"
+            suggested = f"{_suggested(each)}  {percent(each.confidence)}"
         change = each.after if each.before == each.after else f"{each.before} → {each.after}"
         left = each.left_context
         left = (

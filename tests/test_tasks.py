@@ -3,7 +3,7 @@ import threading
 import pytest
 
 from virgule.errors import VirguleError
-from virgule.tasks import Cancelled, Task, part
+from virgule.tasks import Cancelled, Task, Turn, part
 
 
 def test_items_come_while_the_work_runs_and_completion_after_them():
@@ -52,3 +52,26 @@ def test_an_error_for_the_user_is_handed_over_and_any_other_raised():
     with pytest.raises(ZeroDivisionError):
         unexpected.deliver()
     assert [str(error) for error in errors] == ["no such file"]
+
+
+def test_other_threads_give_way_until_the_window_ends_its_turn(monkeypatch):
+    monkeypatch.setattr(Turn, "_LONGEST_S", 600)
+    turn = Turn()
+    turn.begin()
+    turn.give_way()  # The window's own thread never waits.
+    other = threading.Thread(target=turn.give_way, daemon=True)
+    other.start()
+    other.join(0.05)
+    assert other.is_alive()
+    turn.end()
+    other.join(60)
+    assert not other.is_alive()
+
+
+def test_a_turn_that_is_never_ended_lets_the_others_go_on():
+    turn = Turn()
+    other = threading.Thread(target=turn.give_way, daemon=True)
+    turn.begin()
+    other.start()
+    other.join(60)
+    assert not other.is_alive()

@@ -1,5 +1,7 @@
 """Work on another thread, with progress, cancelling, partial results and completion."""
 
+import threading
+import time
 from collections import deque
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor, wait
@@ -11,6 +13,38 @@ Progress = Callable[[float], None]
 """Told the share of the work that is done, from 0 to 1. It cancels the work by raising."""
 
 _Result = TypeVar("_Result")
+
+
+class Turn:
+    """The time in which the window's thread answers an event, and the others give way to it.
+
+    Threads share the interpreter equally, so three busy ones would make it four times as slow.
+    """
+
+    _LONGEST_S = 0.15
+    """The window's thread may be waiting for one of the others."""
+
+    def __init__(self) -> None:
+        self._ended, self._deadline = threading.Event(), 0.0
+
+    def begin(self) -> None:
+        if not self._deadline:
+            self._ended.clear()
+            self._deadline = time.monotonic() + self._LONGEST_S
+
+    def end(self) -> None:
+        self._deadline = 0.0
+        self._ended.set()
+
+    def give_way(self) -> None:
+        left = self._deadline - time.monotonic()
+        if left > 0 and threading.current_thread() is not threading.main_thread():
+            self._ended.wait(left)
+
+
+WINDOW_TURN = Turn()
+give_way = WINDOW_TURN.give_way
+"""Long work in Python calls this every few milliseconds. A task's `Progress` does so too."""
 
 
 def unwatched(_share: float) -> None:
@@ -61,6 +95,8 @@ class Task(Generic[_Result]):
 
     def wait(self, seconds: float | None = None) -> bool:
         """Return whether the work has ended."""
+        if seconds != 0:
+            WINDOW_TURN.end()
         return not wait([self._future], seconds).not_done
 
     def result(self) -> _Result:
@@ -94,6 +130,7 @@ class Task(Generic[_Result]):
         if self.cancelled:
             raise Cancelled
         self.share = share
+        give_way()
 
 
 class Tasks:

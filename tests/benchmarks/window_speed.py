@@ -169,7 +169,7 @@ def main(source, *sizes):
         app, window, columns = QApplication([]), MainWindow(FEATURES, MENUS), []
         window.show()
         # The first document loads the model, and is not counted.
-        for number, size in enumerate([sizes[0], *sizes]):
+        for number, size in enumerate([min(*sizes, 1_000), *sizes]):
             write_talk(path := Path(folder) / f"{number}.jsonl", texts, size)
             columns.append(measure(window, path))
         window.close()

@@ -7,6 +7,7 @@ from functools import cache, partial
 from itertools import repeat
 from typing import Any, TypeVar, get_args
 
+from virgule.tasks import give_way
 from virgule.transcript.source import Span
 from virgule.transcript.word import Cue, Word
 
@@ -22,6 +23,7 @@ def write_table(
     names = ", ".join(f'"{name}"' for name in kind._fields)
     database.execute(f"CREATE TABLE {table} ({names})")
     for first in range(0, len(records), _BATCH):
+        give_way()
         ids, *columns = zip(*records[first : first + _BATCH], strict=True)
         values = list(map(_constant, columns))
         bound = (column for column, value in zip(columns, values, strict=True) if value == "?")

@@ -6,6 +6,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from virgule.learning.passages import CONTEXT
+from virgule.tasks import give_way
 from virgule.transcript.edit import Edit, Origin, changed_runs, common_ends
 from virgule.transcript.marks import Mark, mark_after
 from virgule.transcript.suggestion import Aspect, Decision, Rewording
@@ -67,6 +68,7 @@ class Scene(NamedTuple):
 def corrections(scene: Scene) -> Iterator[Correction]:
     words = [*scene.left, *scene.edit.new, *scene.right]
     for span, old, correction in (*_typed(scene), *_decided(scene, words)):
+        give_way()
         new = words[span.start : span.stop]
         if not any(word.off_record for word in (*old, *new)):
             yield _in_context(correction, old, words, span, scene.audio)
@@ -85,6 +87,7 @@ def _decided(scene: Scene, words: Sequence[Word]) -> Iterator[_Found]:
     # Words are found by id, as a new wording in the same edit shifts those that follow.
     places = {word.id: at for at, word in enumerate(words)} if edit.decisions else {}
     for decision in edit.decisions:
+        give_way()
         position, suggestion, chosen = decision
         aspect, value, at = suggestion.aspect, suggestion.value, position - edit.start
         first = at - (suggestion.opener or 0) if aspect is Aspect.QUOTE else at
@@ -122,6 +125,7 @@ def _typed(scene: Scene) -> Iterator[_Found]:
         places = list(changed_runs(edit.old, edit.new)) if edit.origin is Origin.REPLACE_ALL else []
     outcome = "typed" if edit.origin is Origin.TYPING else "replace_all"
     for was, now in places:
+        give_way()
         old, new = edit.old[was.start : was.stop], edit.new[now.start : now.stop]
         yield from _changes(old, new, len(scene.left) + now.start, outcome)
 

@@ -14,6 +14,7 @@ from virgule.learning.database import opened
 from virgule.learning.erasure import finish_upgrade
 from virgule.learning.read_passages import Surroundings, follow_replacement, queue_view
 from virgule.suggest.packs.choice import Choice
+from virgule.tasks import WINDOW_TURN, give_way
 from virgule.transcript.edit import Edit, Origin
 
 _Result = TypeVar("_Result")
@@ -55,6 +56,7 @@ class CorrectionQueue:
             if scene.left_as_shown:
                 as_shown = list(corrections(scene._replace(left=scene.left_as_shown)))
             for each, shown in zip(found, as_shown, strict=True):
+                give_way()
                 pack = packs.others.get(each.word_id, packs.pack) if packs else None
                 source = store.Provenance(document, profile, pack.language if pack else None)
                 correction = each._replace(model=pack.id if pack else None)
@@ -89,6 +91,7 @@ class CorrectionQueue:
         self.submit(write)
 
     def flush(self) -> None:
+        WINDOW_TURN.end()
         self._thread.submit(int).result()
 
     def close(self) -> None:

@@ -21,6 +21,7 @@ from virgule.formats.project_tables import from_rows
 from virgule.formats.reader import read_input
 from virgule.project.databases import delete_database, is_damage
 from virgule.storage import user_folder, user_home
+from virgule.tasks import give_way
 from virgule.transcript.pieces import Splice
 from virgule.transcript.transcript import NO_CUEING, Cueing, Transcript
 from virgule.transcript.word import Cue, Word
@@ -180,6 +181,7 @@ class Journal:
     def add_splices(self, splices: Sequence[Splice], state: State) -> None:
         with self._database as database:
             for start, count, words, cueing in splices:
+                give_way()
                 row = (start, count, json.dumps(list(map(_fields, words))))
                 added = database.execute("INSERT INTO splices VALUES (NULL, ?, ?, ?)", row)
                 if cueing != NO_CUEING:

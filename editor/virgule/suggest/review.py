@@ -308,10 +308,11 @@ class Review:
         if not due.any():
             return False
         first = int(due.argmax())
-        self._refresh(range(first, first + _DECODED_BETWEEN_KEYS))
+        self.refresh(range(first, first + _DECODED_BETWEEN_KEYS))
         return True
 
-    def _refresh(self, span: range) -> None:
+    def refresh(self, span: range) -> None:
+        """Decode what is due among these words."""
         if self.assessment.update(self.scores, self._tagged_stretch):
             self.reconsider()
         while len(due := np.flatnonzero(self._undecoded[span.start : span.stop]) + span.start):
@@ -354,7 +355,7 @@ class Review:
         step = -1 if backward else 1
         for first in range(start, stop, _DECODED_AT_ONCE)[::step]:
             part = range(first, min(first + _DECODED_AT_ONCE, stop))
-            self._refresh(part)
+            self.refresh(part)
             for position in part[::step]:
                 for suggestion in self._suggestions[position][::step]:
                     yield Placed(position, suggestion)
@@ -370,7 +371,7 @@ class Review:
         """Decode all that is due first."""
         self._undecoded |= self._dated
         for first in range(0, len(self._suggestions), _DECODED_AT_ONCE):
-            self._refresh(range(first, first + _DECODED_AT_ONCE))
+            self.refresh(range(first, first + _DECODED_AT_ONCE))
         places = compress(enumerate(self._suggestions), self._suggestions)
         return [Placed(at, each) for at, found in places for each in found if wanted(each)]
 

@@ -14,7 +14,7 @@ from PySide6.QtCore import QEventLoop, QObject, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QProgressDialog, QWidget
 
 from virgule.errors import VirguleError, call_each
-from virgule.tasks import Cancelled, Progress, Task, Tasks
+from virgule.tasks import WINDOW_TURN, Cancelled, Progress, Task, Tasks
 from virgule.ui.widgets import tell
 
 _UNNOTICED_S, _BEFORE_A_DIALOG_S, _POLL_S = 0.015, 0.4, 0.005
@@ -57,6 +57,8 @@ def _busy_pointer() -> Iterator[None]:
 
 
 def paint() -> None:
+    WINDOW_TURN.end()
+    WINDOW_TURN.begin()
     QApplication.processEvents(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
 
 
@@ -66,7 +68,9 @@ def paint_until(done: Callable[[], bool], seconds: float = float("inf")) -> bool
     with _held(), _busy_pointer():
         while not (finished := done()) and time.monotonic() < deadline:
             paint()
+            WINDOW_TURN.end()
             time.sleep(_POLL_S)
+            WINDOW_TURN.begin()
     return finished
 
 

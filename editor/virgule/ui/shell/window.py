@@ -6,11 +6,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
-from PySide6.QtCore import QByteArray, QSize, QTimer
+from PySide6.QtCore import QAbstractEventDispatcher, QByteArray, QSize, QTimer
 from PySide6.QtGui import QAction, QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from virgule.storage import bundled
+from virgule.tasks import WINDOW_TURN
 from virgule.ui.command import Command, Menus, commands_in
 from virgule.ui.context import Context, Feature, WindowFeature
 from virgule.ui.dialogs.open_file import close_everything, open_paths
@@ -40,6 +41,9 @@ class MainWindow(QMainWindow):
         super().__init__()
         # By default, each call from Qt into Python may wait 5 ms for a worker to release the GIL.
         sys.setswitchinterval(0.0001)
+        events = QAbstractEventDispatcher.instance()
+        events.awake.connect(self._woke)
+        events.aboutToBlock.connect(self._rests)
         self._kinds = [kind for kind in features if issubclass(kind, Feature)]
         self._menus, self._table = menus, commands_in(menus)
         self._features: list[Feature] = []
@@ -89,6 +93,12 @@ class MainWindow(QMainWindow):
     def target(self, kind: type[_Target]) -> _Target | None:
         """Return the object that the commands `on` this kind are given."""
         return cast(_Target | None, self._targets.get(kind))
+
+    def _woke(self) -> None:
+        WINDOW_TURN.begin()
+
+    def _rests(self) -> None:
+        WINDOW_TURN.end()
 
     def _action(self, command: Command[Any]) -> QAction:
         action = QAction(command.title, self, checkable=bool(command.ticked))

@@ -279,6 +279,8 @@ class Page(QTextEdit):
             for number in [number for number in laid if number not in visible]:
                 del laid[number]
             due = [number for number in visible if not (only_new and number in laid)]
+            if self.review and len(due) > 1:  # Decoded one by one, each would pay for its context.
+                self.review.refresh(self.mirror.shown.word_range(due[0], due[-1] - due[0] + 1))
             for block in map(self.document().findBlockByNumber, due):
                 self._changing = block
                 if self._overlay.lay(block, self.review):

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
+from virgule.tasks import give_way
 from virgule.transcript.marks import Mark
 from virgule.wording.misheard.language_model import UNKNOWN, american, frequency, likelihood
 from virgule.wording.misheard.phones import Phrase, least_distance, phones_of, sound_alikes
@@ -64,6 +65,7 @@ class Candidates:
                     yield start, stop
 
     def _for_run(self, start: int, stop: int) -> list[Candidate]:
+        give_way()
         heard = tuple(self._keys[start:stop])
         phones, counts = phones_of(heard), self._usage.counts
         before, after = self._context(start, stop)

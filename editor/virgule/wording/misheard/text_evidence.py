@@ -11,6 +11,7 @@ from virgule.suggest.packs.head import MISHEARD
 from virgule.suggest.packs.pack import Pack
 from virgule.suggest.stretch import Floats, Stretch, sums_around
 from virgule.suggest.taggers.tagger import load_tagger
+from virgule.tasks import give_way
 from virgule.transcript.word import Word
 from virgule.wording.misheard.candidates import Candidate, Candidates, is_plain
 from virgule.wording.misheard.language_model import frequency, is_rare
@@ -161,6 +162,7 @@ class TextEvidence:
 
     def replacement_evidence(self, candidate: Candidate, logit: float) -> list[float]:
         """Ask the detector again with the candidate in place, to see how far its doubt falls."""
+        give_way()
         start, stop, phrase = candidate
         keys = self._spoken.keys
         before = keys[max(start - _REREAD_AROUND, 0) : start]

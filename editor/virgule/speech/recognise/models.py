@@ -72,6 +72,8 @@ class Model:
         received, total = 0.0, self.megabytes * 1e6
 
         class Watched(tqdm):
+            monitor_interval = 0  # Or tqdm leaves a thread running.
+
             def __init__(self, *arguments: Any, **options: Any) -> None:
                 options["file"] = io.StringIO()
                 super().__init__(*arguments, **options)  # type: ignore[no-untyped-call]

@@ -170,7 +170,7 @@ class ExportDialog(QDialog):
         worker = self._workspace.session.worker
         if worker.may_find_more:
             return "First accept every suggested mark and capital"
-        return f"First accept the {counted(worker.count(), 'undecided suggestion')}"
+        return f"First accept the suggested marks and capitals ({worker.count():,})"
 
     def _select(self, target: Format) -> None:
         self.choice.setCurrentIndex(self.choice.findData(target.name))

@@ -23,7 +23,6 @@ from virgule.transcript.tokens import word_key
     ("raw", "restored"),
     [
         ("that's what we wanna do", "That's what we wanna do."),
-        ("j'aime l'hiver", "J'aime l'hiver."),
         ("Ben met Olga", "Ben met Olga."),
         ("where did you put the keys", "Where did you put the keys?"),
         ("IS THAT MINE?", "Is that mine?"),
@@ -35,6 +34,10 @@ from virgule.transcript.tokens import word_key
 )
 def test_small_texts(raw, restored):
     assert virgule.restore(raw) == restored
+
+
+def test_an_elided_word_takes_one_capital():
+    assert virgule.restore("j'aime l'hiver", language="fr") == "J'aime l'hiver."
 
 
 def test_numbers_addresses_and_symbols_pass_through():

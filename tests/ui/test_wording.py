@@ -99,6 +99,13 @@ def test_a_compound_gets_its_hyphens_only_on_its_own_accept(app):
     assert app.text.strip() == "A long-term plan for a state-of-the-art boat."
 
 
+@pytest.mark.real_model
+def test_the_english_model_tells_a_compound_from_the_same_words_apart(app):
+    app.open("the firm hired a well known lawyer because its troubles were well known")
+    settle(app)
+    assert wordings(app) == [("well known", "well-known")]
+
+
 @pytest.mark.parametrize(
     "text", ["It is a long term plan.", subrip("it is a long", "term plan"), "a long [cough] term"]
 )

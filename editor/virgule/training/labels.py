@@ -27,8 +27,6 @@ class Labelled(NamedTuple):
     misheard: int = False
     hyphen: int = UNKNOWN
     """Whether a hyphen joins it to the next word. Known where compounds have been split."""
-    opens_bracket: bool = False
-    closes_bracket: bool = False
 
 
 def label_text(text: str, conventions: Conventions, cased: bool = True) -> list[Labelled]:
@@ -62,8 +60,6 @@ def label_speech(turn: list[str], conventions: Conventions, cased: bool = True) 
                 not QUOTES.isdisjoint(before),
                 not QUOTES.isdisjoint(after),
                 signs[index],
-                opens_bracket="(" in parts.before,
-                closes_bracket=")" in parts.after,
             )
         )
         previous = mark

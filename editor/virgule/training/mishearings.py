@@ -4,10 +4,8 @@ import logging
 import random
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -15,19 +13,16 @@ import torch
 
 from virgule.errors import VirguleError
 from virgule.evaluation.references import corpus_documents, corpus_reference
-from virgule.suggest.packs.head import MISHEARD, Head
-from virgule.suggest.packs.pack import HEAD, Pack
+from virgule.suggest.packs.head import MISHEARD
+from virgule.suggest.packs.pack import Pack
 from virgule.suggest.restoration import reviewed
-from virgule.suggest.stretch import Floats, Stretch
-from virgule.suggest.taggers.encoder import EncoderTagger
-from virgule.suggest.taggers.tagger import CONTEXT
 from virgule.training.corpus import is_held_out_pair
 from virgule.transcript.transcript import Transcript
 from virgule.wording.misheard.candidates import Candidate, Candidates, Confusions, is_plain
 from virgule.wording.misheard.disagreements import Alignment
 from virgule.wording.misheard.findings import spoken_in
 from virgule.wording.misheard.language_model import frequency
-from virgule.wording.misheard.model import MishearingModel, SmallNetwork
+from virgule.wording.misheard.model import NETWORKS, MishearingModel, SmallNetwork
 from virgule.wording.misheard.phones import Phrase
 from virgule.wording.misheard.respacings import Respacings
 from virgule.wording.misheard.text_evidence import TextEvidence, detector_logits, is_checked
@@ -44,8 +39,6 @@ _FEWEST_RECORDINGS, _MOST_CONFUSIONS, _RAREST_CONFUSED = 2, 6, -13.0
 _RIGHT_WORDS_SAMPLED = 0.06
 _WORDS_OF_A_PAIR = {"earnings21-vendors": 1500}
 _WORDS_OF_OTHER_PAIRS = 5000
-_WORDS_FOR_THE_DETECTOR = dict(zip(SOURCES, (900, 3000, 3500, 1200), strict=True))
-_PROBE_DECAY, _NEWTON_STEPS = 100, 8
 _HIDDEN, _STEPS = 12, 250
 
 _log = logging.getLogger(__name__)
@@ -92,53 +85,30 @@ def read_pairs(corpus: Path) -> Iterator[AlignedPair]:
 
 
 def build_mishearing_model(corpus: Path, pack: Pack, output: Path) -> None:
-    """Fit what reads the pack's detector only on the pairs that the detector has not seen."""
+    """Where `output` has a model already, fit again only the networks that read the pack.
+
+    Those are fitted on the pairs that the pack has not seen.
+    """
+    if not pack.head.weights[:, MISHEARD].any():
+        raise VirguleError(f"the pack {pack.id} was not trained to find misheard words")
     pairs = list(read_pairs(corpus))
     # A user's subject is none of ours, so the networks see the other subject's confusions.
     foreign = {
         topic: count_confusions([pair for pair in pairs if pair.topic != topic])
         for topic in (True, False)
     }
-    networks = fit_without_detector(pairs, foreign, pack)
+    if (output / NETWORKS).is_file():
+        networks = MishearingModel.load(output).networks
+    else:
+        networks = fit_without_detector(pairs, foreign, pack)
+    held_out = {
+        pair: text_evidence(pair, pack, MishearingModel(foreign[pair.topic], networks))
+        for pair in pairs
+        if is_held_out_pair(pair.id)
+    }
+    networks.update(fit_with_detector(held_out))
     output.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory() as folder:
-        if not Head.load(pack.file(HEAD)).weights[:, MISHEARD].any():
-            seen = [pair for pair in pairs if not is_held_out_pair(pair.id)]
-            np.save(output / pack.detector_name, detector := fit_detector(seen, pack))
-            pack.head.with_detector(detector).save(Path(folder, HEAD))
-            pack = replace(pack, id="with a new detector", learned=Path(folder))
-        held_out = {
-            pair: text_evidence(pair, pack, MishearingModel(foreign[pair.topic], networks))
-            for pair in pairs
-            if is_held_out_pair(pair.id)
-        }
-        networks.update(fit_with_detector(held_out))
     MishearingModel(count_confusions(pairs), networks).save(output)
-
-
-def fit_detector(pairs: Sequence[AlignedPair], pack: Pack) -> Floats:
-    """Fit a linear probe to the vectors of an encoder that was not trained to find mishearings."""
-    tagger, vectors, labels = EncoderTagger(pack), [], []
-    for pair in pairs:
-        count = min(len(pair.spoken.keys), _WORDS_FOR_THE_DETECTOR[pair.source])
-        target = range(pair.spoken.stretch.positions[count - 1] + 1)
-        checked = [at for at in range(count) if is_checked(pair.spoken, at)]
-        encoded, _ = tagger.encode(Stretch.around(pair.transcript.words, target, CONTEXT))
-        vectors.append(encoded[checked])
-        labels += [at in pair.misheard for at in checked]
-    return fit_linear(np.concatenate(vectors), labels)
-
-
-def fit_linear(vectors: Floats, labels: Sequence[bool]) -> Floats:
-    """Logistic regression by Newton's method. The last weight is the bias."""
-    inputs = np.column_stack([vectors, np.ones(len(vectors))]).astype(np.float32)
-    decay = np.diag([*(_PROBE_DECAY * vectors.var(axis=0, dtype=np.float64) + 1e-3), 1e-3])
-    weights = np.zeros(inputs.shape[1], np.float32)
-    for _ in range(_NEWTON_STEPS):
-        chances = 1 / (1 + np.exp(-inputs @ weights))
-        curvature = (inputs.T * (chances * (1 - chances))) @ inputs + decay
-        weights += np.linalg.solve(curvature, inputs.T @ (labels - chances) - decay @ weights)
-    return weights
 
 
 def count_confusions(pairs: Sequence[AlignedPair]) -> Confusions:

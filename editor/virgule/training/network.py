@@ -23,8 +23,6 @@ _LOSS_WEIGHTS = {
     "closes_quote": 0.3,
     "misheard": 2.0,
     "hyphen": 0.3,
-    "opens_bracket": 0.3,
-    "closes_bracket": 0.3,
 }
 _VECTOR_WEIGHT = 0.15
 

@@ -87,8 +87,8 @@ def lacking(
     start = np.maximum(np.maximum.accumulate(np.where(found, index, -1)) + 1, index - REACH)
     stop = np.maximum(np.minimum(_next(found), index + REACH), start)
     totals = np.concatenate([[0.0], np.cumsum(expected, dtype=np.float64)])
-    around = sums_around(expected, REACH)
-    sparse = (around > most_missing) & (sums_around(found, REACH) < share * around)
+    around, present = sums_around(expected, REACH), sums_around(found, REACH)
+    sparse = (around - present > most_missing) & (present < share * around)
     bare: Flags = (totals[stop] - totals[start] > most_missing) | sparse
     return bare
 

@@ -22,9 +22,7 @@ MISHEARD = slice(CLOSES_QUOTE.stop, CLOSES_QUOTE.stop + 2)
 """Whether a recogniser wrote the word in place of another."""
 HYPHEN = slice(MISHEARD.stop, MISHEARD.stop + 2)
 """Whether a hyphen joins the word to the next."""
-OPENS_BRACKET = slice(HYPHEN.stop, HYPHEN.stop + 2)
-CLOSES_BRACKET = slice(OPENS_BRACKET.stop, OPENS_BRACKET.stop + 2)
-WIDTH = CLOSES_BRACKET.stop
+WIDTH = HYPHEN.stop
 COLUMNS = {
     "mark": MARKS,
     "case": CASES,
@@ -34,8 +32,6 @@ COLUMNS = {
     "closes_quote": CLOSES_QUOTE,
     "misheard": MISHEARD,
     "hyphen": HYPHEN,
-    "opens_bracket": OPENS_BRACKET,
-    "closes_bracket": CLOSES_BRACKET,
 }
 RULED_OUT = -15.0
 
@@ -65,12 +61,6 @@ class Head:
         if len(bias) < WIDTH:
             weights, bias = _widened(weights, 0), _widened(bias, RULED_OUT)
         return cls(weights, bias, timing)
-
-    def with_detector(self, detector: Floats) -> "Head":
-        """Take the `MISHEARD` logit from a weight for each of the vector's values, then a bias."""
-        weights, bias = self.weights.copy(), self.bias.copy()
-        weights[:, MISHEARD], bias[MISHEARD] = np.outer(detector[:-1], [0, 1]), (0, detector[-1])
-        return Head(weights, bias, self.timing)
 
     def save(self, path: Path) -> None:
         np.savez(path, weights=self.weights, bias=self.bias, timing=self.timing)

@@ -7,8 +7,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from virgule.errors import VirguleError
 from virgule.storage import bundled, user_home
 from virgule.suggest.packs.head import Head
@@ -72,14 +70,7 @@ class Pack:
 
     @cached_property
     def head(self) -> Head:
-        head = Head.load(self.file(HEAD))
-        fitted = bundled("resources") / "mishearings" / self.detector_name
-        return head.with_detector(np.load(fitted)) if fitted.is_file() else head
-
-    @property
-    def detector_name(self) -> str:
-        """The file of the detector for a pack that was trained without one, and its versions."""
-        return f"{self.id.partition('+')[0]}.npy"
+        return Head.load(self.file(HEAD))
 
     @cached_property
     def lexicon(self) -> dict[str, str]:

@@ -12,7 +12,7 @@ from virgule.storage import bundled
 from virgule.suggest.stretch import Floats
 from virgule.wording.misheard.candidates import Confusions
 
-_CONFUSIONS, _NETWORKS = "confusions.json", "networks.npz"
+_CONFUSIONS, NETWORKS = "confusions.json", "networks.npz"
 
 
 class SmallNetwork(NamedTuple):
@@ -49,7 +49,7 @@ class MishearingModel(NamedTuple):
             tuple(heard.split()): {tuple(said.split()): share for said, share in shares.items()}
             for heard, shares in json.loads((folder / _CONFUSIONS).read_bytes()).items()
         }
-        with np.load(folder / _NETWORKS) as arrays:
+        with np.load(folder / NETWORKS) as arrays:
             networks = {
                 name: SmallNetwork(*(arrays[f"{name}.{field}"] for field in SmallNetwork._fields))
                 for name in {key.partition(".")[0] for key in arrays}
@@ -67,7 +67,7 @@ class MishearingModel(NamedTuple):
             for name, network in self.networks.items()
             for field, values in network._asdict().items()
         }
-        np.savez(folder / _NETWORKS, allow_pickle=False, **arrays)
+        np.savez(folder / NETWORKS, allow_pickle=False, **arrays)
 
 
 def shipped_folder() -> Path:

@@ -18,8 +18,8 @@ _MOST_UNDISPUTED = -1.4
 """However unsure the second recogniser is, such a word is wrong at most one time in five."""
 # Logistic weights for `word_inputs`, `dispute_inputs` and `mending_inputs`, as
 # tests/benchmarks/second_opinion.py fits them.
-UNDISPUTED = (2.8, 0.3, 0.7, -0.5, 0.8, 1.0)
-DISPUTED = (2.3, 0.3, 0.8, -0.4, -0.7, 0.3, 0.6, 2.1)
+UNDISPUTED = (3.4, 0.5, 0.6, -0.5, 0.8, 0.9)
+DISPUTED = (2.3, 0.3, 0.8, -0.4, -0.6, 0.3, 0.7, 2.1)
 MENDED = (2.9, -0.4, -2.0, -1.0)
 
 

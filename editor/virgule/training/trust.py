@@ -136,12 +136,9 @@ def _authors(found: Sequence[Observations], weights: Weights) -> Floats:
                 rows += [(survey, kind, 1 / len(surveys)) for survey in surveys]
     measures = np.array([weights.measures(survey, AUTHOR_TRAITS) for survey, _, _ in rows])
     kinds, shares = np.array([row[1] for row in rows]), np.array([row[2] for row in rows])
-    # The pairs' speech is hard. In clear speech, a recogniser's words look as right as a person's.
-    clear = measures * [trait != "misheard words" for trait in ("", *AUTHOR_TRAITS)]
-    measures, kinds, shares = np.vstack([measures, clear]), np.tile(kinds, 2), np.tile(shares, 2)
     # People's texts and recognisers' are taken to be equally common.
     shares *= (np.array([2, 1, 1]) / np.bincount(kinds, shares))[kinds] * len(found)
-    features = np.einsum("nf,kj->nkfj", measures, np.eye(3)).reshape(len(kinds), 3, -1)
+    features = np.einsum("nf,kj->nkfj", measures, np.eye(3)).reshape(len(rows), 3, -1)
     return _logistic(features, kinds, _AUTHOR_DECAY, shares=shares).reshape(-1, 3)
 
 

@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from virgule.suggest.decode.bare import bare_marks, could_be_names, opens_sentence
-from virgule.suggest.packs.head import CASES, FAMILY_OF, IN_FAMILY, MARKS, MISHEARD, softmax
+from virgule.suggest.packs.head import CASES, FAMILY_OF, IN_FAMILY, MARKS, softmax
 from virgule.suggest.stretch import Flags, Floats, Stretch
 from virgule.transcript.casing import Case, case_of
 
@@ -58,7 +58,6 @@ def survey_of(stretch: Stretch, scores: Floats) -> Survey:
         "hyphens": among(["-" in key[1:-1] for key in speech.keys], own),
         "rich marks": among([bool(_RICH_MARK.search(gap)) for gap in _signs(stretch, texts)], own),
         "lapses": among(bare & resumes & ~stretch.turn_ends, every / 50),
-        "misheard words": among(softmax(rows[:, MISHEARD])[:, 1], every),
         "timed": among([w.start is not None and not w.estimated for w in stretch.spoken], every),
         "bare": among(bare, every),
         "fillers": among([bool(_FILLER.fullmatch(key)) for key in speech.keys], every),

@@ -19,8 +19,9 @@ PERSON, TWO_STAGE, END_TO_END = range(3)
 """The kinds of author. A two-stage recogniser finds the words first and punctuates them after."""
 AUTHOR_TRAITS = (
     *("stray ends", "missed commas", "commas", "stray capitals", "missed names", "hyphens"),
-    *("rich marks", "lapses", "misheard words", "fillers", "repeats"),
+    *("rich marks", "lapses", "fillers", "repeats"),
 )
+"""Misheard words are not among them: in clear speech, a recogniser has next to none."""
 SPEECH_TRAITS = ("fillers", "repeats", "doubt")
 FITTED_LENGTH, _SHORT_TEXT = 1500, 300
 _BEYOND_ANY_RECOGNISER = 4

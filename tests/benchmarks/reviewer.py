@@ -8,6 +8,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from virgule.session.events import Event
 from virgule.session.session import Session
 from virgule.transcript.decisions import accepted, decide
 from virgule.transcript.edit import Origin
@@ -28,7 +29,9 @@ class FixedSession:
 
     def __init__(self, transcript, review):
         self.transcript, self.history, self.review = transcript, History(transcript), review
-        self.worker = SimpleNamespace(pause=lambda: None)
+        self.worker = SimpleNamespace(
+            pause=lambda: None, changed=Event(), review=review, busy=False
+        )
 
 
 class Reviewer:

@@ -84,19 +84,10 @@ def test_the_head_learns_a_rule_and_stays_where_there_is_no_evidence():
     vectors = rng.normal(size=(2000, 8)).astype(np.float32)
     head = Head.untimed(np.zeros((8, WIDTH), np.float32), np.zeros(WIDTH, np.float32))
     marks, unknown = (vectors[:, 3] > 0).astype(int), np.full(1000, UNKNOWN)
-    timing, worth = np.zeros((1000, FEATURES)), np.ones(1000)
-    fitted = fitted_head(head, vectors[:1000], timing, marks[:1000], unknown, worth)
+    fitted = fitted_head(head, vectors[:1000], np.zeros((1000, FEATURES)), marks[:1000], unknown)
     scores = fitted.scores(vectors[1000:])
     assert np.mean(scores[:, MARKS].argmax(axis=1) == marks[1000:]) > 0.95
     assert not scores[:, MARKS.stop :].any()
-
-
-def test_where_corrections_conflict_the_head_follows_those_of_more_worth():
-    vectors, marks = np.zeros((400, 8), np.float32), np.repeat([Mark.COMMA, Mark.NONE], 200)
-    head = Head.untimed(np.zeros((8, WIDTH), np.float32), np.zeros(WIDTH, np.float32))
-    given = head, vectors, np.zeros((400, FEATURES)), marks, np.full(400, UNKNOWN)
-    for ends, wanted in (((1.7, 0.3), Mark.COMMA), ((0.3, 1.7), Mark.NONE)):
-        assert fitted_head(*given, np.linspace(*ends, 400)).bias[MARKS].argmax() == wanted
 
 
 def test_a_learned_head_suggests_no_mark_that_is_less_likely_than_none(pack, tmp_path):

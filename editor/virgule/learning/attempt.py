@@ -143,13 +143,6 @@ def objection_to(
 ) -> str | None:
     """Compare two models by their errors in each block of the held-back examples."""
     was, now = ([n for e in held for n in errors[e.example.key]] for errors in (before, after))
-    return gate.held_back_objection(was, now) or harm_to(held, before, after)
-
-
-def harm_to(
-    held: Sequence[Queued], before: Mapping[str, list[int]], after: Mapping[str, list[int]]
-) -> str | None:
-    """Say so if the second model is no better overall, or worse on a part that matters."""
     gains, words = Counter[str](), Counter[str]()
     latest_gain, latest = 0, count_judged(held) * _LATEST_SHARE
     for each in sorted(held, key=lambda each: -each.passage):
@@ -157,9 +150,7 @@ def harm_to(
         latest_gain += gain * (words.total() < latest)
         gains[each.document] += gain
         words[each.document] += count_judged([each])
-    if gains.total() <= 0:
-        return "it is no better on held-back corrections"
-    if objection := gate.one_sided_objection(gains, words):
+    if objection := gate.held_back_objection(was, now) or gate.one_sided_objection(gains, words):
         return objection
     return "it does worse on the latest corrections" if latest_gain < -_LATEST_LEEWAY else None
 

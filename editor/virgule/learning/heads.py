@@ -5,32 +5,27 @@ from dataclasses import replace
 
 import numpy as np
 
-from virgule.suggest.packs.head import CASES, FAMILIES, FAMILY_OF, MARKS, Head, softmax
+from virgule.suggest.packs.head import CASES, FAMILY_OF, MARKS, Head, softmax
 from virgule.suggest.stretch import Floats, Integers
 from virgule.training.labels import UNKNOWN
 
 # How far a score is expected to move: for a typical word, and for all words alike.
-_SPREAD, _BIAS_SPREAD = 0.45, 0.15
-# The same for each unit of a base score. Styles differ most in how they grade the same doubts.
-_SCORE_SPREAD = 0.2
-_SMOOTHING = 3
+_MARK_SPREAD, _CASE_SPREAD, _BIAS_SPREAD = 0.35, 0.6, 0.15
+_SMOOTHING = 0.3
 _SOFTEST = 0.5
 _MOST_STEPS, _REMEMBERED_STEPS, _TOLERANCE = 40, 8, 1e-4
 
 
 def fitted_head(
-    head: Head, vectors: Floats, timing: Floats, marks: Integers, cases: Integers, worth: Floats
+    head: Head, vectors: Floats, timing: Floats, marks: Integers, cases: Integers
 ) -> Head:
-    """`timing` holds each word's timing features, whose weights stay. A usual `worth` is 1."""
+    """`timing` holds each word's timing features, whose weights stay as they are."""
     scores = head.scores(vectors)
     scores[:, MARKS] += (timing @ head.timing)[:, FAMILY_OF]
     weights, bias = head.weights.copy(), head.bias.copy()
-    plain = head.weights[:, list(FAMILIES)]
-    graded = (plain - plain.mean(axis=1, keepdims=True)) * _SCORE_SPREAD
-    for columns, labels, directions in ((MARKS, marks, graded), (CASES, cases, graded[:, :0])):
+    for columns, labels, spread in ((MARKS, marks, _MARK_SPREAD), (CASES, cases, _CASE_SPREAD)):
         if (known := labels != UNKNOWN).any():
-            rows = vectors[known], scores[known, columns], labels[known], worth[known]
-            change = _change(*rows, directions)
+            change = _change(vectors[known], scores[known, columns], labels[known], spread)
             weights[:, columns] += change[:-1]
             bias[columns] += change[-1]
     return replace(head, weights=weights, bias=bias)
@@ -46,13 +41,8 @@ def tempered(head: Head, scores: Floats, marks: Integers, cases: Integers) -> He
     return replace(head, weights=head.weights * scale, bias=head.bias * scale)
 
 
-def _change(
-    vectors: Floats, scores: Floats, labels: Integers, worth: Floats, directions: Floats
-) -> Floats:
-    """Return the likeliest change to the weights, and in a last row to the bias.
-
-    The weights move more freely along the columns of `directions`.
-    """
+def _change(vectors: Floats, scores: Floats, labels: Integers, spread: float) -> Floats:
+    """Return the likeliest change to the weights, and in a last row to the bias."""
     # Centred and whitened on the doubtful words, as only those can change their answer. Without
     # whitening, a few broad directions take most of the change, which then suits no other text.
     doubt = 1 - np.square(softmax(scores)).sum(axis=1) + 1e-6
@@ -60,16 +50,15 @@ def _change(
     weighted = (vectors - centre) * np.sqrt(doubt / doubt.sum())[:, None]
     variances, axes = np.linalg.eigh(weighted.T @ weighted)
     smoothed = variances + _SMOOTHING * variances.mean() + 1e-6
-    scale = axes / np.sqrt(smoothed) * _SPREAD / max(np.sqrt((variances / smoothed).sum()), 1.0)
-    scale = np.c_[scale, directions]
+    scale = axes / np.sqrt(smoothed) * spread / max(np.sqrt((variances / smoothed).sum()), 1.0)
     features = np.c_[(vectors - centre) @ scale, np.full(len(vectors), _BIAS_SPREAD)]
     features, rows = features.astype(np.float32), np.arange(len(labels))
 
     def loss(flat: Floats) -> tuple[float, Floats]:
         shares = softmax(scores + features @ flat.reshape(-1, scores.shape[1]).astype(np.float32))
-        value = flat @ flat / 2 - worth @ np.log(shares[rows, labels] + 1e-30).astype(np.float64)
+        value = flat @ flat / 2 - np.log(shares[rows, labels] + 1e-30).sum(dtype=np.float64)
         shares[rows, labels] -= 1
-        return float(value), flat + (features.T @ (shares * worth[:, None])).ravel()
+        return float(value), flat + (features.T @ shares).ravel()
 
     best = _minimised(loss, np.zeros(features.shape[1] * scores.shape[1]))
     best = best.reshape(-1, scores.shape[1])

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from virgule.learning import gate, vectors
-from virgule.learning.attempt import Attempt, Outcome, harm_to
+from virgule.learning.attempt import Attempt, Outcome, objection_to
 from virgule.learning.examples import Example, WordVectors
 from virgule.learning.heads import fitted_head
 from virgule.learning.holdout import FOLDS, folds_by_document, folds_by_stretch
@@ -22,8 +22,6 @@ from virgule.tasks import Progress, unwatched
 from virgule.training.labels import UNKNOWN
 
 _MOST_WORDS = 30_000
-_WORTH = (1.7, 0.3)
-"""Of the newest word and of the oldest, as the next text is most like the latest."""
 
 
 def learn_quickly(base: Pack, profile: str, progress: Progress = unwatched) -> Outcome:
@@ -48,8 +46,8 @@ def learn_quickly(base: Pack, profile: str, progress: Progress = unwatched) -> O
     held_back = material.scores_when_held_back(folds_by_document(queued))
     with_head = material.errors(held_back, term_folds, fitted=True)
     terms_alone = material.errors(material.scores(start.head), term_folds)
-    # The head is tested against the names alone, as their gain would hide any harm that it does.
-    earned = bool(encoded) and not harm_to(queued, terms_alone, with_head)
+    # A head must earn its place: the gain from names would otherwise hide the harm that it does.
+    earned = bool(encoded) and not objection_to(queued, terms_alone, with_head)
     judged = [example.judged for example in examples]
     head, after = (material.head(judged), with_head) if earned else (start.head, terms_alone)
     with attempt.shelf.draft() as draft:
@@ -90,9 +88,7 @@ class _Material:
         marks = np.where(inside, UNKNOWN, np.concatenate([each.marks for each in examples]))
         cases = np.concatenate([each.cases for each in examples])
         features = features[rows].astype(np.float32)
-        worth = np.linspace(*_WORTH, len(rows), dtype=np.float32)[rows]
-        timing = self._timing[rows]
-        return fitted_head(self._pack.head, features, timing, marks[rows], cases[rows], worth)
+        return fitted_head(self._pack.head, features, self._timing[rows], marks[rows], cases[rows])
 
     def terms(self, scores: Sequence[Floats], used: Sequence[Flags]) -> list[str]:
         uses = [

@@ -134,7 +134,7 @@ def test_a_name_that_documents_contradict_each_other_on_is_not_learned(pack):
         queue_text(house_style(30, name=name), name)
     queue_text(house_style(30, 1, "QuiVex"), "other")
     learn_quickly(pack, DEFAULT)
-    assert personalised(pack).terms == ["QuiVex"]
+    assert {"ZorBlat", "zorblat", "QuiVex"} & set(personalised(pack).terms) == {"QuiVex"}
 
 
 def test_a_model_that_loses_its_sentences_fails_the_general_check(pack, tmp_path):

@@ -55,8 +55,8 @@ def judged(reference, review):
 def main(path, most=8):
     pack, taken, found, lacking = installed_pack("en"), Counter(), [], 0
     for reference, systems, _ in read_references(Path(path)):
-        bare = read_text(" ".join(pieces(reference)[0]))
-        for name, heard in (systems or {"": bare}).items():
+        texts = systems or {"": read_text(" ".join(pieces(reference)[0]))}
+        for name, heard in texts.items():
             taken[name] += 1
             if taken[name] <= int(most):
                 own, compounds = judged(reference, reviewed(heard, pack))

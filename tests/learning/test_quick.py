@@ -134,7 +134,8 @@ def test_a_name_that_documents_contradict_each_other_on_is_not_learned(pack):
         queue_text(house_style(30, name=name), name)
     queue_text(house_style(30, 1, "QuiVex"), "other")
     learn_quickly(pack, DEFAULT)
-    assert {"ZorBlat", "zorblat", "QuiVex"} & set(personalised(pack).terms) == {"QuiVex"}
+    # Without a learned head, `report` is rightly learned in lower case.
+    assert [term for term in personalised(pack).terms if term != "report"] == ["QuiVex"]
 
 
 def test_a_model_that_loses_its_sentences_fails_the_general_check(pack, tmp_path):
